@@ -7,6 +7,24 @@ from numpy.typing import NDArray
 
 
 @dataclass(frozen=True, slots=True)
+class Span:
+    """A word or a phoneme, in seconds from the start of its utterance."""
+
+    text: str
+    start: float
+    end: float
+
+
+@dataclass(frozen=True, slots=True)
+class Recording:
+    """A sound file that stands in for synthesis, with what its side file says of it."""
+
+    path: str
+    words: tuple[Span, ...] = ()  # one for each word of the line, or none
+    phonemes: tuple[Span, ...] = ()  # IPA
+
+
+@dataclass(frozen=True, slots=True)
 class Line:
     """Something to say. `voice` names a Piper voice or its file; empty takes the language's default.
 
@@ -17,15 +35,9 @@ class Line:
     language: str = "en"
     voice: str = ""
     pronunciations: tuple[tuple[str, str], ...] = ()
-
-
-@dataclass(frozen=True, slots=True)
-class Span:
-    """A word or a phoneme, in seconds from the start of its utterance."""
-
-    text: str
-    start: float
-    end: float
+    pauses: tuple[tuple[int, float], ...] = ()  # seconds of silence, each after that many words
+    rate: float = 1.0  # of the voice's usual speed
+    recording: Recording | None = None
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -41,6 +53,7 @@ class Utterance:
     phonemes: tuple[Span, ...]
     samples: NDArray[np.int16]  # mono
     rate: int
+    problem: str = ""  # cause and remedy, if the line could not be given as it was asked for
 
     @property
     def duration(self) -> float:

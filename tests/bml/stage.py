@@ -6,7 +6,7 @@ from pathlib import Path
 from tests.body.mannequin import mannequin
 from vrguide.bml.block import CORE, VGS
 from vrguide.bml.feedback import BlockProgress, SyncProgress, Warned
-from vrguide.bml.reader import read_block
+from vrguide.bml.readers.text import read_bml
 from vrguide.body.skeleton import Skeleton
 from vrguide.frame import FrameInput, Intents
 from vrguide.nav.ground import FlatGround
@@ -60,7 +60,7 @@ def play(speech, *blocks, ego_walks=(0.0, 0.0), walks_for=0.0):
     visit = Visit(Venue(site, FlatGround(), skeletons()), "en", None, 0, [log])
     for entry in blocks:
         time, text = entry if isinstance(entry, tuple) else (0.0, entry)
-        visit.schedule(time, read_block(text))
+        visit.schedule(time, read_bml(text))
     for tick in range(120 * TICKS_PER_SECOND):
         time = tick / TICKS_PER_SECOND
         intents = Intents(ego_walks if time < walks_for else (0.0, 0.0))

@@ -6,10 +6,10 @@ from hypothesis import strategies as st
 
 from tests.bml.stage import block
 from vrguide.bml.actions import Locomotion, Speech
-from vrguide.bml.attributes import read_moment
 from vrguide.bml.block import Moment
 from vrguide.bml.feedback import as_xml
-from vrguide.bml.reader import MOST_PARTS, read_block
+from vrguide.bml.readers.attributes import read_moment
+from vrguide.bml.readers.text import MOST_PARTS, read_bml
 from vrguide.files import decode
 
 GOOD = block(
@@ -20,7 +20,7 @@ GOOD = block(
 
 
 def action(content):
-    return read_block(block(content)).block.behaviours[0].action
+    return read_bml(block(content)).block.behaviours[0].action
 
 
 @pytest.mark.parametrize(
@@ -56,7 +56,7 @@ def test_our_locomotion_attributes():
 
 
 def test_a_misspelt_attribute_is_ignored_with_its_line_and_a_suggestion():
-    reading = read_block(block('\n\n<head id="h" lexeme="NOD" strok="1"/>'), "nod.xml")
+    reading = read_bml(block('\n\n<head id="h" lexeme="NOD" strok="1"/>'), "nod.xml")
     (warning,) = reading.warnings
     assert (len(reading.block.behaviours), warning.type) == (1, "CUSTOM_ATTRIBUTE_NOT_SUPPORTED")
     assert warning.message.startswith("nod.xml line 3: ")
@@ -68,7 +68,7 @@ def test_any_usual_encoding_reads_the_same_whatever_is_declared(encoding):
     text = '<?xml version="1.0" encoding="UTF-8"?>\r\n' + block(
         '<speech id="s"><text>Þórir på Ås</text></speech>'
     )
-    assert read_block(decode(text.encode(encoding))).block.spoken_texts() == ["Þórir på Ås"]
+    assert read_bml(decode(text.encode(encoding))).block.spoken_texts() == ["Þórir på Ås"]
 
 
 @pytest.mark.parametrize(
@@ -88,7 +88,7 @@ def test_any_usual_encoding_reads_the_same_whatever_is_declared(encoding):
     ids=range(10),
 )
 def test_a_block_that_cannot_be_read_is_refused_with_one_warning(text):
-    reading = read_block(text)
+    reading = read_bml(text)
     assert reading.block is None
     assert [(warning.type, warning.refused) for warning in reading.warnings] == [("PARSING_FAILURE", True)]
 
@@ -96,19 +96,19 @@ def test_a_block_that_cannot_be_read_is_refused_with_one_warning(text):
 def test_an_entity_never_brings_in_a_file(tmp_path):
     (tmp_path / "private.txt").write_text("private words")
     doctype = f'<!DOCTYPE bml [<!ENTITY e SYSTEM "{(tmp_path / "private.txt").as_uri()}">]>'
-    reading = read_block(doctype + block('<speech id="s"><text>&e;</text></speech>'))
+    reading = read_bml(doctype + block('<speech id="s"><text>&e;</text></speech>'))
     assert reading.block is None
     assert "private words" not in reading.warnings[0].message
 
 
 @given(at=st.integers(0, len(GOOD)), cut=st.integers(0, 12), junk=st.text(max_size=6))
 def test_damaged_text_gives_a_block_or_a_warning_that_can_be_sent(at, cut, junk):
-    reading = read_block(GOOD[:at] + junk + GOOD[at + cut :])
+    reading = read_bml(GOOD[:at] + junk + GOOD[at + cut :])
     assert reading.block or reading.warnings
     assert all(as_xml(warning).startswith("<warningFeedback") for warning in reading.warnings)
 
 
 def test_no_real_file_of_any_dialect_breaks_the_reader(reference_data):
-    readings = [read_block(decode(file.read_bytes())) for file in (reference_data / "bml").glob("*/*")]
+    readings = [read_bml(decode(file.read_bytes())) for file in (reference_data / "bml").glob("*/*")]
     assert all(reading.block or reading.warnings for reading in readings)
     assert sum(1 for reading in readings if reading.block and not reading.warnings) >= 15

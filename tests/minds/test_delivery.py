@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.bml.stage import block, play
-from vrguide.bml.reader import read_block
+from vrguide.bml.readers.text import read_bml
 from vrguide.minds.delivery import deliver
 from vrguide.site.story import sentences
 
@@ -30,5 +30,8 @@ def test_he_looks_and_then_points_on_the_linked_words(espeak):
     )
 )
 def test_a_curators_text_stays_text(words):
-    reading = read_block(as_block(" ".join(words)))
-    assert (reading.block.spoken_texts(), reading.warnings) == ([" ".join(words)], ())
+    reading = read_bml(as_block(" ".join(words)))
+    assert ([speech.text for speech in reading.blocks[0].speeches()], reading.warnings) == (
+        [" ".join(words)],
+        (),
+    )

@@ -1,5 +1,5 @@
 from tests.bml.stage import Log, block, skeletons
-from vrguide.bml.reader import read_block
+from vrguide.bml.readers.text import read_bml
 from vrguide.frame import FrameInput
 from vrguide.nav.ground import FlatGround
 from vrguide.site.stage import default_stage
@@ -9,7 +9,7 @@ from vrguide.visit.visit import Venue, Visit
 def staged(content):
     log = Log()
     visit = Visit(Venue(default_stage("mannequin"), FlatGround(), skeletons()), "en", None, 0, [log])
-    visit.schedule(0, read_block(block(content)))
+    visit.schedule(0, read_bml(block(content)))
     return visit, log
 
 

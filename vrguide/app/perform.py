@@ -1,16 +1,16 @@
 """`vrguide perform`: BML files played on a simulated clock, with their feedback printed."""
 
 import re
-from dataclasses import replace
 from pathlib import Path
 
 from vrguide.app.console import announce
 from vrguide.app.loading import Programme, find_site
 from vrguide.app.simulation import Simulation
 from vrguide.app.studio import Take
-from vrguide.bml.attributes import LONGEST
 from vrguide.bml.feedback import Warned, as_xml
-from vrguide.bml.reader import MOST_BYTES, Reading, read_block
+from vrguide.bml.readers.attributes import LONGEST
+from vrguide.bml.readers.text import MOST_BYTES, read_bml
+from vrguide.bml.reading import Reading
 from vrguide.errors import InputError, suggest
 from vrguide.files import decode, read_bytes
 from vrguide.minds.mind import TourEvent
@@ -80,7 +80,5 @@ def _read(argument: str, actor: str | None) -> tuple[float, Reading]:
         raise InputError(
             argument, f'"{written}" is no time from 0 to {LONGEST:g} s', "Write it as in nod.xml@2.5."
         )
-    reading = read_block(decode(read_bytes(path, MOST_BYTES)), str(path))
-    if actor and reading.block:
-        reading = replace(reading, block=replace(reading.block, actor=actor))
-    return time, reading
+    reading = read_bml(decode(read_bytes(path, MOST_BYTES)), str(path))
+    return time, reading.for_actor(actor) if actor else reading

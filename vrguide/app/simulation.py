@@ -13,7 +13,7 @@ from vrguide.app.outputs import tracing
 from vrguide.app.replay import ReplayRig
 from vrguide.app.stats import timing
 from vrguide.app.studio import Studio, Take
-from vrguide.bml.reader import Reading
+from vrguide.bml.reading import Reading
 from vrguide.frame import Rig
 from vrguide.visit.visit import Visit, Witness
 from vrguide.visit.visitors import Visitor

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from enum import Enum, auto
 from typing import Literal
 
 from vrguide.bml.actions import Action, Speech
@@ -10,12 +11,24 @@ CORE = "http://www.bml-initiative.org/bml/bml-1.0"
 VGS = "urn:vrguide:vgs"  # our extensions
 BLOCK = "bml"  # the reserved id by which a block names itself
 
+SUBCONSCIOUS = -1000.0  # the lowest priority. Composition keeps such blocks and all others apart
+
 Composition = Literal["MERGE", "APPEND", "REPLACE"]
+
+
+class Persistence(Enum):
+    """Of a gaze or posture with no end, in the dialects where it lasts until another takes its place."""
+
+    HOLDS_BLOCK = auto()  # the drafts: its block ends only with it
+    OUTLIVES_BLOCK = auto()  # SmartBody: its block ends without it
 
 
 @dataclass(frozen=True, slots=True)
 class Moment:
-    """A sync expression. The default is the start of the block that holds it."""
+    """A sync expression. The default is the start of the block that holds it.
+
+    A block's own points are `start`, `end`, and `relax`, from which its behaviours only retract.
+    """
 
     behaviour: str = BLOCK
     point: str = "start"
@@ -53,6 +66,10 @@ class Behaviour:
     relations: tuple[Relation, ...]  # from its sync attributes; `first` is its own point
     required: bool
     line: int
+    priority: float | None = None  # None: its block's
+    takes_over: bool = False  # it wins a body part from an earlier behaviour of equal priority
+    persistence: Persistence | None = None  # only for what is HELD, with no `relax` or `end` written
+    handle: str | None = None  # a name by which a `Halt` finds it
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,13 +88,24 @@ class Block:
     behaviours: tuple[Behaviour, ...]
     constraints: tuple[Constraint, ...]
     source: str = ""  # where it came from, for warnings
+    line: int = 1
+    anonymous: bool = False  # its id was made up, and gets a number if it is in use
+    priority: float = 0.0
+    # When it is delivered, and its composition takes effect: seconds after it was sent, or at a point of
+    # another block.
+    delivery: Moment = Moment()
+    after: tuple[Moment, ...] = ()  # once delivered, it waits for these points of other blocks
+    before: tuple[Moment, ...] = ()  # each names a waiting block, and the point of this one to wait for
+    interrupts: tuple[str, ...] = ()  # blocks that its delivery stops
+    activates: tuple[str, ...] = ()  # blocks that its start activates
+    preplanned: bool = False  # it waits to be activated
 
     def relations(self) -> list[Relation]:
         timed = [relation for behaviour in self.behaviours for relation in behaviour.relations]
         return timed + [relation for constraint in self.constraints for relation in constraint.relations]
 
-    def spoken_texts(self) -> list[str]:
-        return [b.action.text for b in self.behaviours if isinstance(b.action, Speech)]
+    def speeches(self) -> list[Speech]:
+        return [b.action for b in self.behaviours if isinstance(b.action, Speech)]
 
     def place(self, line: int) -> str:
         return f"{self.source} line {line}".strip()

@@ -16,6 +16,7 @@ class BlockProgress:
     actor: str
     block: str
     point: str  # start or end
+    interrupted: bool = False  # at its end: it was cut short
 
     @property
     def id(self) -> str:
@@ -72,7 +73,23 @@ class Warned:
         return f"{self.block}:{self.part}" if self.part else self.block
 
 
-Feedback: TypeAlias = BlockProgress | SyncProgress | Prediction | Warned
+@dataclass(frozen=True, slots=True)
+class Notice:
+    """The answer to a query, or an event's message."""
+
+    time: float
+    actor: str
+    block: str
+    behaviour: str
+    subject: str  # position, walking or event
+    values: Mapping[str, float | str]  # x, y and z; nothing; or the message
+
+    @property
+    def id(self) -> str:
+        return f"{self.block}:{self.behaviour}"
+
+
+Feedback: TypeAlias = BlockProgress | SyncProgress | Prediction | Warned | Notice
 
 _ELEMENTS = {
     BlockProgress: "blockProgress",

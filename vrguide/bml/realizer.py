@@ -10,7 +10,7 @@ from vrguide.bml.actions import PLAIN, BodyAction, Pointing, Speech, Wait
 from vrguide.bml.block import BLOCK, Behaviour, Block, Constraint, Moment, moments
 from vrguide.bml.feedback import BlockProgress, Feedback, Forecast, Prediction, SyncProgress, Warned
 from vrguide.bml.plan import Claim, Context, Plan
-from vrguide.bml.reader import Reading
+from vrguide.bml.reading import Reading
 from vrguide.bml.timing import Cue, Failure, Phase, Refusal, Timing
 from vrguide.errors import suggest
 from vrguide.utterance import Utterance
@@ -27,7 +27,7 @@ class Performers(Protocol):
     def actors(self) -> list[str]:
         """The first takes the blocks that name nobody."""
 
-    def utterance(self, actor: str, text: str) -> Utterance | None:
+    def utterance(self, actor: str, speech: Speech) -> Utterance | None:
         """None until it has been synthesised; the block waits for it."""
 
     def plan(self, actor: str, action: BodyAction) -> Timing | Refusal: ...
@@ -67,7 +67,7 @@ class Realizer:
         return block.actor or self._performers.actors()[0]
 
     def send(self, reading: Reading) -> None:
-        block = reading.block
+        block = reading.blocks[0] if reading.blocks else None
         actor = self.actor_for(block) if block else ""
         self._feedback += [replace(warning, time=self.now, actor=actor) for warning in reading.warnings]
         if block is None:
@@ -151,7 +151,7 @@ class Realizer:
                 busy.add(run.actor)
 
     def _has_speech(self, run: _Run) -> bool:
-        return None not in [self._performers.utterance(run.actor, text) for text in run.block.spoken_texts()]
+        return None not in [self._performers.utterance(run.actor, text) for text in run.block.speeches()]
 
     def _start(self, run: _Run) -> None:
         block = run.block
@@ -175,7 +175,7 @@ class Realizer:
             free = Phase(0, 0, hold=True)
             return Timing(action, PLAIN, (free if action.duration is None else _exactly(action.duration),))
         if isinstance(action, Speech):
-            utterance = self._performers.utterance(actor, action.text)
+            utterance = self._performers.utterance(actor, action)
             assert utterance is not None
             return _speech_timing(action, utterance)
         timing = self._performers.plan(actor, action)
@@ -267,7 +267,7 @@ def _exactly(seconds: float) -> Phase:
 def _speech_timing(speech: Speech, utterance: Utterance) -> Timing:
     """A marker falls where the next word starts, or where the last one ends."""
     edges = [*(word.start for word in utterance.words), utterance.words[-1].end if utterance.words else 0.0]
-    times = [0.0, *(edges[word] for _, word in speech.markers), utterance.duration]
+    times = [0.0, *(edges[word] for _, word, _ in speech.markers), utterance.duration]
     phases = tuple(_exactly(max(later - earlier, 0.0)) for earlier, later in pairwise(times))
-    points = ("start", *(name for name, _ in speech.markers), "end")
+    points = ("start", *(name for name, *_ in speech.markers), "end")
     return Timing(speech, points, phases, frozenset({"voice"}), utterance=utterance)

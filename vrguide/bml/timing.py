@@ -30,7 +30,7 @@ class Refusal:
 class Phase:
     """The seconds from one sync point to the next."""
 
-    least: float
+    least: float  # for a movement, without haste: times that are written may still ask for less
     preferred: float
     most: float = math.inf
     hold: bool = False  # spare time goes to holds before any movement is slowed
@@ -46,6 +46,7 @@ class Timing:
     # Body parts that it needs for itself. Two behaviours may share one only while the earlier retracts
     # (from its `relax`), and the body then flows from one into the other.
     claims: frozenset[str] = frozenset()
+    displaces: frozenset[str] = frozenset()  # parts that a shift does not claim, but takes from what persists
     predicted: bool = False  # the end is a guess that the body revises while it plays, like a walk's
     utterance: Utterance | None = None  # for speech
 
@@ -56,6 +57,6 @@ class Cue:
 
     id: str  # block:behaviour
     action: Action
-    times: dict[str, float]  # visit time of each sync point
+    times: dict[str, float]  # visit time of each sync point; `relax` and `end` are infinite while it persists
     utterance: Utterance | None = None  # for speech
     predicted: bool = False  # the body says when it ends

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from vrguide.bml.actions import BodyAction, FaceLexeme, Gaze, Gesture, Hand, Head, Locomotion, Pointing
+from vrguide.bml.actions import BodyAction, Face, Gaze, Gesture, Hand, Head, Locomotion, Pointing
 from vrguide.bml.timing import Cue, Refusal, Timing
 from vrguide.body import arkit, arm_pose, bones, planning, solver
 from vrguide.body.arms import HangingArm
@@ -81,9 +81,11 @@ class Body:
                 return self._plan_gesture(action)
             case Head():
                 return planning.head_timing(action)
-            case FaceLexeme():
-                if action.lexeme not in self._repertoire.faces:
-                    return planning.unknown_word("face lexeme", action.lexeme, self._repertoire.faces)
+            case Face():
+                if action.parts[0].lexeme not in self._repertoire.faces:
+                    return planning.unknown_word(
+                        "face lexeme", action.parts[0].lexeme, self._repertoire.faces
+                    )
                 return planning.face_timing(action)
 
     def step(self, time: float, cues: Sequence[Cue]) -> None:

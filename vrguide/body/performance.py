@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from vrguide.bml.actions import FaceLexeme, Gesture, Head, Pointing, Speech
+from vrguide.bml.actions import Face, Gesture, Head, Pointing, Speech
 from vrguide.bml.timing import Cue
 from vrguide.body.arms import RELEASE, SIDES, ArmTrack, Chest, Gesturing, move_towards
 from vrguide.body.curves import Spring
@@ -53,8 +53,8 @@ class Performance:
                     self._take_arm(time, self._pointing_arm(cue, side, target))
             case Head():
                 self._tracks.append(HeadMovement(cue, action))
-            case FaceLexeme():
-                self._tracks.append(Expression(cue, repertoire.faces[action.lexeme] * action.amount))
+            case Face():
+                self._tracks.append(Expression(cue, repertoire.faces[action.parts[0].lexeme] * action.amount))
             case Speech() if cue.utterance:
                 self._tracks.append(Speaking(cue, cue.utterance, repertoire))
 

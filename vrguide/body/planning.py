@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable
 from dataclasses import replace
 
-from vrguide.bml.actions import HELD, PEAKED, PLAIN, STROKED, FaceLexeme, Gaze, Gesture, Hand, Head, Pointing
+from vrguide.bml.actions import HELD, PEAKED, PLAIN, STROKED, Face, Gaze, Gesture, Hand, Head, Pointing
 from vrguide.bml.timing import Failure, Phase, Refusal, Timing
 from vrguide.body.arms import SIDES
 from vrguide.body.attention import feet_turn
@@ -71,9 +71,9 @@ def head_timing(action: Head) -> Timing | Refusal:
     return Timing(action, STROKED, phases, frozenset({"head"}))
 
 
-def face_timing(action: FaceLexeme) -> Timing:
+def face_timing(action: Face) -> Timing:
     phases = (Phase(0.08, 0.3), _hold(1.0), Phase(0.1, 0.5))
-    return Timing(action, PEAKED, phases, frozenset({f"face:{action.lexeme}"}))
+    return Timing(action, PEAKED, phases, frozenset({f"face:{action.parts[0].lexeme}"}))
 
 
 def _stroked(

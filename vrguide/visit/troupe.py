@@ -4,9 +4,8 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from vrguide.bml.actions import BodyAction
-from vrguide.bml.block import Block
-from vrguide.bml.reader import Reading
+from vrguide.bml.actions import BodyAction, Speech
+from vrguide.bml.reading import Reading
 from vrguide.bml.realizer import Realizer
 from vrguide.bml.timing import Cue, Refusal, Timing
 from vrguide.body.body import Body
@@ -66,20 +65,21 @@ class Troupe:
     def actors(self) -> list[str]:
         return list(self.bodies)
 
-    def utterance(self, actor: str, text: str) -> Utterance | None:
-        return self.repertoire.get(line_for(self._site, self._language, actor, text))
+    def utterance(self, actor: str, speech: Speech) -> Utterance | None:
+        return self.repertoire.get(line_for(self._site, self._language, actor, speech.text))
 
     def plan(self, actor: str, action: BodyAction) -> Timing | Refusal:
         return self.bodies[actor].plan(action)
 
-    def prepare(self, block: Block | None) -> None:
+    def prepare(self, reading: Reading) -> None:
         """Asks for a block's speech, so that it is at hand when the block's turn comes."""
-        if block and (actor := self.realizer.actor_for(block)) in self.bodies:
-            for text in block.spoken_texts():
-                self.utterance(actor, text)
+        for block in reading.blocks:
+            if (actor := self.realizer.actor_for(block)) in self.bodies:
+                for speech in block.speeches():
+                    self.utterance(actor, speech)
 
     def send(self, reading: Reading) -> None:
-        self.prepare(reading.block)
+        self.prepare(reading)
         self.realizer.send(reading)
 
     def tick(self, time: float) -> None:

@@ -8,7 +8,8 @@ from typing import Protocol, TypeAlias
 import numpy as np
 
 from vrguide.bml.feedback import Feedback
-from vrguide.bml.reader import Reading, read_block
+from vrguide.bml.readers.text import read_bml
+from vrguide.bml.reading import Reading
 from vrguide.body.skeleton import Skeleton
 from vrguide.frame import FrameInput, Snapshot
 from vrguide.minds.bystander import Bystander
@@ -128,7 +129,7 @@ class Visit:
             self.troupe.send(reading)
         soon = bisect.bisect(self._scheduled, self.time + _SPEECH_NOTICE, key=lambda entry: entry[0])
         for _, reading in self._scheduled[:soon]:
-            self.troupe.prepare(reading.block)
+            self.troupe.prepare(reading)
         if not soon and not self.troupe.realizer.waiting:
             self.troupe.repertoire.forget_the_oldest()
 
@@ -138,7 +139,7 @@ class Visit:
             Percept(self.time, self.troupe.bodies[name].position, self.ego.feet, feedback, self._accuracy)
         ):
             if isinstance(decision, str):
-                self.troupe.send(read_block(decision, name))
+                self.troupe.send(read_bml(decision, name))
                 self._report()
             else:
                 self._tell(decision)

@@ -1,16 +1,17 @@
 """BML 1.0 text to a block. A fault costs only the part that has it, and is always reported."""
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import get_args
 
 from lxml import etree
 
 from vrguide.bml.actions import PLAIN
-from vrguide.bml.attributes import Attributes, Fault, read_moment
 from vrguide.bml.block import BLOCK, Behaviour, Block, Composition, Constraint, Moment, Relation
-from vrguide.bml.elements import is_core, read_action
 from vrguide.bml.feedback import Warned
+from vrguide.bml.readers.attributes import Attributes, Fault, read_moment
+from vrguide.bml.readers.elements import is_core, read_action
+from vrguide.bml.reading import Reading
 from vrguide.bml.timing import Failure
 
 MOST_BYTES = 1_000_000
@@ -22,22 +23,14 @@ _DECLARATION = re.compile(r"\A\ufeff?\s*(<\?xml\s[^>]*>)?")
 _BLOCK_ID = re.compile(r"""<bml\b[^<>]{0,1000}?\sid\s*=\s*["']([\w.-]{1,200})["']""")
 
 
-@dataclass(frozen=True, slots=True)
-class Reading:
-    block: Block | None  # None if it is refused
-    warnings: tuple[Warned, ...]  # without time or actor
-
-
-def read_block(text: str, source: str = "") -> Reading:
+def read_bml(text: str, source: str = "") -> Reading:
     reader = _Reader(source)
     try:
-        return Reading(reader.read(text), tuple(reader.warnings))
+        return Reading((reader.read(text),), tuple(reader.warnings))
     except Fault as fault:
         named = _BLOCK_ID.search(text[:10_000])
         message = f"{reader.block.place(reader.line)}: {fault}"
-        return Reading(
-            None, (Warned(0, "", named[1] if named else "", "", fault.kind, message, refused=True),)
-        )
+        return Reading((), (Warned(0, "", named[1] if named else "", "", fault.kind, message, refused=True),))
 
 
 class _Reader:

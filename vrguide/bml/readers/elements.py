@@ -8,8 +8,8 @@ from lxml import etree
 
 from vrguide.bml import actions
 from vrguide.bml.actions import HELD, PEAKED, PLAIN, STROKED, Action, Hand, Influence
-from vrguide.bml.attributes import LONGEST, Attributes, Fault
 from vrguide.bml.block import CORE
+from vrguide.bml.readers.attributes import LONGEST, Attributes, Fault
 from vrguide.bml.timing import Failure
 from vrguide.errors import suggest
 
@@ -64,7 +64,9 @@ def _speech(attributes: Attributes) -> Action:
         raise Fault(
             Failure.CANNOT_CREATE_BEHAVIOR, f"it has more than {MOST_CHARACTERS} characters. Split it."
         )
-    return actions.Speech(" ".join(text.split()), tuple(markers.items()))
+    return actions.Speech(
+        " ".join(text.split()), tuple(actions.Marker(*marker) for marker in markers.items())
+    )
 
 
 def _gaze(attributes: Attributes) -> Action:
@@ -92,7 +94,7 @@ def _head(attributes: Attributes) -> Action:
 
 
 def _face_lexeme(attributes: Attributes) -> Action:
-    return actions.FaceLexeme(attributes.text("lexeme").upper(), _amount(attributes))
+    return actions.Face((actions.FaceLexeme(attributes.text("lexeme").upper()),), _amount(attributes))
 
 
 def _amount(attributes: Attributes) -> float:

@@ -1,0 +1,1 @@
+"""BML of every dialect, read into one model."""
