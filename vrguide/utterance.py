@@ -1,9 +1,14 @@
 """Speech as the rest of the product sees it: what is asked for, and the timed sound that comes back."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
+
+# Times in a sound, each with the time at which it is wanted. They rise from (0, 0) to its end.
+Pace: TypeAlias = Sequence[tuple[float, float]]
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,7 +59,24 @@ class Utterance:
     samples: NDArray[np.int16]  # mono
     rate: int
     problem: str = ""  # cause and remedy, if the line could not be given as it was asked for
+    pace: Pace = ()  # if any, `samples` are stretched to it as they play; the spans already are
 
     @property
     def duration(self) -> float:
-        return len(self.samples) / self.rate
+        return self.pace[-1][1] if self.pace else len(self.samples) / self.rate
+
+    def fitted(self, pace: Pace) -> "Utterance":
+        """The same speech at another pace. It processes no sound, so a frame can afford it."""
+        whole = pace
+        if self.pace:
+            played = np.union1d([wanted for _, wanted in self.pace], [own for own, _ in pace])
+            own = np.interp(played, *np.transpose(self.pace)[::-1])
+            whole = list(zip(own.tolist(), np.interp(played, *np.transpose(pace)).tolist(), strict=True))
+        return replace(
+            self, words=paced(self.words, pace), phonemes=paced(self.phonemes, pace), pace=tuple(whole)
+        )
+
+
+def paced(spans: Sequence[Span], pace: Pace) -> tuple[Span, ...]:
+    edges = np.interp([(span.start, span.end) for span in spans], *np.transpose(pace)).tolist()
+    return tuple(Span(span.text, *times) for span, times in zip(spans, edges, strict=True))

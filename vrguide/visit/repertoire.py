@@ -2,15 +2,30 @@
 
 from collections.abc import Iterable
 
+from vrguide.bml.actions import Speech
 from vrguide.site.site import Site
+from vrguide.speech.spoken import base_language
 from vrguide.utterance import Line, Utterance
 
 _KEPT = 32  # utterances, beyond those that waiting blocks need
 
 
-def line_for(site: Site, language: str, actor: str, text: str) -> Line:
-    voice = site.characters[actor].voices.get(language, "")
-    return Line(text, language, voice, site.pronunciations.get(language, ()))
+def line_for(site: Site, language: str, actor: str, speech: Speech | str) -> Line:
+    """An actor that the site does not know has the language's default voice."""
+    if isinstance(speech, str):
+        speech = Speech(speech)
+    language = speech.language or language
+    voices = site.characters[actor].voices if actor in site.characters else {}
+    base = base_language(language)
+    return Line(
+        speech.text,
+        language,
+        voices.get(language, voices.get(base, "")),
+        site.pronunciations.get(language, site.pronunciations.get(base, ())),
+        speech.pauses,
+        speech.rate,
+        speech.recording,
+    )
 
 
 class Repertoire:
