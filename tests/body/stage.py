@@ -25,6 +25,7 @@ class World:
     targets: dict[str, Point] = field(default_factory=dict)
     others: dict[str, Point] = field(default_factory=dict)
     ground: Ground = field(default_factory=FlatGround)
+    speaking: set[str] = field(default_factory=set)
 
     def sight(self, target):
         if feet := self.others.get(target):
@@ -36,6 +37,12 @@ class World:
 
     def people(self):
         return self.others
+
+    def things(self):
+        return self.targets
+
+    def speakers(self):
+        return self.speaking
 
 
 class Stairs(FlatGround):
@@ -85,9 +92,10 @@ class Stage:
         yaw=0.0,
         seed=0,
         watch=True,
+        idle=1.0,
     ):
         self.world, self.watch = world or World(), watch
-        self.body = Body(name, skeleton, position, yaw, self.world, np.random.default_rng(seed))
+        self.body = Body(name, skeleton, position, yaw, self.world, np.random.default_rng(seed), idle)
         self.ticks, self.cues, self.walks = 0, [], set()
         self.times, self.joints, self.faces, self.positions = [], [], [], []
 

@@ -5,7 +5,7 @@ import pytest
 from scipy.spatial.transform import Rotation
 
 from tests.body.stage import TICK, Stage, World, polar
-from vrguide.bml.actions import FaceLexeme, Gaze, Gesture, Head, Locomotion, Pointing
+from vrguide.bml.actions import Face, FaceLexeme, Gaze, Gesture, Head, Locomotion, Pointing
 from vrguide.body import solver
 from vrguide.body.body import warm_up
 from vrguide.body.repertoire import standard_repertoire
@@ -25,7 +25,7 @@ def muddle(seed, seconds, *, watch=True, each_tick=lambda stage: None):
             Pointing(target),
             Gesture(str(random.choice(sorted(standard_repertoire().gestures)))),
             Head("SHAKE"),
-            FaceLexeme("SMILE"),
+            Face((FaceLexeme("SMILE"),)),
         ]
         action = actions[random.integers(len(actions))]
         stage.cues = [c for c in stage.cues if type(c.action) is not type(action) and random.random() > 0.15]

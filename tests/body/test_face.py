@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 
 from tests.body.stage import Stage
-from vrguide.bml.actions import FaceLexeme
+from vrguide.bml.actions import Face, FaceLexeme
 from vrguide.bml.timing import Failure
-from vrguide.body.repertoire import standard_repertoire
+from vrguide.body.faces import standard_faces
 
 BML_LEXEMES = {
     "OBLIQUE_BROWS": "browInnerUp",
@@ -35,7 +35,7 @@ def lips_apart(stage):
 @pytest.mark.parametrize(("lexeme", "shape"), [*BML_LEXEMES.items(), ("SMILE", "cheekSquintLeft")])
 def test_a_lexeme_shows_at_its_peak_and_then_goes(lexeme, shape):
     stage = Stage()
-    (cue,) = stage.play(FaceLexeme(lexeme, amount=0.7))
+    (cue,) = stage.play(Face((FaceLexeme(lexeme),), amount=0.7))
     weights = stage.face(shape)
     assert weights[stage.frame(cue.times["attackPeak"])] - weights[0] > 0.4
     assert weights[-1] == pytest.approx(weights[0], abs=0.01)
@@ -43,11 +43,13 @@ def test_a_lexeme_shows_at_its_peak_and_then_goes(lexeme, shape):
 
 def test_different_lexemes_can_be_shown_together():
     body = Stage().body
-    assert body.plan(FaceLexeme("SMILE")).claims.isdisjoint(body.plan(FaceLexeme("RAISE_BROWS")).claims)
+    assert body.plan(Face((FaceLexeme("SMILE"),))).claims.isdisjoint(
+        body.plan(Face((FaceLexeme("RAISE_BROWS"),))).claims
+    )
 
 
 def test_an_unknown_lexeme_is_refused_with_the_known_ones():
-    refusal = Stage().body.plan(FaceLexeme("SMIRK"))
+    refusal = Stage().body.plan(Face((FaceLexeme("SMIRK"),)))
     assert refusal.type == Failure.CANNOT_CREATE_BEHAVIOR
     assert "SMILE" in refusal.message
 
@@ -56,7 +58,7 @@ def test_an_unknown_lexeme_is_refused_with_the_known_ones():
 @pytest.mark.parametrize("seconds", [0.03, 0.09])
 def test_the_lips_close_between_open_vowels_even_in_a_smile(sound, seconds):
     stage = Stage()
-    stage.start(FaceLexeme("SMILE", amount=1.0))
+    stage.start(Face((FaceLexeme("SMILE"),), amount=1.0))
     stage.run(0.4)
     stage.say(f"ɑɑɑɑ{sound}ɑɑɑɑ", seconds)
     stage.run(9 * seconds)
@@ -96,8 +98,7 @@ def test_a_diphthong_or_long_vowel_may_come_as_one_symbol_or_two(joined, split):
 
 def test_every_sound_of_english_and_norwegian_has_its_own_entry():
     assert (
-        set("pbtdkɡfvθðszʃʒhmnŋlɫɹrɾjwʔxçʂʈɖɳɭʋiɪeɛæaɑɒɔoʊuʌɜəɐɚᵻyʏøœʉɵ")
-        <= standard_repertoire().visemes.keys()
+        set("pbtdkɡfvθðszʃʒhmnŋlɫɹrɾjwʔxçʂʈɖɳɭʋiɪeɛæaɑɒɔoʊuʌɜəɐɚᵻyʏøœʉɵ") <= standard_faces().visemes.keys()
     )
 
 

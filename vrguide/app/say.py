@@ -5,7 +5,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from vrguide.body.repertoire import standard_repertoire
+from vrguide.body.faces import standard_faces
 from vrguide.errors import DeviceError, InputError
 from vrguide.frame import Voice
 from vrguide.space import Pose
@@ -48,7 +48,7 @@ def say(
 def _visemes(phoneme: Span) -> list[dict[str, Any]]:
     return [
         {"viseme": viseme.name, "phoneme": phoneme.text, "start": phoneme.start, "end": phoneme.end}
-        for viseme in standard_repertoire().visemes_of(phoneme.text)[:1]
+        for viseme in standard_faces().visemes_of(phoneme.text)[:1]
     ]
 
 

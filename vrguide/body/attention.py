@@ -2,12 +2,14 @@
 
 import math
 
-from vrguide.bml.actions import Gaze, Influence
-from vrguide.bml.timing import Cue
+from vrguide.bml.actions import HELD, PLAIN, Gaze, Influence
+from vrguide.bml.timing import Cue, Phase, Timing
 from vrguide.body.curves import clamp
 from vrguide.body.footing import moved
 from vrguide.body.gaze import TRACKING, Focus
+from vrguide.body.legs import turn_seconds
 from vrguide.body.surroundings import Surroundings
+from vrguide.body.tracks import hold
 from vrguide.body.walk import Walk
 from vrguide.frame import EYE_HEIGHT
 from vrguide.space import Point, flat_distance, wrap_angle, yaw_towards
@@ -25,6 +27,7 @@ SETTLING = 0.4  # seconds after a gaze is ready before the eyes begin to wander
 LOOK_AHEAD, LOOK_DOWN = 2.5, 0.45  # metres along the route, and below eye level
 APPROACH = 2.0  # metres from the end of a walk, where a rest target in front is looked at again
 IN_FRONT = math.radians(70)
+GAZE_HOLD = 2.0
 STIFFNESS = (2.0, 24.0)
 
 
@@ -34,6 +37,18 @@ def feet_turn(azimuth: float, influence: Influence | None, *, resting: bool) -> 
         WHOLE_TURN if influence == "WHOLE" else REST_TURN if resting and not influence else GLANCE_TURN
     )
     return azimuth - math.copysign(left, azimuth) if abs(azimuth) > limit else 0.0
+
+
+def gaze_timing(action: Gaze, azimuth: float, shift: float) -> Timing:
+    """For a target at `azimuth` from where the feet point, and `shift` from where the head does."""
+    turning = turn_seconds(feet_turn(azimuth, action.influence, resting=action.shift))
+    seconds = 0.2 if action.influence == "EYES" else 0.35 + 0.25 * min(shift, math.pi / 2)
+    stepping = turning if action.influence == "WHOLE" else 0.8 * turning
+    least = max(0.4 * seconds, 0.65 * turning if abs(azimuth) > math.pi / 2 else 0.0)
+    reaching = Phase(least, max(seconds, stepping))
+    if action.shift:
+        return Timing(action, PLAIN, (reaching,))
+    return Timing(action, HELD, (reaching, hold(GAZE_HOLD), Phase(0.15, 0.5)), frozenset({"gaze"}))
 
 
 class Attention:

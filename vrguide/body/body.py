@@ -8,18 +8,30 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from vrguide.bml.actions import BodyAction, Face, Gaze, Gesture, Hand, Head, Locomotion, Pointing
+from vrguide.bml.actions import (
+    BodyAction,
+    Face,
+    Gaze,
+    Gesture,
+    Hand,
+    Head,
+    HeadDirection,
+    Locomotion,
+    Pointing,
+    Saccade,
+)
 from vrguide.bml.timing import Cue, Refusal, Timing
 from vrguide.body import arkit, arm_pose, bones, planning, solver
 from vrguide.body.arms import HangingArm
-from vrguide.body.attention import OVERHEAD, Attention
-from vrguide.body.face import Lids
+from vrguide.body.attention import OVERHEAD
+from vrguide.body.demeanour import Demeanour
+from vrguide.body.faces import standard_faces
 from vrguide.body.footing import moved
-from vrguide.body.gaze import Focus, Gazing
 from vrguide.body.idle import Idle
 from vrguide.body.locomotion import Walker
 from vrguide.body.performance import Performance
 from vrguide.body.pointing import pointing_turn
+from vrguide.body.refusals import unknown_target, unknown_word
 from vrguide.body.repertoire import standard_repertoire
 from vrguide.body.skeleton import Skeleton
 from vrguide.body.surroundings import Surroundings
@@ -39,15 +51,17 @@ class Body:
         yaw: float,
         surroundings: Surroundings,
         random: np.random.Generator,
+        idle: float = 1.0,
     ) -> None:
+        """`idle`, from 0 to 1, scales every movement that no behaviour asks for."""
+        self._idle_amount = idle
         self.name, self._skeleton, self._surroundings, self._random = name, skeleton, surroundings, random
         self.position, self.yaw = as_point(position), float(yaw)
         self._repertoire = standard_repertoire()
         self._walker = Walker(name, skeleton, self.position, self.yaw, surroundings)
-        self._attention = Attention(surroundings)
-        self._gazing = Gazing(self.yaw, moved(self.position, self.yaw, 5.0, 0.0), random)
+        self._demeanour = Demeanour(name, self.position, self.yaw, surroundings, random)
         self._performance = Performance(skeleton, self._repertoire, surroundings, random)
-        self._lids, self._idle = Lids(random), Idle(random)
+        self._idle = Idle(random)
         self._arms = [HangingArm(skeleton, side, self._repertoire.hands["relaxed"]) for side in (1.0, -1.0)]
         # The place after the last ARKit shape holds a zero, for the model's other morphs.
         self._morphs = np.array(
@@ -62,12 +76,12 @@ class Body:
     def eyes(self) -> Point:
         """Between the eyes, within a few centimetres."""
         (x, y, z), (_, height, ahead) = self.position, self._skeleton.eyes
-        return moved((x, y + height, z), self._gazing.head.value, ahead)
+        return moved((x, y + height, z), self._demeanour.direction[0], ahead)
 
     @property
     def facing(self) -> Point:
         """The head's direction, without its nods and shakes."""
-        yaw, elevation = self._gazing.head.value, self._gazing.elevation.value
+        yaw, elevation = self._demeanour.direction
         return math.sin(yaw) * math.cos(elevation), math.sin(elevation), math.cos(yaw) * math.cos(elevation)
 
     def plan(self, action: BodyAction) -> Timing | Refusal:
@@ -75,18 +89,12 @@ class Body:
         match action:
             case Locomotion():
                 return self._walker.plan(action)
-            case Gaze() | Pointing():
-                return self._plan_towards(action)
+            case Pointing():
+                return self._plan_pointing(action)
             case Gesture():
                 return self._plan_gesture(action)
-            case Head():
-                return planning.head_timing(action)
-            case Face():
-                if action.parts[0].lexeme not in self._repertoire.faces:
-                    return planning.unknown_word(
-                        "face lexeme", action.parts[0].lexeme, self._repertoire.faces
-                    )
-                return planning.face_timing(action)
+            case Gaze() | HeadDirection() | Saccade() | Head() | Face():
+                return self._demeanour.plan(action, self.eyes, self.yaw)
 
     def step(self, time: float, cues: Sequence[Cue]) -> None:
         """Advances to `time`. `cues` have begun and not ended; one that goes early was interrupted."""
@@ -95,14 +103,14 @@ class Body:
         if cues or self._cues:
             self._follow(list(cues))
         walker = self._walker
-        self._performance.step(time, elapsed, walker.walk is not None)
+        self._performance.step(time, elapsed, walker.walk is not None, self._demeanour.speaking)
         self.position, yaw = walker.legs.root(time)
         self.yaw, eyes = wrap_angle(yaw), self.eyes
-        rest, gaze = self._attention.foci(time, eyes, yaw, walker.walk, walker.legs.stride is not None)
+        stepping = walker.legs.stride is not None
+        self._demeanour.step(time, elapsed, eyes, yaw, walker.walk, stepping, self._idle_amount)
         if not walker.walk:
-            self._turn_feet(rest, gaze)
+            self._turn_feet()
         walker.step(time)
-        self._lids.step(time, self._gazing.step(time, elapsed, eyes, yaw, rest, gaze))
         self._idle.step(time)
 
     def arrival(self, cue: Cue) -> float:
@@ -126,16 +134,12 @@ class Body:
         joints = {name: rows[bone] for name, bone in self._skeleton.humanoid}
         return joints, {name: weight for name, weight in weights if weight >= LEAST_WEIGHT}
 
-    def _plan_towards(self, action: Gaze | Pointing) -> Timing | Refusal:
+    def _plan_pointing(self, action: Pointing) -> Timing | Refusal:
         target = self._surroundings.sight(action.target)
         if target is None:
-            return planning.unknown_target(action.target)
+            return unknown_target(action.target)
         direction = yaw_towards(self.position, target)
-        if isinstance(action, Gaze):
-            direction -= action.offset[0]
-            shift = abs(wrap_angle(direction - self._gazing.head.value))
-            return planning.gaze_timing(action, wrap_angle(direction - self.yaw), shift)
-        listener = None if self._walker.walk else self._attention.rest_point()
+        listener = None if self._walker.walk else self._demeanour.rest_point()
         ahead = yaw_towards(self.position, listener) if listener else self.yaw
         timing = planning.pointing_timing(
             action, wrap_angle(direction - self.yaw), wrap_angle(direction - ahead)
@@ -147,7 +151,7 @@ class Body:
     def _plan_gesture(self, action: Gesture) -> Timing | Refusal:
         entry = self._repertoire.gestures.get(action.lexeme)
         if entry is None:
-            return planning.unknown_word("gesture", action.lexeme, self._repertoire.gestures)
+            return unknown_word("gesture", action.lexeme, self._repertoire.gestures)
         hand = action.hand or entry.hands[self._random.integers(len(entry.hands))]
         busy = self._planned_pointing | {c.action.hand for c in self._cues if isinstance(c.action, Pointing)}
         if not action.hand and len(busy) == 1:
@@ -163,21 +167,19 @@ class Body:
                 continue
             if isinstance(cue.action, Locomotion):
                 self._walker.begin(self._time, cue, cue.action)
-            elif isinstance(cue.action, Gaze):
-                self._attention.begin(cue, cue.action)
             else:
+                self._demeanour.begin(self._time, cue)
                 self._performance.begin(self._time, cue)
         for cue in before:
             if cue not in cues:
                 self._walker.end(cue)
-                self._attention.end(cue)
+                self._demeanour.end(self._time, cue)
                 self._performance.end(self._time, cue)
 
-    def _turn_feet(self, rest: Focus, gaze: Focus | None) -> None:
-        """A pointing arm has the last word, and he does not turn back to his rest target while it points."""
+    def _turn_feet(self) -> None:
+        """A pointing arm has the last word."""
         walker, pointing = self._walker, self._performance.pointing(self._time)
-        if gaze or not pointing:
-            walker.facing += self._attention.turn(self._time, self.position, walker.facing, rest, gaze)
+        walker.facing += self._demeanour.turn(self.position, walker.facing, bool(pointing))
         for arm in pointing[-1:]:
             if flat_distance(self.position, arm.target) > OVERHEAD:
                 azimuth = wrap_angle(yaw_towards(self.position, arm.target) - walker.facing)
@@ -186,33 +188,26 @@ class Body:
     def _solve(self, time: float) -> tuple[Floats, Floats]:
         skeleton, legs, performance = self._skeleton, self._walker.legs, self._performance
         carriage, stir = legs.carriage(time), self._idle.at(time)
-        look = self._gazing.after(time - self._time)
+        look = self._demeanour.look(time)
         trunk, chest = carried(skeleton, carriage, stir, look)
         left, right = (arm.pose(carriage, chest.pitch, trunk.chest[2], stir.breath) for arm in self._arms)
         performance.move_arms(time, chest, left, right)
-        trunk = gestured(trunk, left, right, performance.head(time))
-        up = look.up - lowered_eyes(left, right)
+        trunk = gestured(trunk, left, right)
 
-        posed, offsets, (x, y, z) = np.empty((len(bones.NAMES), 7)), skeleton.offsets, look.point
+        posed, offsets = np.empty((len(bones.NAMES), 7)), skeleton.offsets
         solver.pose_trunk(offsets, posed, trunk, *legs.feet(time))
         solver.pose_arm(offsets, posed, bones.LEFT, 1.0, skeleton.resting_arms[0], left)
         solver.pose_arm(offsets, posed, bones.RIGHT, -1.0, skeleton.resting_arms[1], right)
-        point = float(x), float(y), float(z)  # whole numbers would have the solver compiled again
-        eyes = (
-            solver.pose_eye(offsets, posed, bones.LEFT, point, look.left, up),
-            solver.pose_eye(offsets, posed, bones.RIGHT, point, look.left, up),
-        )
-        face = performance.face(time)
-        self._lids.shape_face(time, eyes, face)
-        return posed, np.minimum(np.maximum(face, 0.0, out=face), 1.0, out=face)
+        return posed, self._demeanour.pose_face(time, look, lowered_eyes(left, right), offsets, posed)
 
 
 def warm_up() -> None:
     """Compiles the solver or loads it from the cache, and reads the repertoire, so that no frame has to."""
     standard_repertoire()
+    standard_faces()
     offsets, posed = np.ones((len(bones.NAMES), 3)), np.zeros((len(bones.NAMES), 7))
     foot = solver.Foot(ORIGIN, 0.0, 0.0, 0.0)
-    solver.pose_trunk(offsets, posed, solver.Trunk(ORIGIN, ORIGIN, ORIGIN, ORIGIN), foot, foot)
+    solver.pose_trunk(offsets, posed, solver.Trunk(*[ORIGIN] * len(solver.Trunk._fields)), foot, foot)
     solver.pose_arm(offsets, posed, bones.LEFT, 1.0, offsets[0], np.ones(arm_pose.SIZE))
     solver.pose_eye(offsets, posed, bones.LEFT, ORIGIN, 0.0, 0.0)
     solver.fill_matrices(posed, np.zeros(1, np.int64), np.zeros((1, 4, 4)), np.zeros((1, 4, 4), np.float32))

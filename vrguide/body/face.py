@@ -4,12 +4,12 @@ import math
 
 import numpy as np
 
-from vrguide.bml.actions import PEAKED
-from vrguide.bml.timing import Cue
+from vrguide.bml.actions import PEAKED, Face
+from vrguide.bml.timing import Cue, Phase, Timing
 from vrguide.body import arkit
 from vrguide.body.curves import ease
 from vrguide.body.solver import EYE_DOWN, EYE_SIDEWAYS, EYE_UP
-from vrguide.body.tracks import Track
+from vrguide.body.tracks import Track, hold
 from vrguide.space import Floats, Point
 
 RELEASE = 0.35
@@ -24,6 +24,11 @@ _LIDS = [
     ]
     for side in ("Left", "Right")
 ]
+
+
+def face_timing(action: Face) -> Timing:
+    phases = (Phase(0.08, 0.3), hold(1.0), Phase(0.1, 0.5))
+    return Timing(action, PEAKED, phases, frozenset({f"face:{action.parts[0].lexeme}"}))
 
 
 class Expression(Track):

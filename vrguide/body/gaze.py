@@ -7,7 +7,7 @@ import numpy as np
 
 from vrguide.bml.actions import Influence
 from vrguide.body.curves import Spring, clamp
-from vrguide.space import Point, flat_distance, wrap_angle, yaw_towards
+from vrguide.space import ORIGIN, Point, flat_distance, wrap_angle, yaw_towards
 
 NECK_TURN = math.radians(68)
 HEAD_UP, HEAD_DOWN = math.radians(38), math.radians(42)
@@ -43,11 +43,12 @@ class Focus(NamedTuple):
 
 
 class Look(NamedTuple):
-    """The gaze at one moment."""
+    """What gaze and head movements ask of the body at one moment. Turns are yaw, pitch and roll."""
 
-    chest: float  # yaw from the hips
-    head: float  # yaw in the site
-    elevation: float  # of the head
+    waist: Point  # the lower back's turn beyond its even share of the way from hips to chest
+    chest: Point  # from the hips
+    neck: Point  # beyond its even share of the way from chest to head
+    head: Point  # in the site
     point: Point
     left: float  # the eyes' angles from `point`
     up: float
@@ -99,9 +100,10 @@ class Gazing:
         aside = self._angles[0] + left - head
         left += clamp(aside, -math.pi / 2, math.pi / 2) - aside
         return Look(
-            self._chest.after(seconds),
-            head,
-            self.elevation.after(seconds),
+            ORIGIN,
+            (self._chest.after(seconds), -0.14 * self.elevation.after(seconds), 0.0),
+            ORIGIN,
+            (head, -self.elevation.after(seconds), 0.0),
             focus.point,
             left + self._wander[0] - focus.offset[0],
             up + self._wander[1] + focus.offset[1],

@@ -4,9 +4,10 @@ import math
 from typing import NamedTuple
 
 from vrguide.bml.actions import STROKED, Head
-from vrguide.bml.timing import Cue
+from vrguide.bml.timing import Cue, Phase, Refusal, Timing
 from vrguide.body.curves import clamp, mix
-from vrguide.body.tracks import STROKE, STROKE_START, Track
+from vrguide.body.refusals import unknown_word
+from vrguide.body.tracks import STROKE, STROKE_START, Track, movement
 from vrguide.space import Point
 
 RELEASE = 0.3
@@ -24,6 +25,23 @@ HEAD_LEXEMES = {
     "SHAKE": HeadLexeme((22.0, 0.0, 0.0), -0.85, 0.24, 0.0),
     "TILT": HeadLexeme((0.0, 2.0, 20.0), 0.8, 0.25, 0.5),
 }
+
+
+def head_timing(action: Head) -> Timing | Refusal:
+    lexeme = HEAD_LEXEMES.get(action.lexeme)
+    if lexeme is None:
+        return unknown_word("head lexeme", action.lexeme, HEAD_LEXEMES)
+    swing, later_swings = lexeme.seconds, 2 * max(action.repetition, 1) - 1
+    lead = swing * (0.7 + abs(lexeme.back))
+    phases = (
+        movement(lead),
+        Phase(0.0, 0.0, hold=bool(lexeme.hold)),
+        movement(swing),
+        movement(1.1 * swing * later_swings),
+        Phase(0.0, lexeme.hold, hold=bool(lexeme.hold)),
+        movement(lead + 0.05),
+    )
+    return Timing(action, STROKED, phases, frozenset({"head"}))
 
 
 class HeadMovement(Track):

@@ -3,7 +3,7 @@
 from vrguide.bml.actions import PLAIN, Locomotion
 from vrguide.bml.timing import Cue, Failure, Phase, Refusal, Timing
 from vrguide.body.legs import Legs, Move
-from vrguide.body.planning import unknown_target, unknown_word
+from vrguide.body.refusals import unknown_target, unknown_word
 from vrguide.body.skeleton import Skeleton
 from vrguide.body.surroundings import Surroundings
 from vrguide.body.walk import SPEEDS, Walk

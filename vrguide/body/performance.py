@@ -1,19 +1,16 @@
-"""The gestures, head movements, expressions and speech that a body is showing, or still letting go of."""
+"""The gestures that a body is showing, or still letting go of."""
 
 import math
 
 import numpy as np
 
-from vrguide.bml.actions import Face, Gesture, Head, Pointing, Speech
+from vrguide.bml.actions import Gesture, Pointing
 from vrguide.bml.timing import Cue
 from vrguide.body.arms import RELEASE, SIDES, ArmTrack, Chest, Gesturing, move_towards
 from vrguide.body.curves import Spring
-from vrguide.body.face import Expression
-from vrguide.body.head import HeadMovement
 from vrguide.body.pointing import PointingArm
 from vrguide.body.repertoire import Repertoire
 from vrguide.body.skeleton import Skeleton
-from vrguide.body.speaking import Speaking
 from vrguide.body.surroundings import Surroundings
 from vrguide.body.tracks import READY, RELAX, Track
 from vrguide.space import Floats, Point
@@ -51,28 +48,22 @@ class Performance:
             case Pointing() if target := self._surroundings.sight(action.target):
                 for side in SIDES[action.hand or "RIGHT_HAND"]:
                     self._take_arm(time, self._pointing_arm(cue, side, target))
-            case Head():
-                self._tracks.append(HeadMovement(cue, action))
-            case Face():
-                self._tracks.append(Expression(cue, repertoire.faces[action.parts[0].lexeme] * action.amount))
-            case Speech() if cue.utterance:
-                self._tracks.append(Speaking(cue, cue.utterance, repertoire))
 
     def end(self, time: float, cue: Cue) -> None:
         for track in self._tracks:
             if track.cue is cue:
                 track.halt(time)
 
-    def step(self, time: float, elapsed: float, walking: bool) -> None:
+    def step(self, time: float, elapsed: float, walking: bool, speaking: bool) -> None:
         self._time = time
+        if speaking:
+            self._spoke = time
         self._tracks = [track for track in self._tracks if not track.is_over(time)]
         for arm in self.pointing(time):
             self._keep_aim(time, arm)
         for track in self._tracks:
             track.follow(time)
-            if isinstance(track, Speaking):
-                self._spoke = time
-            elif isinstance(track, ArmTrack) and READY < track.phase(time) < RELAX:
+            if isinstance(track, ArmTrack) and READY < track.phase(time) < RELAX:
                 self._gestured[track.side] = time
         # A speaker who has raised a hand keeps it half up for the next gesture.
         for side, poise in self._poise.items():
@@ -92,25 +83,6 @@ class Performance:
         for track in self._tracks:
             if isinstance(track, ArmTrack):
                 track.lay_over(time, chest, left if track.side > 0 else right)
-
-    def head(self, time: float) -> Point:
-        yaw = pitch = roll = 0.0
-        for track in self._tracks:
-            if isinstance(track, HeadMovement | Speaking):
-                turn, nod, tilt = track.head(time)
-                yaw, pitch, roll = yaw + turn, pitch + nod, roll + tilt
-        return yaw, pitch, roll
-
-    def face(self, time: float) -> Floats:
-        """ARKit weights, not yet limited. Speech comes last, so that no expression keeps the lips apart."""
-        face = self._repertoire.resting_face.copy()
-        for track in self._tracks:
-            if isinstance(track, Expression):
-                track.shape_face(time, face)
-        for track in self._tracks:
-            if isinstance(track, Speaking):
-                track.shape_face(time, face)
-        return face
 
     def _pointing_arm(self, cue: Cue, side: float, target: Point) -> PointingArm:
         return PointingArm(cue, side, target, self._skeleton, self._repertoire.hands["index"])

@@ -1,9 +1,8 @@
-"""The gestures, faces and mouth shapes in `data/`, read once."""
+"""The gestures in `data/`, read once."""
 
 import functools
 import math
 import tomllib
-import unicodedata
 from collections.abc import Mapping
 from dataclasses import dataclass
 from importlib import resources
@@ -12,10 +11,9 @@ from typing import Any
 import numpy as np
 
 from vrguide.bml.actions import Hand
-from vrguide.body import arkit, arm_pose
+from vrguide.body import arm_pose
 from vrguide.space import Floats
 
-_UNLISTED = "ə"
 _ANGLES = {
     "swivel": arm_pose.SWIVEL,
     "twist": arm_pose.TWIST,
@@ -48,31 +46,15 @@ class GestureEntry:
 
 
 @dataclass(frozen=True, slots=True, eq=False)
-class Viseme:
-    name: str
-    shapes: Floats  # in the order of `arkit.NAMES`
-    firmness: float
-    contact: bool
-
-
-@dataclass(frozen=True, slots=True, eq=False)
 class Repertoire:
     hands: Mapping[str, Floats]  # arm poses with only the fingers set
     poised: Floats  # an arm between gestures
     gestures: Mapping[str, GestureEntry]
-    resting_face: Floats
-    faces: Mapping[str, Floats]
-    visemes: Mapping[str, Viseme]  # by IPA symbol
-
-    def visemes_of(self, phoneme: str) -> list[Viseme]:
-        """One for each letter of an IPA phoneme; marks such as length have none."""
-        letters = (letter for letter in phoneme if unicodedata.category(letter) in ("Ll", "Lo"))
-        return [self.visemes.get(letter) or self.visemes[_UNLISTED] for letter in letters]
 
 
 @functools.cache
 def standard_repertoire() -> Repertoire:
-    gestures, faces = _read("gestures.toml"), _read("faces.toml")
+    gestures = read_data("gestures.toml")
     hands = gestures["hands"]
     return Repertoire(
         hands={name: _pose(np.zeros(arm_pose.SIZE), shape, hands) for name, shape in hands.items()},
@@ -83,19 +65,10 @@ def standard_repertoire() -> Repertoire:
             )
             for name, entry in gestures["gestures"].items()
         },
-        resting_face=arkit.weights(faces["rest"]),
-        faces={name: arkit.weights(shapes) for name, shapes in faces["lexemes"].items()},
-        visemes={
-            symbol: Viseme(
-                name, arkit.weights(entry["shapes"]), entry.get("firmness", 1.0), entry.get("contact", False)
-            )
-            for name, entry in faces["visemes"].items()
-            for symbol in entry["symbols"]
-        },
     )
 
 
-def _read(name: str) -> dict[str, Any]:
+def read_data(name: str) -> dict[str, Any]:
     return tomllib.loads((resources.files("vrguide.body") / "data" / name).read_text(encoding="utf-8"))
 
 

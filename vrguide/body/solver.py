@@ -45,6 +45,8 @@ class Trunk(NamedTuple):
     hips: Point
     chest: Point
     head: Point
+    waist: Point  # added to the lower back's even share of the way from hips to chest
+    neck: Point  # likewise, from chest to head
 
 
 @compiled
@@ -111,7 +113,9 @@ def pose_trunk(offsets: Floats, posed: Floats, trunk: Trunk, left: Foot, right: 
     for bone in range(bones.SPINE, bones.HEAD + 1):
         share = (0.35, 0.7, 1.0, 0.45, 1.0)[bone - bones.SPINE]
         below, above = (trunk.hips, trunk.chest) if bone < bones.NECK else (trunk.chest, trunk.head)
-        _attach(offsets, posed, bone, angled(*add(below, add(above, below, -1.0), share)))
+        even = add(below, add(above, below, -1.0), share)
+        bend = trunk.waist if bone < bones.NECK else trunk.neck
+        _attach(offsets, posed, bone, angled(*add(even, bend, (1.0, 0.5, 0.0, 1.0, 0.0)[bone - bones.SPINE])))
 
     for first, foot, hip in legs:
         # The knee follows the foot, held back a little by the pelvis.

@@ -8,7 +8,7 @@ from vrguide.bml.actions import PLAIN
 from vrguide.bml.timing import Cue
 from vrguide.body import arkit
 from vrguide.body.curves import bump, ease
-from vrguide.body.repertoire import Repertoire, Viseme
+from vrguide.body.faces import Faces, Viseme
 from vrguide.body.tracks import Track
 from vrguide.space import Floats, Point
 from vrguide.utterance import Utterance
@@ -30,9 +30,9 @@ _START, _END = attrgetter("start"), attrgetter("end")
 
 
 class Speaking(Track):
-    def __init__(self, cue: Cue, utterance: Utterance, repertoire: Repertoire) -> None:
+    def __init__(self, cue: Cue, utterance: Utterance, faces: Faces) -> None:
         super().__init__(cue, PLAIN, CLOSING)
-        self._utterance, self._repertoire, self._start = utterance, repertoire, cue.times["start"]
+        self._utterance, self._faces, self._start = utterance, faces, cue.times["start"]
 
     def is_over(self, time: float) -> bool:
         return not self.fade(time)
@@ -72,7 +72,7 @@ class Speaking(Track):
 
     def _sounds(self, moment: float) -> list[tuple[float, float, Viseme]]:
         """Start, end and shape of the sounds near `moment`. The letters of one phoneme share its time."""
-        phonemes, visemes_of, sounds = self._utterance.phonemes, self._repertoire.visemes_of, []
+        phonemes, visemes_of, sounds = self._utterance.phonemes, self._faces.visemes_of, []
         first = bisect.bisect_left(phonemes, moment - BLEND, key=_END)
         for index in range(first, bisect.bisect_right(phonemes, moment + BLEND, key=_START)):
             span = phonemes[index]

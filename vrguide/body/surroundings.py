@@ -1,6 +1,6 @@
 """What a body knows of the world round it."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import Protocol
 
 from vrguide.nav.ground import Ground
@@ -19,3 +19,9 @@ class Surroundings(Protocol):
 
     def people(self) -> Mapping[str, Point]:
         """Everybody's feet by name, `ego` and the asking body included."""
+
+    def things(self) -> Mapping[str, Point]:
+        """The named things that may catch a wandering eye, each with the point to look at. No people."""
+
+    def speakers(self) -> Collection[str]:
+        """The names of those who speak just now."""

@@ -2,12 +2,21 @@
 
 import math
 
-from vrguide.bml.timing import Cue
+from vrguide.bml.timing import Cue, Phase
 from vrguide.body.curves import ease, glide
 
 # Phases of a stroked behaviour: the number of sync points passed since the start, with a fraction.
 READY, STROKE_START, STROKE, STROKE_END, RELAX, END = 1.0, 2.0, 3.0, 4.0, 5.0, 6.0
 HALTING = 0.08  # seconds in which an interrupted movement loses most of its speed
+LEAST_SHARE = 0.55  # of its preferred time, in which a movement can still be made
+
+
+def movement(seconds: float) -> Phase:
+    return Phase(LEAST_SHARE * seconds, seconds)
+
+
+def hold(seconds: float) -> Phase:
+    return Phase(0.0, seconds, hold=True)
 
 
 class Track:
