@@ -187,6 +187,7 @@ class Locomotion:
     step_free: bool = False
     yaw: float | None = None  # to have on arrival, if there is no `facing`
     steps: int | None = None  # he stops after so many
+    seconds: float | None = None  # in which to get there, if written times leave more or less than is natural
 
 
 @dataclass(frozen=True, slots=True)
