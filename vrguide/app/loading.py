@@ -1,13 +1,15 @@
 """From what the user named to a site that is ready for a visit."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from vrguide.app.console import announce
 from vrguide.app.models import load_model
 from vrguide.assets.model import Model
+from vrguide.bml.actions import Create
+from vrguide.bml.reading import Reading
 from vrguide.body.body import warm_up
 from vrguide.body.skeleton import Skeleton
 from vrguide.errors import InputError, suggest
@@ -21,9 +23,11 @@ from vrguide.site.reader import language_code, read_site
 from vrguide.site.site import BUILTIN, GUIDE, Site
 from vrguide.tablet.labels import Labels
 from vrguide.utterance import Line
+from vrguide.visit.adapting import actions
 from vrguide.visit.repertoire import line_for
 from vrguide.visit.visit import Venue
 from vrguide_scenes import bundled
+from vrguide_scenes.people.cast import CAST as PEOPLE
 
 if TYPE_CHECKING:
     from vrguide.render.detail import Detail
@@ -111,11 +115,20 @@ def choose(
     )
 
 
+def with_people(site: Site, readings: Iterable[Reading] | None = None) -> Site:
+    """Also loads the bundled people whom the readings create; all of them, if anything may come."""
+    wanted = set(PEOPLE)
+    if readings is not None:
+        asked = (a.model or "" for reading in readings for _, a in actions(reading) if isinstance(a, Create))
+        wanted &= {model.casefold().removeprefix(BUILTIN) for model in asked if not site.model_named(model)}
+    return replace(site, spare_models=(*site.spare_models, *(BUILTIN + name for name in sorted(wanted))))
+
+
 def load(site: Site, period: str | None = None, *, on_site: bool = False) -> Premises:
     """Builds and bakes whatever is not in the cache."""
     shown = site.periods[period].model if period else site.model
     real = site.present.model if on_site and site.present else None
-    cast = dict.fromkeys(character.model for character in site.characters.values())
+    cast = site.character_models()
     models = _load_models(site, filter(None, (shown, real, *cast)))
     skeletons = {name: Skeleton.from_model(models[name], f"{site.file}, {name}") for name in cast}
     scenery, present = (models[name] if name else None for name in (shown, real))

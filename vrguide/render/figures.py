@@ -50,7 +50,7 @@ class Figure:
         stream(self._poses, poses)
         self._stride = int(puppet.levels.vertex_counts[puppet.levels.within(np.array(tolerance))])
         if count * self._stride > self._room:
-            self._room = count * len(puppet.rows)
+            self._room = max(count * len(puppet.rows), 2 * self._room)  # seldom, as a crowd gathers
             GL.glNamedBufferData(self._posed, self._room * _VERTEX_BYTES, None, GL.GL_DYNAMIC_COPY)
         GL.glUseProgram(self._program)
         GL.glUniform2i(0, poses.shape[1], 1 + joint_rows.shape[1])

@@ -10,7 +10,17 @@ from vrguide.errors import InputError, suggest
 from vrguide.files import decode, find_file, read_bytes
 from vrguide.site.fields import Fields
 from vrguide.site.problems import Problem, refuse_errors
-from vrguide.site.site import EGO, GUIDE, Activation, Character, Feature, Placement, Site, Tour
+from vrguide.site.site import (
+    EGO,
+    GUIDE,
+    MOST_CHARACTERS,
+    Activation,
+    Character,
+    Feature,
+    Placement,
+    Site,
+    Tour,
+)
 from vrguide.site.sky import Sky
 from vrguide.site.survey_reader import (
     read_georeference,
@@ -25,7 +35,6 @@ from vrguide.space import ORIGIN, Point, as_point
 FORMAT = 1
 MOST_BYTES = 2_000_000
 MOST_FEATURES = 200
-MOST_CHARACTERS = 200
 
 _ID = re.compile(r"\w[\w-]*")
 _INNER, _OUTER_MARGIN = 3.0, 4.0
@@ -58,7 +67,18 @@ def language_code(written: str) -> str:
     return written.strip().casefold().replace("_", "-")
 
 
-def read_placement(fields: Fields) -> Placement:
+def read_character(fields: Fields, usual_model: str | None = None) -> Character:
+    return Character(
+        fields.get("model", str, usual_model),
+        _placement(fields),
+        _voices(fields.table("voices")),
+        fields.get("offstage", bool, False),
+        fields.number("idle", 1.0, 0, 1),
+        fields.get("work", str, "").strip().upper(),
+    )
+
+
+def _placement(fields: Fields) -> Placement:
     east, _, south = fields.point("facing", (0.0, 0.0, 1.0))
     if east == south == 0:
         fields.complain(
@@ -96,7 +116,7 @@ def _site(root: Fields, file: Path) -> Site:
         keep_outs=read_keep_outs(root),
         georeference=read_georeference(root.table("georeference")),
         markers=read_markers(root),
-        visitor=read_placement(root.table("visitor")),
+        visitor=_placement(root.table("visitor")),
         characters=characters,
         features=features,
         tours=_tours(root.table("tours"), list(features)),
@@ -141,13 +161,11 @@ def _sky(fields: Fields) -> Sky:
 def _characters(table: Fields, taken: set[str]) -> dict[str, Character]:
     characters = {}
     for written in table.names():
-        fields = table.table(written)
-        character = Character(
-            fields.get("model", str), read_placement(fields), _voices(fields.table("voices"))
-        )
-        characters[_claim(written, table, written, taken)] = character
+        characters[_claim(written, table, written, taken)] = read_character(table.table(written))
     if GUIDE not in characters:
         table.complain("", "there is no guide", f"Add [characters.{GUIDE}] with a model and a position.")
+    elif characters[GUIDE].offstage:
+        table.complain(GUIDE, "the guide cannot be offstage", "Remove that setting.")
     if len(characters) > MOST_CHARACTERS:
         table.complain("", f"there are more than {MOST_CHARACTERS}", "Remove some.")
     return characters

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from pathlib import Path
+from pathlib import Path, PurePath
 
 from vrguide.site.sky import Sky
 from vrguide.site.survey import Georeference, KeepOut, Marker, Outline, Period
@@ -15,6 +15,7 @@ PHRASE = "guide."  # marks a row of the texts that replaces one of the guide's o
 LABEL = "ui."  # and one that replaces a label on the screen
 SPOT = "{spot}"  # in a phrase, the target at which the visitor should stand
 
+MOST_CHARACTERS = 200
 ZONE_HEIGHT = 2.0  # so that someone under the wall walk is not on it
 _GROUND_MARGIN = 25.0
 _MOST_DOUBT = 12.0  # metres
@@ -90,6 +91,9 @@ class Character:
     model: str
     placement: Placement
     voices: Mapping[str, str] = field(default_factory=dict)  # by language
+    offstage: bool = False  # not there until BML creates him
+    idle: float = 1.0  # how much he stirs of his own accord, from 0 to 1
+    work: str = ""  # a gesture that he makes when left to himself
 
 
 @dataclass(frozen=True, slots=True)
@@ -110,6 +114,12 @@ class Site:
     places: Mapping[str, Point] = field(default_factory=dict)  # targets that belong to no feature
     texts: Mapping[tuple[str, str], Text] = field(default_factory=dict)  # by id and language
     pronunciations: Mapping[str, tuple[tuple[str, str], ...]] = field(default_factory=dict)  # by language
+    spare_models: tuple[str, ...] = ()  # of no character, but loaded for those that BML creates
+
+    @property
+    def lead(self) -> Character:
+        """The guide; or, on a stage without one, the first character."""
+        return self.characters.get(GUIDE) or next(iter(self.characters.values()))
 
     @property
     def model(self) -> str | None:
@@ -118,6 +128,17 @@ class Site:
     @property
     def present(self) -> Period | None:
         return next((period for period in self.periods.values() if period.present), None)
+
+    def character_models(self) -> list[str]:
+        return list(dict.fromkeys([*(each.model for each in self.characters.values()), *self.spare_models]))
+
+    def model_named(self, written: str) -> str | None:
+        """The model of a character of that name, or one that is called so, in full or in short."""
+        models = self.character_models()
+        known = {PurePath(model.removeprefix(BUILTIN)).stem: model for model in models}
+        known |= {name: character.model for name, character in self.characters.items()}
+        known |= {model: model for model in models}
+        return {name.casefold(): model for name, model in known.items()}.get(written.strip().casefold())
 
     def targets(self) -> dict[str, Point]:
         """Everything that BML can name and that stays put. A feature's id stands for its first location."""

@@ -3,13 +3,14 @@
 import json
 import math
 from pathlib import Path
+from typing import Any
 
 from vrguide.errors import InputError
 from vrguide.files import decode, read_bytes
 from vrguide.site.fields import Fields
 from vrguide.site.problems import Problem, refuse_errors
-from vrguide.site.reader import MOST_BYTES, MOST_CHARACTERS, read_placement
-from vrguide.site.site import EGO, GUIDE, Character, Placement, Site
+from vrguide.site.reader import MOST_BYTES, read_character
+from vrguide.site.site import EGO, GUIDE, MOST_CHARACTERS, Character, Placement, Site
 from vrguide.space import ORIGIN, Point
 
 FORMAT = 1
@@ -28,15 +29,17 @@ def read_stage(file: Path, model: str) -> Site:
         raise InputError(file, f"this is not valid JSON: {error}", "Correct that place.") from None
     if not isinstance(values, dict):
         raise InputError(file, "it holds no JSON object", 'Write {"characters": {...}, "targets": {...}}.')
+    return stage_from(values, file, model)
+
+
+def stage_from(values: dict[str, Any], file: Path, model: str) -> Site:
+    """`values` are as in a stage's file, and `file` names them in messages."""
     problems: list[Problem] = []
     root = Fields(values, str(file), "", problems)
     if root.number("format", FORMAT, 1) != FORMAT:
         raise InputError(file, f"its format is newer than {FORMAT}", "Upgrade vrguide.")
     cast, targets = root.table("characters"), root.table("targets")
-    characters = {}
-    for name in cast.names():
-        fields = cast.table(name)
-        characters[name] = Character(fields.get("model", str, model), read_placement(fields))
+    characters = {name: read_character(cast.table(name), model) for name in cast.names()}
     if not 0 < len(characters) <= MOST_CHARACTERS or EGO in characters:
         cast.complain(
             "", f"a stage takes 1 to {MOST_CHARACTERS} characters, none named {EGO}", "Change the list."

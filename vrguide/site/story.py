@@ -26,19 +26,24 @@ class Sentence:
         return " ".join(self.words)
 
 
-def sentences(text: str) -> tuple[Sentence, ...]:
+def marked_words(text: str) -> tuple[list[str], dict[int, str]]:
+    """The words, and the name in each link's round brackets by the number of its first word."""
     plain, targets, done = "", {}, 0
     for link in _LINK.finditer(text):
         plain += text[done : link.start()]
         if label := link[1].strip():
-            targets[len((plain + label[0]).split()) - 1] = link[2].casefold()
+            targets[len((plain + label[0]).split()) - 1] = link[2]
         plain += label
         done = link.end()
-    words = (plain + text[done:]).split()
+    return (plain + text[done:]).split(), targets
+
+
+def sentences(text: str) -> tuple[Sentence, ...]:
+    words, targets = marked_words(text)
     found, first = [], 0
     while first < len(words):
         end = _end_of_sentence(words, first)
-        links = tuple(Link(at - first, targets[at]) for at in range(first, end) if at in targets)
+        links = tuple(Link(at - first, targets[at].casefold()) for at in range(first, end) if at in targets)
         found.append(Sentence(tuple(words[first:end]), links))
         first = end
     return tuple(found)

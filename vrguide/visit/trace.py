@@ -16,6 +16,19 @@ def event_row(event: Event) -> dict[str, Any]:
     return {"t": round(event.time, 6), **fields}
 
 
+def frame_row(visit: Visit) -> dict[str, Any]:
+    head = visit.ego.head
+    ego = {
+        "position": [round(v, 5) for v in head.position],
+        "orientation": [round(v, 6) for v in head.orientation],
+    }
+    actors = {}
+    for name, body in visit.troupe.bodies.items():
+        joints, face = body.humanoid()
+        actors[name] = {"joints": joints, "face": face}
+    return {"t": round(visit.time, 6), "ego": ego, "actors": actors}
+
+
 class Trace:
     def __init__(self, write_line: Callable[[str], None]) -> None:
         self._write_line = write_line
@@ -25,16 +38,7 @@ class Trace:
         self._write(event_row(event))
 
     def tick(self, visit: Visit) -> None:
-        head = visit.ego.head
-        ego = {
-            "position": [round(v, 5) for v in head.position],
-            "orientation": [round(v, 6) for v in head.orientation],
-        }
-        actors = {}
-        for name, body in visit.troupe.bodies.items():
-            joints, face = body.humanoid()
-            actors[name] = {"joints": joints, "face": face}
-        self._write({"t": round(visit.time, 6), "ego": ego, "actors": actors})
+        self._write(frame_row(visit))
 
     def _write(self, row: dict[str, Any]) -> None:
         self._write_line(json.dumps(row, separators=(",", ":")))

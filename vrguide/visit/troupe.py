@@ -1,21 +1,16 @@
 """The characters' bodies on their shared timeline. BML goes in; feedback, poses and voices come out."""
 
 from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
 
-import numpy as np
-
-from vrguide.bml.actions import BodyAction, Speech
-from vrguide.bml.reading import Reading
+from vrguide.bml.actions import BodyAction, Create, Destroy, Locomotion, Place, Query, Speech, StageAction
 from vrguide.bml.realizer import Realizer
-from vrguide.bml.timing import Cue, Refusal, Timing
-from vrguide.body.body import Body
-from vrguide.body.skeleton import Skeleton
+from vrguide.bml.timing import Cue, Failure, Refusal, Timing
 from vrguide.frame import ActorPose, Caption, Voice
-from vrguide.nav.ground import Ground
-from vrguide.site.site import EGO, Site
-from vrguide.space import Point
+from vrguide.site.site import Site
 from vrguide.utterance import Utterance
-from vrguide.visit.ego import Ego
+from vrguide.visit.company import Company
 from vrguide.visit.repertoire import Repertoire, line_for
 
 _EYES_TO_MOUTH = 0.07
@@ -23,82 +18,64 @@ _CAPTION_LINGERS = 0.9  # seconds; it bridges the pause between two sentences
 
 
 class Troupe:
-    """It is the bodies' surroundings, and the realizer's performers."""
+    """It is the realizer's performers."""
 
-    def __init__(
-        self,
-        site: Site,
-        language: str,
-        ground: Ground,
-        skeletons: Mapping[str, Skeleton],
-        ego: Ego,
-        random: np.random.Generator,
-    ) -> None:
-        """`skeletons` are by model."""
-        self.ground, self.realizer, self.repertoire = ground, Realizer(self), Repertoire()
-        self._site, self._language, self._ego = site, language, ego
-        self._targets = site.targets()
+    def __init__(self, site: Site, language: str, company: Company, indispensable: str | None) -> None:
+        """The `indispensable` character cannot be destroyed."""
+        self.company, self.bodies = company, company.bodies
+        self.realizer, self.repertoire = Realizer(self), Repertoire()
+        self.cues: dict[str, list[Cue]] = {name: [] for name in self.bodies}
+        self._site, self._language, self._indispensable = site, language, indispensable
         self._captions: dict[str, tuple[Caption, float]] = {}  # each with the time at which it goes
-        self.cues: dict[str, list[Cue]] = {name: [] for name in site.characters}
-        self.bodies: dict[str, Body] = {}
-        for (name, character), own in zip(
-            site.characters.items(), random.spawn(len(site.characters)), strict=True
-        ):
-            feet = _footing(ground, character.placement.position)
-            self.bodies[name] = Body(
-                name, skeletons[character.model], feet, character.placement.yaw, self, own
-            )
-
-    def sight(self, target: str) -> Point | None:
-        if target == EGO:
-            return self._ego.head.position
-        return self.bodies[target].eyes if target in self.bodies else self._targets.get(target)
-
-    def place(self, target: str) -> Point | None:
-        if target == EGO:
-            return self._ego.feet
-        return self.bodies[target].position if target in self.bodies else self._targets.get(target)
-
-    def people(self) -> Mapping[str, Point]:
-        return {EGO: self._ego.feet} | {name: body.position for name, body in self.bodies.items()}
 
     def actors(self) -> list[str]:
         return list(self.bodies)
 
     def utterance(self, actor: str, speech: Speech) -> Utterance | None:
-        return self.repertoire.get(line_for(self._site, self._language, actor, speech.text))
+        return self.repertoire.get(line_for(self._site, self._language, actor, speech))
 
     def plan(self, actor: str, action: BodyAction) -> Timing | Refusal:
-        return self.bodies[actor].plan(action)
+        if actor not in self.bodies:
+            return self.company.absent(actor)
+        named: dict[str, Any] = {}
+        for field, target in targets_of(action).items():
+            named[field] = self.company.usual_name(target)
+            if isinstance(refusal := named[field], Refusal):
+                return refusal
+        return self.bodies[actor].plan(replace(action, **named) if named else action)
 
-    def prepare(self, reading: Reading) -> None:
-        """Asks for a block's speech, so that it is at hand when the block's turn comes."""
-        for block in reading.blocks:
-            if (actor := self.realizer.actor_for(block)) in self.bodies:
-                for speech in block.speeches():
-                    self.utterance(actor, speech)
-
-    def send(self, reading: Reading) -> None:
-        self.prepare(reading)
-        self.realizer.send(reading)
+    def direct(self, actor: str, action: StageAction) -> Refusal | Mapping[str, float] | None:
+        match action:
+            case Create():
+                if (refusal := self.company.create(action)) is None:
+                    self.cues[action.name] = []
+                return refusal
+            case Destroy():
+                return self._destroy(action.name or actor)
+            case Place():
+                return self.company.put(action)
+            case Query():
+                return self._answer(actor, action) if actor in self.bodies else self.company.absent(actor)
 
     def tick(self, time: float) -> None:
         self.realizer.advance(time)
-        for name, body in self.bodies.items():
+        for name, body in list(self.bodies.items()):
+            if self.bodies.get(name) is not body:  # the end of another's walk was his cue to go
+                continue
             cues = self.cues[name] = self.realizer.cues(name)
             body.step(time, cues)
+            self.company.speaking.discard(name)
             for cue in cues:
-                if cue.utterance and cue.utterance.line.text:
-                    caption = Caption(self._site.title(name, self._language), cue.utterance.line.text)
-                    self._captions[name] = caption, time + _CAPTION_LINGERS
+                if cue.utterance:
+                    self._hear(name, cue.utterance, time)
                 elif cue.predicted:
                     self.realizer.expect_end(cue, body.arrival(cue))
         self.realizer.advance(time)  # a walk may have ended just now
 
     def poses(self, time: float) -> tuple[ActorPose, ...]:
-        characters = self._site.characters
+        parts = self.company.parts
         return tuple(
-            ActorPose(name, characters[name].model, *body.pose(time)) for name, body in self.bodies.items()
+            ActorPose(name, parts[name].model, *body.pose(time)) for name, body in self.bodies.items()
         )
 
     def voices(self, time: float) -> tuple[Voice, ...]:
@@ -113,8 +90,34 @@ class Troupe:
     def captions(self, time: float) -> tuple[Caption, ...]:
         return tuple(caption for caption, until in self._captions.values() if time < until)
 
+    def _hear(self, name: str, utterance: Utterance, time: float) -> None:
+        self.company.speaking.add(name)
+        if text := utterance.line.text:
+            caption = Caption(self._site.title(name, self._language), text)
+            self._captions[name] = caption, time + _CAPTION_LINGERS
 
-def _footing(ground: Ground, position: Point) -> Point:
-    """On the surface just there, though nobody could walk to it; or else on the ground nearby."""
-    floor = ground.height(position)
-    return (ground.nearest(position) or position) if floor is None else (position[0], floor, position[2])
+    def _destroy(self, name: str) -> Refusal | None:
+        if name not in self.bodies:
+            return self.company.absent(name)
+        if name == self._indispensable:
+            return Refusal(
+                Failure.CANNOT_CREATE_BEHAVIOR, f'"{name}" leads the tour. Name another character.'
+            )
+        self.company.remove(name)
+        del self.cues[name]
+        self._captions.pop(name, None)
+        return None
+
+    def _answer(self, actor: str, query: Query) -> Mapping[str, float] | None:
+        if query.subject == "position":
+            return dict(zip("xyz", self.bodies[actor].position, strict=True))
+        return {} if any(isinstance(cue.action, Locomotion) for cue in self.realizer.cues(actor)) else None
+
+
+def targets_of(action: object) -> dict[str, str]:
+    """Those that an action names, by field."""
+    return {
+        field: target
+        for field in ("target", "location", "facing")
+        if (target := getattr(action, field, None))
+    }

@@ -1,6 +1,5 @@
 """One visit. Equal site, seed and input give equal events: nothing here reads a clock, a file or a device."""
 
-import bisect
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Protocol, TypeAlias
@@ -17,13 +16,15 @@ from vrguide.minds.guide import Guide
 from vrguide.minds.mind import Mind, Percept, TourEvent
 from vrguide.nav.ground import Ground
 from vrguide.site.site import GUIDE, Site
+from vrguide.visit.adapting import adapted
+from vrguide.visit.agenda import Agenda
+from vrguide.visit.company import Company
 from vrguide.visit.ego import Ego
 from vrguide.visit.troupe import Troupe
 
 TICKS_PER_SECOND = 60
 _TICKS_PER_THOUGHT = 6
 _LONGEST_FRAME = 2.0  # seconds; the rest of a longer stall is not made up for
-_SPEECH_NOTICE = 1.0  # seconds before its delivery at which a scheduled block's speech is asked for
 
 Event: TypeAlias = Feedback | TourEvent
 
@@ -52,9 +53,10 @@ class Visit:
         """With no `tour` no mind runs, and the characters do only what is scheduled."""
         site, ground = venue.site, venue.ground
         for_bodies, for_minds = np.random.default_rng(seed).spawn(2)
-        self.venue, self.time = venue, 0.0
+        self.venue, self.language, self.time = venue, language, 0.0
         self.ego = Ego(site.visitor, ground)
-        self.troupe = Troupe(site, language, ground, venue.skeletons, self.ego, for_bodies)
+        company = Company(site, ground, venue.skeletons, self.ego, for_bodies)
+        self.troupe = Troupe(site, language, company, None if tour is None else GUIDE)
         self.guide = None if tour is None else Guide(site, tour, language, ground, for_minds)
         self._minds: dict[str, Mind] = {}
         if self.guide:
@@ -65,18 +67,42 @@ class Visit:
             }
         self._unread: dict[str, list[Feedback]] = {name: [] for name in self._minds}
         self._witnesses = witnesses
-        self._scheduled: list[tuple[float, Reading]] = []
+        self._agenda = Agenda()
         self._ticks = 0
         self._accuracy: float | None = None
         self._behind = 0.0  # the rig's time less the visit's, which grows in pauses and stalls
 
     @property
     def idle(self) -> bool:
-        return not self._scheduled and self.troupe.realizer.idle
+        return self._agenda.empty and self.troupe.realizer.idle
 
     def schedule(self, time: float, reading: Reading) -> None:
-        """Delivers a block at that time, after any others that have the same."""
-        bisect.insort(self._scheduled, (time, reading), key=lambda entry: entry[0])
+        """Sends it at that time, together with any others that have the same, and after them."""
+        self._agenda.add(time, adapted(reading, self.venue.site, self.language))
+
+    def prepare(self, reading: Reading) -> None:
+        """Asks for its speech, so that it can start at once when it is sent."""
+        self.troupe.realizer.prepare(adapted(reading, self.venue.site, self.language))
+
+    def send(self, reading: Reading) -> list[str]:
+        """Sends it now. Gives the ids of the blocks that were taken."""
+        self._catch_up()
+        taken = self._send(adapted(reading, self.venue.site, self.language))
+        self._report()
+        return taken
+
+    def interrupt(self, *block_ids: str) -> None:
+        self._catch_up()
+        self.troupe.realizer.interrupt(*block_ids)
+        self._report()
+
+    def _send(self, *readings):  # until the scheduler takes several
+        realizer = self.troupe.realizer
+        if hasattr(realizer, "interrupt"):
+            return realizer.send(*readings)
+        for reading in readings:
+            realizer.send(reading)
+        return [block.id for reading in readings for block in reading.blocks]
 
     def advance(self, frame: FrameInput, *, posed: bool = True) -> Snapshot:
         """Runs the ticks up to the frame's time. Unless `posed`, the snapshot has no actors."""
@@ -123,15 +149,24 @@ class Visit:
 
     def _deliver_scheduled(self) -> None:
         """Blocks that fell due before this tick go in at their exact times."""
-        while self._scheduled and self._scheduled[0][0] < self.time:
-            time, reading = self._scheduled.pop(0)
-            self.troupe.realizer.advance(max(time, self.troupe.realizer.now))
-            self.troupe.send(reading)
-        soon = bisect.bisect(self._scheduled, self.time + _SPEECH_NOTICE, key=lambda entry: entry[0])
-        for _, reading in self._scheduled[:soon]:
-            self.troupe.prepare(reading)
-        if not soon and not self.troupe.realizer.waiting:
+        realizer = self.troupe.realizer
+        for reading in self._agenda.coming_up(self.time):
+            if hasattr(realizer, "prepare"):
+                realizer.prepare(reading)
+            else:
+                for block in reading.blocks:
+                    for speech in block.speeches():
+                        self.troupe.utterance(realizer.actor_for(block), speech)
+        for time, readings in self._agenda.due_before(self.time):
+            realizer.advance(max(time, realizer.now))
+            self._send(*readings)
+        if not (self._agenda.imminent or realizer.waiting):
             self.troupe.repertoire.forget_the_oldest()
+
+    def _catch_up(self) -> None:
+        """Brings the timeline from the last tick to the last frame."""
+        self._deliver_scheduled()
+        self.troupe.realizer.advance(self.time)
 
     def _think(self, name: str, mind: Mind) -> None:
         feedback, self._unread[name] = tuple(self._unread[name]), []
@@ -139,7 +174,7 @@ class Visit:
             Percept(self.time, self.troupe.bodies[name].position, self.ego.feet, feedback, self._accuracy)
         ):
             if isinstance(decision, str):
-                self.troupe.send(read_bml(decision, name))
+                self._send(read_bml(decision, name))
                 self._report()
             else:
                 self._tell(decision)

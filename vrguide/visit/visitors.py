@@ -45,12 +45,13 @@ class Visitor:
 
     def _watches(self) -> Iterator[None]:
         """Stays where she is, and looks at whoever began to do something last."""
-        troupe, actor = self._visit.troupe, next(iter(self._site.characters))
+        troupe, actor = self._visit.troupe, ""
         while True:
             begun = [(cue.times["start"], name) for name, cues in troupe.cues.items() for cue in cues]
             actor = max(begun, default=(0.0, actor))[1]
-            x, y, z = troupe.bodies[actor].eyes
-            self._legs.look_at((x, y - _EYES_TO_WAIST, z))
+            if body := troupe.bodies.get(actor) or next(iter(troupe.bodies.values()), None):
+                x, y, z = body.eyes
+                self._legs.look_at((x, y - _EYES_TO_WAIST, z))
             yield
 
     def _follows(self, speed: float = _BRISK) -> Iterator[None]:
@@ -113,7 +114,7 @@ class Visitor:
             feature = self._site.features[guide.itinerary.remaining[0]]
         x, y, z = troupe.bodies[GUIDE].eyes
         shown = [cue.action.target for cue in troupe.cues[GUIDE] if isinstance(cue.action, Pointing)]
-        subject = troupe.sight(shown[-1]) if shown else feature.locations[0] if feature else None
+        subject = troupe.company.sight(shown[-1]) if shown else feature.locations[0] if feature else None
         self._legs.look_at((x, y - _EYES_TO_CHEST, z), subject, _FRAMING_A_GESTURE if shown else _FRAMING)
 
     def _go(self, goal: Point) -> Iterator[None]:

@@ -1,0 +1,163 @@
+"""Who and what is on the site just now. Characters come, go and are moved, and so are named places."""
+
+import math
+from collections.abc import Collection, Mapping
+
+import numpy as np
+
+from vrguide.bml.actions import Create, Place
+from vrguide.bml.timing import Failure, Refusal
+from vrguide.body.body import Body
+from vrguide.body.skeleton import Skeleton
+from vrguide.errors import suggest
+from vrguide.nav.ground import Ground
+from vrguide.site.site import EGO, MOST_CHARACTERS, Character, Placement, Site
+from vrguide.space import ORIGIN, Point, as_point, yaw_towards
+from vrguide.visit import joints, spots, targets
+from vrguide.visit.ego import Ego
+from vrguide.visit.targets import Coordinates, Named, Person
+
+MOST_MARKS = 1000  # places that BML may add to the site's own
+
+
+class Company:
+    """It is the bodies' surroundings."""
+
+    def __init__(
+        self,
+        site: Site,
+        ground: Ground,
+        skeletons: Mapping[str, Skeleton],
+        ego: Ego,
+        random: np.random.Generator,
+    ) -> None:
+        """`skeletons` are by model."""
+        self.ground = ground
+        self.bodies: dict[str, Body] = {}
+        self.parts: dict[str, Character] = {}  # what each body was made from
+        self.places = site.targets()
+        self.speaking: set[str] = set()
+        self._site, self._skeletons, self._ego, self._random = site, skeletons, ego, random
+        self._most_places = len(self.places) + MOST_MARKS
+        for name, character in site.characters.items():
+            if not character.offstage:
+                self.enter(name, character)
+
+    def sight(self, target: str) -> Point | None:
+        match targets.resolve(target, self.bodies, self.places):
+            case Person(name, joint):
+                if name == EGO:
+                    return self._ego.head.position
+                body = self.bodies[name]
+                return body.eyes if joint == joints.EYES else body.joint(joint) or body.eyes
+            case thing:
+                return self._point_of(thing)
+
+    def place(self, target: str) -> Point | None:
+        match targets.resolve(target, self.bodies, self.places):
+            case Person(name):
+                return self._ego.feet if name == EGO else self.bodies[name].position
+            case thing:
+                return self._point_of(thing)
+
+    def people(self) -> Mapping[str, Point]:
+        return {EGO: self._ego.feet} | {name: body.position for name, body in self.bodies.items()}
+
+    def things(self) -> Mapping[str, Point]:
+        return self.places
+
+    def speakers(self) -> Collection[str]:
+        return self.speaking
+
+    def usual_name(self, target: str) -> str | Refusal:
+        """The name under which `people` or `things` has the target, if either does."""
+        match targets.resolve(target, self.bodies, self.places):
+            case Person(name, joint) if joint == joints.EYES or name == EGO:
+                return name
+            case Named(name):
+                return name
+            case None if name := targets.as_known(target, self._site.characters) or "":
+                return self.absent(name)
+            case None:
+                return Refusal(Failure.NO_SUCH_TARGET, targets.unknown(target, self.bodies, self.places))
+        return target
+
+    def absent(self, name: str) -> Refusal:
+        if name in self._site.characters:
+            return Refusal(Failure.NO_SUCH_TARGET, f'"{name}" is not on stage. Create him first.')
+        return Refusal(
+            Failure.NO_SUCH_TARGET, f'there is no character "{name}". {suggest(name, self.bodies)}'
+        )
+
+    def part_for(self, create: Create) -> Character | Refusal:
+        """The character that it asks for, whether or not he is there already."""
+        for target in filter(None, (create.location, create.facing)):
+            if isinstance(refusal := self.usual_name(target), Refusal):
+                return refusal
+        declared = self._site.characters.get(create.name)
+        like = declared or self._site.lead
+        others = [feet for name, feet in self.people().items() if name != create.name]
+        if create.location:
+            spot = spots.footing(self.ground, self.place(create.location) or ORIGIN)
+        else:
+            spot = declared.placement.position if declared else self._ego.feet
+        if spots.is_taken(spot, others):
+            east, _, south = self._ego.head.looking
+            spot = spots.free_spot(self.ground, spot, math.atan2(east, south), others)
+        if declared and not (create.facing or create.location):
+            yaw = declared.placement.yaw
+        else:
+            yaw = yaw_towards(spot, self.place(create.facing or EGO) or ORIGIN)
+        model = self._site.model_named(create.model or "") or like.model
+        return Character(model, Placement(spot, yaw), idle=like.idle, work=declared.work if declared else "")
+
+    def create(self, create: Create) -> Refusal | None:
+        name = create.name
+        if name == EGO or name in self.bodies:
+            return _cannot(f'the name "{name}" is in use. Choose another, or destroy that character first.')
+        if len(self.bodies) >= MOST_CHARACTERS:
+            return _cannot(f"there are {MOST_CHARACTERS} characters already. Destroy one first.")
+        if isinstance(part := self.part_for(create), Refusal):
+            return part
+        self.enter(name, part)
+        return None
+
+    def enter(self, name: str, part: Character) -> None:
+        feet, (own,) = spots.footing(self.ground, part.placement.position), self._random.spawn(1)
+        self.bodies[name] = Body(
+            name, self._skeletons[part.model], feet, part.placement.yaw, self, own, part.idle
+        )
+        self.parts[name] = part
+
+    def remove(self, name: str) -> None:
+        del self.bodies[name], self.parts[name]
+        self.speaking.discard(name)
+
+    def put(self, place: Place) -> Refusal | None:
+        if place.name == EGO:
+            return _cannot("the visitor cannot be moved. Name a character or a target.")
+        if not all(abs(value or 0.0) <= targets.FURTHEST for value in place.position):
+            return _cannot(f"the position is more than {targets.FURTHEST:g} m away. Write it in metres.")
+        body = self.bodies.get(place.name)
+        before = body.position if body else self.places.get(place.name, ORIGIN)
+        point = as_point(
+            [old if new is None else new for old, new in zip(before, place.position, strict=True)]
+        )
+        if body:
+            body.place(spots.footing(self.ground, point), body.yaw if place.yaw is None else place.yaw)
+        elif place.name in self.places or len(self.places) < self._most_places:
+            self.places[place.name] = point
+        else:
+            return _cannot(f"{MOST_MARKS} targets have been made already. Move one of those.")
+        return None
+
+    def _point_of(self, thing: Named | Coordinates | None) -> Point | None:
+        if not isinstance(thing, Coordinates):
+            return thing and self.places[thing.name]
+        if thing.y is None:
+            return spots.footing(self.ground, (thing.x, self._ego.feet[1], thing.z))
+        return thing.x, thing.y, thing.z
+
+
+def _cannot(message: str) -> Refusal:
+    return Refusal(Failure.CANNOT_CREATE_BEHAVIOR, message)
