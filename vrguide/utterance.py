@@ -1,6 +1,6 @@
 """Speech as the rest of the product sees it: what is asked for, and the timed sound that comes back."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import TypeAlias
 
@@ -80,3 +80,13 @@ class Utterance:
 def paced(spans: Sequence[Span], pace: Pace) -> tuple[Span, ...]:
     edges = np.interp([(span.start, span.end) for span in spans], *np.transpose(pace)).tolist()
     return tuple(Span(span.text, *times) for span, times in zip(spans, edges, strict=True))
+
+
+def in_order(spans: Iterable[Span], duration: float) -> tuple[Span, ...]:
+    """Inside 0 to `duration`, with each cut short where the next starts."""
+    ordered = []
+    for span in reversed(list(spans)):
+        end = min(max(round(span.end, 4), 0.0), duration)
+        duration = min(max(round(span.start, 4), 0.0), end)
+        ordered.append(Span(span.text, duration, end))
+    return tuple(reversed(ordered))

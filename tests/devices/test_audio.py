@@ -127,6 +127,18 @@ def test_a_voice_that_vanishes_dies_away_without_a_click(phase):
     assert level(heard[round(0.6 * RATE) :]) < -90
 
 
+@pytest.mark.parametrize("stretch", [0.6, 1.7])
+def test_a_fitted_voice_is_heard_whole_at_its_own_pitch_and_without_clicks(stretch):
+    fitted = TONE.fitted([(0, 0), (1, 1), (3, 1 + 2 * stretch)])
+    heard = play(fitted.duration + 0.2, lambda time: [voice(fitted, time)])[:, 0]
+    during = heard[RATE // 4 : round((fitted.duration - 0.05) * RATE)]
+    assert np.argmax(np.abs(np.fft.rfft(during))) * RATE / len(during) == pytest.approx(200, abs=1)
+    splatter = signal.sosfilt(signal.butter(6, 1500, "highpass", fs=RATE, output="sos"), during)
+    assert np.abs(splatter[RATE // 10 :]).max() < 10 ** (-50 / 20) * np.abs(during).max()
+    assert np.ptp([level(during[start : start + 960]) for start in range(0, len(during) - 960, 960)]) < 0.5
+    assert level(heard[-RATE // 10 :]) < -90
+
+
 def test_sources_are_freed_so_that_the_thousandth_line_is_still_heard():
     with Loopback() as ears:
         for count in range(1000):  # OpenAL Soft has 256 sources

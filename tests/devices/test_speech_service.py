@@ -161,8 +161,16 @@ def test_espeak_stands_in_for_a_voice_that_cannot_be_had_and_says_so_once(hub, l
 
 def test_an_unknown_language_is_read_as_english():
     (utterance,), (notice,) = spoken(Line("Hello.", "../xx"))
-    assert "read as English" in notice
+    assert "read as English" in notice == utterance.problem
     assert utterance.phonemes
+
+
+def test_pauses_rate_and_depth_of_voice_each_make_a_line_of_their_own():
+    changes = [{}, {"pauses": ((1, 2.0),)}, {"rate": 1.5}, {"voice": "@-3"}]
+    for _ in ("made", "recalled"):
+        (plain, paused, quick, deep), _ = spoken(*(Line(HELLO.text, **change) for change in changes))
+        assert quick.duration < plain.duration < paused.duration - 1.5
+        assert deep.rate < plain.rate
 
 
 def test_a_damaged_voice_falls_back(voice_files, tmp_path, monkeypatch):

@@ -3,13 +3,16 @@
 import re
 import textwrap
 import unicodedata
+from bisect import bisect_left
 from dataclasses import dataclass, replace
 from typing import TypeAlias
 
+from vrguide.speech.pauses import asked_pauses
 from vrguide.speech.spoken import base_language, spoken_forms
 from vrguide.utterance import Line
 
 PAUSE_MARKS = ".,;:!?"
+SLOWEST, FASTEST = 0.5, 2.0  # of a voice's usual speed
 # Piper's memory grows with the square of a sentence's length, and its voices learnt from short ones.
 _LONGEST_SENTENCE = 320  # letters
 _LONGEST_PIECE = 40
@@ -41,7 +44,13 @@ def script(line: Line) -> tuple[Sentence, ...]:
                 pieces[-1] = replace(pieces[-1], pause=part[len(text)])
     if base_language(line.language) == "en":
         pieces = [replace(piece, text=piece.text.translate(_ENGLISH_RESPELLING)) for piece in pieces]
-    return _sentences(pieces)
+    words = [piece.word for piece in pieces]
+    return _sentences(pieces, {bisect_left(words, words_before) - 1 for words_before in asked_pauses(line)})
+
+
+def speed(line: Line) -> float:
+    """The line's rate, as far as a voice can follow it."""
+    return min(max(SLOWEST, line.rate), FASTEST)
 
 
 def _lexicon(pronunciations: tuple[tuple[str, str], ...]) -> dict[str, str]:
@@ -80,17 +89,20 @@ def _look_up(text: str, lexicon: dict[str, str]) -> str:
     return stem + ("ɪz" if stem[-1] in "szʃʒ" else "s" if stem[-1] in "ptkfθ" else "z")
 
 
-def _sentences(pieces: list[Piece]) -> tuple[Sentence, ...]:
+def _sentences(pieces: list[Piece], breaks: set[int]) -> tuple[Sentence, ...]:
+    """`breaks` are the pieces that a pause follows. Each ends a sentence, so that the voice comes to rest."""
     sentences: list[Sentence] = []
     current: list[Piece] = []
-    for piece, following in zip(pieces, [*pieces[1:], None], strict=False):
+    for place, (piece, following) in enumerate(zip(pieces, [*pieces[1:], None], strict=False)):
         is_initial = piece.pause == "." and re.fullmatch(r"[A-HJ-Z]", piece.text)
         if following is None:
             piece = replace(piece, pause=piece.pause or ".")
+        elif place in breaks:
+            piece = replace(piece, pause=piece.pause or ",")
         elif is_initial or (piece.pause == "." and piece.text.isdigit() and following.text[0].islower()):
             piece = replace(piece, pause="")  # "J. Smith", or an ordinal as in "17. mai"
         current.append(piece)
-        if following is None or piece.pause in (".", "!", "?"):
+        if following is None or place in breaks or piece.pause in (".", "!", "?"):
             sentences.append(tuple(current))
             current = []
         elif sum(map(_letters, current)) > _LONGEST_SENTENCE:

@@ -6,20 +6,26 @@ import numpy as np
 
 from vrguide.cache import content_key
 from vrguide.speech.script import script
+from vrguide.speech.shifting import name_and_shift
 from vrguide.utterance import Line, Span, Utterance
 
 CACHE_KIND = "speech"
-_VERSION = "speech 1"  # raise it when the format changes, or the way an engine sounds
+_VERSION = "speech 2"  # raise it when the format changes, or the way an engine sounds
 
 
-def speech_key(line: Line, voice_identity: str) -> str:
-    """Built on the script, so that editing a pronunciation remakes only the lines that use it."""
-    return content_key(_VERSION, ascii((voice_identity, line.language, line.text, script(line))))
+def speech_key(line: Line, source: str) -> str:
+    """`source` tells the voice or the recording from any other, and from its earlier self.
+
+    The key is built on the script, so that editing a pronunciation remakes only the lines that use it.
+    """
+    manner = (line.pauses, line.rate, line.recording, name_and_shift(line.voice)[1])
+    return content_key(_VERSION, ascii((source, line.language, line.text, script(line), manner)))
 
 
 def encode(utterance: Utterance) -> bytes:
     header = {
         "rate": utterance.rate,
+        "problem": utterance.problem,
         "words": [(word.start, word.end) for word in utterance.words],
         "phonemes": [(phoneme.text, phoneme.start, phoneme.end) for phoneme in utterance.phonemes],
     }
@@ -35,4 +41,5 @@ def decode(line: Line, data: bytes) -> Utterance:
         tuple(Span(*phoneme) for phoneme in header["phonemes"]),
         np.frombuffer(samples, "<i2"),
         header["rate"],
+        header["problem"],
     )

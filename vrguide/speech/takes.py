@@ -4,10 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
 from vrguide.space import Bools, Floats
+from vrguide.speech.pauses import with_pauses
 from vrguide.speech.phonemes import STRESS_MARKS, is_modifier, is_sound
-from vrguide.speech.script import script
+from vrguide.speech.script import script, speed
 from vrguide.utterance import Line, Span, Utterance
 
 SPEECH_LEVEL = 0.1  # RMS while sounding: -20 dB of full scale
@@ -60,18 +62,17 @@ def join_takes(line: Line, takes: Sequence[Take], rate: int) -> Utterance:
         own = _sounds(take.symbols)
         if not own or not take.samples.any():
             continue
-        loudness = _loudness(take.samples, rate)
+        loudness = loudness_of(take.samples, rate, _WINDOW)
         audible = loudness > _AUDIBLE * np.sqrt(np.mean(loudness**2))
         _fit_to_noise(own, audible, round(_WINDOW * rate) / rate)
         parts.append(np.zeros(round(pause * rate)))
         shift = sum(map(len, parts)) / rate + _MARGIN - own[0].start
-        gain = SPEECH_LEVEL / np.sqrt(np.mean(loudness[audible] ** 2))
-        parts.append(_limited(gain * _trimmed(take.samples, own[0].start, own[-1].end, rate)))
+        parts.append(levelled(_trimmed(take.samples, own[0].start, own[-1].end, rate), loudness[audible]))
         sounds += [_Sound(each.text, each.start + shift, each.end + shift, each.word) for each in own]
-        pause = _SENTENCE_PAUSE if take.pause in (".", "!", "?") else _CLAUSE_PAUSE
+        pause = (_SENTENCE_PAUSE if take.pause in (".", "!", "?") else _CLAUSE_PAUSE) / speed(line)
     samples = np.concatenate(parts) if parts else np.zeros(0)
     phonemes = tuple(Span(each.text, round(each.start, 4), round(each.end, 4)) for each in sounds)
-    return Utterance(line, _words(line, sounds), phonemes, np.round(samples * 32767).astype(np.int16), rate)
+    return with_pauses(Utterance(line, _words(line, sounds), phonemes, quantised(samples), rate))
 
 
 def unvoiced(line: Line) -> Utterance:
@@ -80,12 +81,12 @@ def unvoiced(line: Line) -> Utterance:
     time = 0.0
     for sentence in script(line):
         for piece in sentence:
-            length = _UNVOICED_LETTER * (len(piece.text) + 1)
+            length = _UNVOICED_LETTER * (len(piece.text) + 1) / speed(line)
             sounds.append(_Sound(piece.text, time, time + length, piece.word))
             time += length
         time += _SENTENCE_PAUSE
     samples = np.zeros(round(time * _UNVOICED_RATE), np.int16)
-    return Utterance(line, _words(line, sounds), (), samples, _UNVOICED_RATE)
+    return with_pauses(Utterance(line, _words(line, sounds), (), samples, _UNVOICED_RATE))
 
 
 def _sounds(symbols: Sequence[Symbol]) -> list[_Sound]:
@@ -107,9 +108,9 @@ def _sounds(symbols: Sequence[Symbol]) -> list[_Sound]:
     return sounds
 
 
-def _loudness(samples: Floats, rate: int) -> Floats:
-    """RMS in windows of _WINDOW."""
-    size = round(_WINDOW * rate)
+def loudness_of(samples: Floats, rate: int, window: float) -> Floats:
+    """RMS in windows of that many seconds."""
+    size = round(window * rate)
     windows = np.pad(samples.astype(float), (0, -len(samples) % size)).reshape(-1, size)
     result: Floats = windows.std(axis=1)
     return result
@@ -150,7 +151,13 @@ def _trimmed(samples: Floats, start: float, end: float, rate: int) -> Floats:
     return kept
 
 
-def _limited(samples: Floats) -> Floats:
+def quantised(samples: Floats) -> NDArray[np.int16]:
+    return np.round(samples * 32767).astype(np.int16)
+
+
+def levelled(samples: Floats, loudness: Floats) -> Floats:
+    """At SPEECH_LEVEL, with the peaks limited. `loudness` is of the windows in which the voice sounds."""
+    samples = samples * (SPEECH_LEVEL / np.sqrt(np.mean(loudness**2)))
     room = PEAK_LEVEL - _LIMITER_KNEE
     inside = np.clip(samples, -_LIMITER_KNEE, _LIMITER_KNEE)
     result: Floats = inside + room * np.tanh((samples - inside) / room)

@@ -34,6 +34,11 @@ class Repertoire:
         self._asked: set[Line] = set()
         self._wanted: list[Line] = []
 
+    @property
+    def awaited(self) -> int:
+        """How many lines have been asked for and not yet made."""
+        return len(self._asked)
+
     def get(self, line: Line) -> Utterance | None:
         """None if it has yet to be made, in which case it is asked for."""
         if line in self._held:

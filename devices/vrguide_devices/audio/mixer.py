@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from vrguide.frame import Voice
 from vrguide.space import Pose, rotate
+from vrguide.speech.stretching import sound_of
 from vrguide_devices.audio.openal import Device, Property, Source
 
 # A voice falls off more gently than in the open air, as a speaker raises it for a listener further away.
@@ -25,13 +26,39 @@ _TOLERANCE = 0.03  # seconds of error to ignore: a sound card reports its place 
 _ERROR_MEMORY = 0.5  # seconds over which the error is averaged
 _CATCH_UP = 0.5  # change of speed for each second of error
 _MOST_SPEED_CHANGE = 0.015  # a quarter of a semitone
+_AHEAD = 0.4  # seconds of stretched sound that are kept ready, so that a slow frame leaves no gap
+
+
+class _Playing:
+    """A source that plays a voice from where its timeline is."""
+
+    def __init__(self, voice: Voice) -> None:
+        self.source, self.pace = Source(voice.utterance.rate), voice.utterance.pace
+        self._start, self._pieces = voice.elapsed, sound_of(voice.utterance, voice.elapsed)
+        for name, value in _VOICE.items():
+            self.source.set(name, value)
+        self.keep_up(voice)
+        self.source.play()
+
+    def keep_up(self, voice: Voice) -> None:
+        self.source.set(Property.POSITION, *voice.position)
+        self.source.set(Property.DIRECTION, *voice.facing)
+        while self._start + self.source.queued < voice.elapsed + _AHEAD:
+            if (piece := next(self._pieces, None)) is None:
+                break
+            self.source.queue(piece)
+
+    def reached(self) -> float:
+        """The place in the line, in seconds."""
+        offset = self.source.offset()
+        return self._start + (self.source.queued if offset is None else offset)
 
 
 @dataclass(slots=True)
 class _Saying:
     elapsed: float
     moved_at: float  # the mixer's time when `elapsed` last changed
-    source: Source | None = None
+    playing: _Playing | None = None
     error: float = 0.0  # smoothed seconds by which the sound is ahead
 
 
@@ -84,39 +111,23 @@ class Mixer:
         if now - saying.moved_at > _STANDSTILL:
             self._release(saying, now)
             return
-        if saying.source:
-            self._correct_drift(saying, saying.source, voice, now)
-        if saying.source:
-            _place(saying.source, voice)
+        if saying.playing:
+            self._correct_drift(saying, saying.playing, voice, now)
+        if saying.playing:
+            saying.playing.keep_up(voice)
         elif 0.0 <= voice.elapsed < voice.utterance.duration:
-            saying.source, saying.error = _start(voice), 0.0
+            saying.playing, saying.error = _Playing(voice), 0.0
 
-    def _correct_drift(self, saying: _Saying, source: Source, voice: Voice, now: float) -> None:
-        offset = source.offset()
-        error = (voice.utterance.duration if offset is None else offset) - voice.elapsed
-        if abs(error) > _JUMP:
+    def _correct_drift(self, saying: _Saying, playing: _Playing, voice: Voice, now: float) -> None:
+        error = playing.reached() - voice.elapsed
+        if abs(error) > _JUMP or playing.pace != voice.utterance.pace:
             self._release(saying, now)
             return
         saying.error += (error - saying.error) * (1 - math.exp((self._updated_at - now) / _ERROR_MEMORY))
         change = min(_CATCH_UP * max(abs(saying.error) - _TOLERANCE, 0.0), _MOST_SPEED_CHANGE)
-        source.set(Property.PITCH, 1 - math.copysign(change, saying.error))
+        playing.source.set(Property.PITCH, 1 - math.copysign(change, saying.error))
 
     def _release(self, saying: _Saying, now: float) -> None:
-        if saying.source:
-            self._releases.append((saying.source, now))
-            saying.source = None
-
-
-def _start(voice: Voice) -> Source:
-    source = Source(voice.utterance.samples, voice.utterance.rate)
-    for name, value in _VOICE.items():
-        source.set(name, value)
-    _place(source, voice)
-    source.set(Property.SEC_OFFSET, voice.elapsed)
-    source.play()
-    return source
-
-
-def _place(source: Source, voice: Voice) -> None:
-    source.set(Property.POSITION, *voice.position)
-    source.set(Property.DIRECTION, *voice.facing)
+        if saying.playing:
+            self._releases.append((saying.playing.source, now))
+            saying.playing = None

@@ -37,7 +37,7 @@ class Property(IntEnum):
     SEC_OFFSET = 0x1024
 
 
-_AL_BUFFER, _AL_SOURCE_STATE, _AL_PLAYING, _AL_FORMAT_MONO16 = 0x1009, 0x1010, 0x1012, 0x1101
+_AL_SOURCE_STATE, _AL_PLAYING, _AL_FORMAT_MONO16 = 0x1010, 0x1012, 0x1101
 _AL_NUM_RESAMPLERS, _AL_SOURCE_RESAMPLER = 0x1210, 0x1212
 _ALC_FREQUENCY, _ALC_HRTF, _ALC_OUTPUT_LIMITER = 0x1007, 0x1992, 0x199A
 _ALC_FORMAT_CHANNELS, _ALC_STEREO, _ALC_FORMAT_TYPE, _ALC_FLOAT = 0x1990, 0x1501, 0x1991, 0x1406
@@ -62,6 +62,7 @@ _SIGNATURES = {  # the result, then the arguments
     "alSourcefv": (None, c_uint, c_int, POINTER(c_float)),
     "alGetSourcei": (None, c_uint, c_int, POINTER(c_int)),
     "alGetSourcef": (None, c_uint, c_int, POINTER(c_float)),
+    "alSourceQueueBuffers": (None, c_uint, *_NAMES),
     "alSourcePlay": (None, c_uint),
 }
 _WHEELS = ("cyal", "pyalsoft")  # used only for the library inside them
@@ -106,18 +107,26 @@ class Device:
 
 
 class Source:
-    """A source with a buffer of its own. The samples are mono, since OpenAL does not place stereo."""
+    """A source with buffers of its own. The samples are mono, since OpenAL does not place stereo."""
 
-    def __init__(self, samples: NDArray[np.int16], rate: int) -> None:
+    def __init__(self, rate: int) -> None:
         library = _library()
-        data = np.ascontiguousarray(samples, np.int16)
-        self._buffer, self._name = c_uint(), c_uint()
-        library.alGenBuffers(1, byref(self._buffer))
-        library.alBufferData(self._buffer, _AL_FORMAT_MONO16, data.ctypes.data, data.nbytes, rate)
+        self.queued = 0.0  # seconds
+        self._rate, self._name = rate, c_uint()
+        self._buffers: list[c_uint] = []
         library.alGenSources(1, byref(self._name))
-        library.alSourcei(self._name, _AL_BUFFER, self._buffer.value)
         # The last resampler is the best. The default one mirrors the hiss of 22 kHz speech above 11 kHz.
         library.alSourcei(self._name, _AL_SOURCE_RESAMPLER, library.alGetInteger(_AL_NUM_RESAMPLERS) - 1)
+
+    def queue(self, samples: NDArray[np.int16]) -> None:
+        """Adds to its sound. It stops for good if it reaches the end of what it has."""
+        library = _library()
+        data, buffer = np.ascontiguousarray(samples, np.int16), c_uint()
+        library.alGenBuffers(1, byref(buffer))
+        library.alBufferData(buffer, _AL_FORMAT_MONO16, data.ctypes.data, data.nbytes, self._rate)
+        library.alSourceQueueBuffers(self._name, 1, byref(buffer))
+        self._buffers.append(buffer)
+        self.queued += len(data) / self._rate
 
     def set(self, name: Property, *values: float) -> None:
         _library().alSourcefv(self._name, name, (c_float * len(values))(*values))
@@ -134,7 +143,7 @@ class Source:
 
     def close(self) -> None:
         _library().alDeleteSources(1, byref(self._name))
-        _library().alDeleteBuffers(1, byref(self._buffer))
+        _library().alDeleteBuffers(len(self._buffers), (c_uint * len(self._buffers))(*self._buffers))
 
 
 @functools.cache

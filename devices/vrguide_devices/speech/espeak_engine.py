@@ -6,19 +6,21 @@ import re
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from typing import Any
 
 import espeakng_loader
 import numpy as np
 
 from vrguide.speech.phonemes import STRESS_MARKS, owners
-from vrguide.speech.script import Piece, Sentence, script
+from vrguide.speech.script import Piece, Sentence, script, speed
 from vrguide.speech.spoken import base_language
 from vrguide.speech.takes import Symbol, Take, join_takes
 from vrguide.utterance import Line, Utterance
 
 _WORDS_PER_MINUTE = 140  # nominal; short words make it about 160
 _SHORTEST_PHONEME = 0.02  # seconds
+_REMEDY = "Give a code such as en, nb or de."
 _VOICE_NAMES = {"no": "nb", "nn": "nb", "zh": "cmn"}
 # IPA in the letters of eSpeak's English phoneme table. Other lower-case ASCII letters stand for themselves.
 _MNEMONICS = {
@@ -60,12 +62,15 @@ def speak(line: Line, announce: Callable[[str], None]) -> Utterance:
     names = [line.language.lower().replace("_", "-"), _VOICE_NAMES.get(base, base)]
     # eSpeak opens a name as a file, so only what looks like a language is passed on.
     plausible = (name for name in names if re.fullmatch(r"[a-z]{2,3}(-[a-z0-9]{1,8}){0,3}", name))
+    problem = ""
     with _fresh_library() as (library, rate):
         if all(library.espeak_SetVoiceByName(name.encode()) for name in plausible):
-            announce(f'eSpeak does not know the language "{line.language}", so it is read as English.')
+            problem = f'No voice knows the language "{line.language}", so it is read as English. {_REMEDY}'
+            announce(problem)
             library.espeak_SetVoiceByName(b"en")
-        library.espeak_SetParameter(_RATE_PARAMETER, _WORDS_PER_MINUTE, 0)
-        return join_takes(line, [_take(library, sentence, rate) for sentence in script(line)], rate)
+        library.espeak_SetParameter(_RATE_PARAMETER, round(_WORDS_PER_MINUTE * speed(line)), 0)
+        utterance = join_takes(line, [_take(library, sentence, rate) for sentence in script(line)], rate)
+    return replace(utterance, problem=utterance.problem or problem)
 
 
 @contextmanager

@@ -12,11 +12,12 @@ from piper.patch_voice_with_alignment import add_alignment_output
 
 from vrguide.errors import DeviceError
 from vrguide.speech.phonemes import STRESS_MARKS, VOWELS, owners
-from vrguide.speech.script import Piece, Sentence, script
+from vrguide.speech.script import Piece, Sentence, script, speed
 from vrguide.speech.takes import Symbol, Take, join_takes
 from vrguide.utterance import Line, Utterance
 
 _SLOWING = 1.1  # of the voice's own durations: a guide speaks more slowly than a reader of audio books
+_FIXED_SHARE = 0.23  # of the time, measured: it does not scale, as durations are rounded up to frames
 _NOISE_LENGTH = 262_139  # a prime, so that the noise does not repeat from one channel to the next
 
 
@@ -34,15 +35,19 @@ class PiperEngine:
             raise DeviceError(model_file, "damaged, or not a Piper voice", remedy) from error
 
     def speak(self, line: Line) -> Utterance:
-        takes = [self._take(sentence) for sentence in script(line)]
+        takes = [self._take(sentence, speed(line)) for sentence in script(line)]
         return join_takes(line, takes, self._voice.config.sample_rate)
 
-    def _take(self, sentence: Sentence) -> Take:
+    def _take(self, sentence: Sentence, rate: float) -> Take:
         config = self._voice.config
         spoken = [each for each in self._pronounce(sentence) if each[0] in config.phoneme_id_map]
         ids = np.array([self._voice.phonemes_to_ids([symbol for symbol, _ in spoken])], np.int64)
         random = np.random.default_rng(zlib.crc32(ids.tobytes()))
-        scales = [config.noise_scale, config.length_scale * _SLOWING, config.noise_w_scale]
+        scales = [
+            config.noise_scale,
+            config.length_scale * _SLOWING * (1 / rate - _FIXED_SHARE) / (1 - _FIXED_SHARE),
+            config.noise_w_scale,
+        ]
         inputs = {
             "input": ids,
             "input_lengths": np.array([ids.size], np.int64),

@@ -12,7 +12,7 @@ from vrguide.speech.stored import CACHE_KIND, decode, speech_key
 from vrguide.speech.takes import unvoiced
 from vrguide.utterance import Line, Utterance
 from vrguide_devices.speech.messages import JOB, SPEECH, encode_job
-from vrguide_devices.speech.voices import ESPEAK, chosen_voice, voice_identity
+from vrguide_devices.speech.voices import ESPEAK, chosen_voice, source_identity
 from vrguide_devices.workers import INTERRUPT_CHECK, Worker
 
 
@@ -130,5 +130,5 @@ class SpeechService:
 
 
 def _recall(line: Line) -> Utterance | None:
-    data = cache.recall(CACHE_KIND, speech_key(line, voice_identity(chosen_voice(line) or ESPEAK)))
+    data = cache.recall(CACHE_KIND, speech_key(line, source_identity(line, chosen_voice(line) or ESPEAK)))
     return None if data is None else decode(line, data)

@@ -1,12 +1,16 @@
 """Inside the worker: finds an engine for each line, falls back to eSpeak, and fills the cache."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import lru_cache, partial
+from pathlib import Path
 
 from vrguide import cache
 from vrguide.errors import DeviceError, InputError
-from vrguide.speech.stored import CACHE_KIND, encode, speech_key
-from vrguide.utterance import Line, Utterance
+from vrguide.speech.recorded import recorded
+from vrguide.speech.shifting import shifted
+from vrguide.speech.stored import CACHE_KIND, decode, encode, speech_key
+from vrguide.utterance import Line, Recording, Utterance
 from vrguide_devices.speech import espeak_engine, voices
 
 _LOADED_VOICES = 4  # each takes about 150 MB
@@ -20,20 +24,37 @@ class Studio:
 
     def speak(self, line: Line, voice: str) -> bytes:
         """The encoded utterance. A fallback is cached as eSpeak's, so the proper voice is tried next time."""
+        if line.recording is None:
+            return self._synthesised(line, voice)
+        try:
+            return self._cached(line, voice, partial(self._played, line.recording))
+        except InputError as error:
+            spoken = decode(line, self._synthesised(replace(line, recording=None), voice))
+            return encode(replace(spoken, problem=f"{error} Until then the line is synthesised."))
+
+    def _played(self, recording: Recording, line: Line) -> Utterance:
+        from vrguide_devices.speech import decoding  # FFmpeg is slow to load
+
+        samples = decoding.decoded(Path(recording.path))
+        model = espeak_engine.speak(replace(line, rate=1.0), self._announce)
+        return recorded(line, recording, samples, decoding.RATE, model)
+
+    def _synthesised(self, line: Line, voice: str) -> bytes:
         if not voice:
             self._announce(
                 f'No Piper voice is known for the language "{line.language}", so eSpeak speaks it.'
             )
         elif voice != voices.ESPEAK and voice not in self._lacking:
             try:
-                return self._cached(line, voice, self._piper(voice))
+                return self._cached(line, voice, partial(shifted, self._piper(voice)))
             except DeviceError as error:
                 self._lacking.add(voice)
                 self._announce(f"{error} Until then eSpeak speaks instead.")
-        return self._cached(line, voices.ESPEAK, partial(espeak_engine.speak, announce=self._announce))
+        espeak = partial(espeak_engine.speak, announce=self._announce)
+        return self._cached(line, voices.ESPEAK, partial(shifted, espeak))
 
     def _cached(self, line: Line, voice: str, speak: Callable[[Line], Utterance]) -> bytes:
-        key = speech_key(line, voices.voice_identity(voice))
+        key = speech_key(line, voices.source_identity(line, voice))
         data = cache.recall(CACHE_KIND, key)
         if data is None:
             data = encode(speak(line))

@@ -6,6 +6,7 @@ import threading
 from pathlib import Path
 
 from vrguide.errors import DeviceError
+from vrguide.speech.shifting import name_and_shift
 from vrguide.speech.spoken import base_language
 from vrguide.utterance import Line
 
@@ -27,18 +28,18 @@ _HUB_PATIENCE = 8.0  # seconds for the hub to answer at all; the download itself
 
 def chosen_voice(line: Line) -> str:
     """A Piper voice's name or file, ESPEAK, or nothing for a language that has no default."""
-    return (
-        os.environ.get("VRGUIDE_VOICE") or line.voice or DEFAULT_VOICES.get(base_language(line.language), "")
-    )
+    own, _ = name_and_shift(line.voice)
+    return os.environ.get("VRGUIDE_VOICE") or own or DEFAULT_VOICES.get(base_language(line.language), "")
 
 
-def voice_identity(voice: str) -> str:
-    """Changes when a voice's file is replaced, without reading it."""
+def source_identity(line: Line, voice: str) -> str:
+    """Of the line's recording, or else the voice. It changes when the file is replaced."""
+    source = line.recording.path if line.recording else voice
     try:
-        status = Path(voice).stat() if voice.endswith(".onnx") else None
+        status = Path(source).stat() if line.recording or voice.endswith(".onnx") else None
     except (OSError, ValueError):
         status = None
-    return f"{voice} {status.st_size} {status.st_mtime_ns}" if status else voice
+    return f"{source} {status.st_size} {status.st_mtime_ns}" if status else source
 
 
 def local_files(voice: str) -> tuple[Path, Path] | None:
