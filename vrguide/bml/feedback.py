@@ -6,7 +6,7 @@ from typing import Any, TypeAlias
 
 from lxml import etree
 
-from vrguide.bml.block import CORE
+from vrguide.bml.block import CORE, VGS
 from vrguide.bml.timing import Failure
 
 
@@ -100,8 +100,16 @@ _ELEMENTS = {
 
 
 def as_row(feedback: Feedback) -> dict[str, Any]:
-    row: dict[str, Any] = {"event": _ELEMENTS[type(feedback)], "id": feedback.id, "actor": feedback.actor}
-    if isinstance(feedback, Warned):
+    event = f"vgs:{feedback.subject}" if isinstance(feedback, Notice) else _ELEMENTS[type(feedback)]
+    row: dict[str, Any] = {"event": event, "id": feedback.id, "actor": feedback.actor}
+    if isinstance(feedback, BlockProgress) and feedback.interrupted:
+        row["interrupted"] = True
+    elif isinstance(feedback, Notice):
+        row |= {
+            key: value if isinstance(value, str) else round(value, 3)
+            for key, value in feedback.values.items()
+        }
+    elif isinstance(feedback, Warned):
         row |= {"type": feedback.type.value, "message": feedback.message}
     elif isinstance(feedback, Prediction):
         points = {
@@ -115,7 +123,7 @@ def as_row(feedback: Feedback) -> dict[str, Any]:
 
 def as_xml(feedback: Feedback) -> str:
     """One line."""
-    root = etree.Element(f"{{{CORE}}}{_ELEMENTS[type(feedback)]}", nsmap={None: CORE})  # type: ignore[dict-item]
+    root = _root(feedback)
     if not isinstance(feedback, Prediction):
         root.set("id", _printable(feedback.id))
     if feedback.actor:
@@ -123,6 +131,12 @@ def as_xml(feedback: Feedback) -> str:
     match feedback:
         case BlockProgress():
             root.set("globalTime", _seconds(feedback.time))
+            if feedback.interrupted:
+                root.set(f"{{{VGS}}}interrupted", "true")
+        case Notice():
+            root.set("globalTime", _seconds(feedback.time))
+            for key, value in feedback.values.items():
+                root.set(key, _printable(value) if isinstance(value, str) else _seconds(value))
         case SyncProgress():
             root.set("time", _seconds(feedback.time - feedback.block_start))
             root.set("globalTime", _seconds(feedback.time))
@@ -134,19 +148,27 @@ def as_xml(feedback: Feedback) -> str:
     return etree.tostring(root, encoding="unicode")
 
 
+def _root(feedback: Feedback) -> etree._Element:
+    if isinstance(feedback, Notice):
+        return etree.Element(f"{{{VGS}}}{feedback.subject}", nsmap={"vgs": VGS})
+    spaces: dict[Any, str] = {None: CORE}
+    if isinstance(feedback, BlockProgress) and feedback.interrupted:
+        spaces["vgs"] = VGS
+    return etree.Element(f"{{{CORE}}}{_ELEMENTS[type(feedback)]}", nsmap=spaces)
+
+
 def _predict(root: etree._Element, prediction: Prediction) -> None:
     span = {"globalStart": _seconds(prediction.start), "globalEnd": _seconds(prediction.end)}
-    etree.SubElement(root, f"{{{CORE}}}bml", {"id": prediction.block, **span})
+    etree.SubElement(root, f"{{{CORE}}}bml", {"id": _printable(prediction.block), **span})
     for forecast in prediction.behaviours:
-        copy = etree.SubElement(
-            root, f"{{{CORE}}}{forecast.element}", id=f"{prediction.block}:{forecast.behaviour}"
-        )
+        name = _printable(f"{prediction.block}:{forecast.behaviour}")
+        copy = etree.SubElement(root, f"{{{CORE}}}{forecast.element.rpartition(':')[2]}", id=name)
         text = etree.SubElement(copy, f"{{{CORE}}}text") if forecast.element == "speech" else None
         for point, time in forecast.times.items():
             if text is None or point in ("start", "end"):
                 copy.set(point, _seconds(time))
             else:
-                etree.SubElement(text, f"{{{CORE}}}sync", id=point, ref=_seconds(time))
+                etree.SubElement(text, f"{{{CORE}}}sync", id=_printable(point), ref=_seconds(time))
 
 
 def _seconds(time: float) -> str:

@@ -3,6 +3,9 @@
 import math
 
 import numpy as np
+from numpy.typing import NDArray
+
+from vrguide.compiled import compiled
 
 ZERO = 0  # the instant from which all others are counted
 _SLACK = 1e-7
@@ -13,7 +16,7 @@ class Network:
 
     def __init__(self, instants: int) -> None:
         self._most = np.full((instants, instants), math.inf)  # [a, b] bounds time(b) - time(a)
-        np.fill_diagonal(self._most, 0.0)
+        self._most.flat[:: instants + 1] = 0.0
 
     def copy(self) -> "Network":
         twin = Network(0)
@@ -34,12 +37,25 @@ class Network:
 
     def approach(self, first: int, second: int, least: float, most: float = math.inf) -> None:
         """Bounds it as nearly as what is already required allows."""
-        low, high = self.bounds(first, second)
-        least, most = min(least, high), max(most, low)
-        if most < high - _SLACK:
-            self._tighten(first, second, most)
-        if least > low + _SLACK:
-            self._tighten(second, first, -least)
+        _approach(self._most, first, second, float(least), float(most))
 
-    def _tighten(self, first: int, second: int, most: float) -> None:
-        np.minimum(self._most, self._most[:, first, None] + (self._most[second] + most), out=self._most)
+
+@compiled
+def _approach(table: NDArray[np.float64], first: int, second: int, least: float, most: float) -> None:
+    low, high = -table[second, first], table[first, second]
+    least, most = min(least, high), max(most, low)
+    if most < high - _SLACK:
+        _tighten(table, first, second, most)
+    if least > low + _SLACK:
+        _tighten(table, second, first, -least)
+
+
+@compiled
+def _tighten(table: NDArray[np.float64], first: int, second: int, most: float) -> None:
+    """A row changes only if the new bound shortens its way to `second`, which few do."""
+    for row in range(len(table)):
+        via = table[row, first] + most
+        if row != second and via < table[row, second]:
+            for column in range(len(table)):
+                if column != row:
+                    table[row, column] = min(table[row, column], via + table[second, column])

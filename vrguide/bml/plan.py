@@ -1,242 +1,208 @@
-"""One block on the timeline: which behaviours play and when, revised as walks take their real time."""
+"""Blocks that start together: which behaviours play and when, revised as walks take their real time."""
 
-import math
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
 
-from vrguide.bml.actions import Gaze
-from vrguide.bml.block import BLOCK, Behaviour, Block, Constraint, Moment, Relation, moments, own_points
-from vrguide.bml.solver import Part, Solver, Times
-from vrguide.bml.timing import Cue, Failure, Phase, Refusal, Timing
+from vrguide.bml.actions import HELD
+from vrguide.bml.agenda import SAME_TIME
+from vrguide.bml.block import BLOCK, Behaviour, Constraint, Moment, Relation
+from vrguide.bml.claims import Claim, Ledger, busy
+from vrguide.bml.natures import commit, write_cue
+from vrguide.bml.runs import BLOCK_POINTS, Instant, Part, Run, Tie, in_turn
+from vrguide.bml.solver import Solver
 from vrguide.errors import suggest
 
-_SAME_TIME = 1e-6
+_CONTRADICTION = (
+    "its times contradict each other or what was written before, or ask a voice or a walk for too great a "
+    "change of pace. Loosen one of them."
+)
 
 
-@dataclass(frozen=True, slots=True)
-class Claim:
-    """A behaviour's hold on some body parts. It gives them up as it begins to retract."""
-
-    owner: str
-    parts: frozenset[str]
-    start: float
-    release: float
-
-    def clashes(self, other: "Claim") -> bool:
-        overlap = min(self.release, other.release) - max(self.start, other.start)
-        return overlap > _SAME_TIME and not self.parts.isdisjoint(other.parts)
+class Loss(NamedTuple):
+    run: Run
+    item: Behaviour | Constraint
+    message: str
 
 
-@dataclass(frozen=True, slots=True)
-class Context:
-    """What a plan needs to know of the other blocks."""
+@dataclass(slots=True, eq=False)
+class _Demand:
+    """What one behaviour or constraint asks of the times."""
 
-    time_of: Callable[[Moment], float | None]
-    claims: Callable[[], Sequence[Claim]]  # on the same body
+    run: Run
+    item: Behaviour | Constraint
+    part: Part | None
+    ties: list[Tie]
+
+
+class _DanglingError(Exception):
+    """A sync expression names nothing."""
 
 
 class Plan:
-    def __init__(
-        self, block: Block, timings: dict[str, Timing | Refusal], start: float, context: Context
-    ) -> None:
-        self.block, self.start, self._context = block, start, context
-        self._losses: list[tuple[Behaviour | Constraint, Refusal]] = []
-        self._parts: dict[str, Part] = {}
-        for behaviour in sorted(block.behaviours, key=lambda behaviour: not behaviour.required):
-            timing = timings[behaviour.id]
-            if isinstance(timing, Refusal):
-                self._losses.append((behaviour, timing))
-            else:
-                self._parts[behaviour.id] = Part(behaviour, timing)
-        self._constraints = list(block.constraints)
-        self._turns: dict[tuple[str, str], Relation] = {}  # behaviours put in order to share a body part
-        self.cues: dict[str, Cue] = {}
-        while (times := self._attempt()) is None:
+    def __init__(self, runs: Sequence[Run], now: float, ledger: Ledger) -> None:
+        """The runs have their parts, and links to all the blocks that they name and that have a start."""
+        self.runs, self._ledger = runs, ledger
+        self._losses: list[Loss] = []
+        self._demands: list[_Demand] = []
+        self._turns: dict[tuple[Part, Part], Tie] = {}  # behaviours put in order to share a body part
+        for run in runs:
+            items = [(part.behaviour, part) for part in run.parts.values()]
+            for item, part in (*items, *((constraint, None) for constraint in run.block.constraints)):
+                self._read(_Demand(run, item, part, []))
+        self._demands.sort(key=lambda demand: not demand.item.required)
+        while not self._attempt(now):
             pass
-        self.cues = {
-            name: Cue(
-                f"{block.id}:{name}",
-                part.timing.action,
-                times[name],
-                part.timing.utterance,
-                part.timing.predicted,
-            )
-            for name, part in self._parts.items()
-        }
-        self._linger(start)
+        for part in self.parts():
+            commit(part)
+        self._publish()
 
-    @property
-    def end(self) -> float:
-        return max((cue.times["end"] for cue in self.cues.values()), default=self.start)
+    def parts(self) -> list[Part]:
+        return [demand.part for demand in self._demands if demand.part and not demand.part.lost]
 
-    @property
-    def looks_outside(self) -> bool:
-        return any(moment.block for moment in moments(self._relations()))
-
-    def timetable(self) -> dict[tuple[str, str], float]:
-        """The time of every point, by behaviour and point."""
-        times = {(name, point): time for name, cue in self.cues.items() for point, time in cue.times.items()}
-        return times | {(BLOCK, "start"): self.start, (BLOCK, "end"): self.end}
-
-    def take_losses(self) -> list[tuple[Behaviour | Constraint, Refusal]]:
+    def take_losses(self) -> list[Loss]:
         taken, self._losses = self._losses, []
         return taken
 
-    def claims(self) -> list[Claim]:
-        return [self._claim(name, cue.times) for name, cue in self.cues.items()]
-
-    def revise(self, now: float, ends: dict[str, float]) -> None:
-        """Moves what is still to come, given new `ends` of predicted behaviours and other blocks' times."""
-        for name, end in ends.items():
-            self.cues[name].times["end"] = end
-        while self._drop_dangling(now):
+    def revise(self, now: float) -> None:
+        """Moves what is still to come, given the ends of walks, other blocks' times, and what was cut."""
+        while self._drop_dangling():
             pass
-        parts = [self._under_way(name, now) for name in self._parts]
-        alive = (r for r in self._relations() if not any(map(self._fault_in, (r.first, r.second))))
-        relations = [*self._present_order(), *alive]  # better late than two things at once with one body part
-        solver = Solver(parts, relations, self.start, now, self._time_outside)
-        solver.impose_nearly(relations)
-        for name, times in solver.settle().items():
-            self.cues[name].times.update(times)
-        self._linger(now)
+        ties = [tie for demand in self._demands for tie in demand.ties if not _fault_in(tie)]
+        ties = [*self._present_order(), *ties]  # better late than two things at once with one body part
+        solver = Solver(self.parts(), ties, now)
+        solver.impose_nearly(ties)
+        for part, times in solver.settle().items():
+            part.times = times
+        self._publish()
 
-    def _attempt(self) -> dict[str, Times] | None:
-        """The times; or None, once something has been dropped or put in order for another attempt."""
-        if self._drop_dangling(self.start):
-            return None
-        solver = Solver(
-            list(self._parts.values()), list(self._relations()), self.start, self.start, self._time_outside
-        )
-        impossible = [item for item in self._items() if not solver.impose(item.relations)]
-        for item in impossible:
-            message = "its times contradict each other, or what was written before, or leave too little time."
-            self._drop(item, f"{message} Loosen one of them.")
+    def _read(self, demand: _Demand) -> None:
+        try:
+            demand.ties = [_tie(demand.run, relation) for relation in demand.item.relations]
+        except _DanglingError as fault:
+            self._drop(demand, str(fault))
+        else:
+            self._demands.append(demand)
+
+    def _attempt(self, now: float) -> bool:
+        """False once something has been dropped or put in order, for another attempt."""
+        if self._drop_dangling():
+            return False
+        parts = self.parts()
+        solver = Solver(parts, [*(tie for d in self._demands for tie in d.ties), *self._turns.values()], now)
+        impossible = [demand for demand in self._demands if demand.ties and not solver.impose(demand.ties)]
+        for demand in impossible:
+            self._drop(demand, _CONTRADICTION)
         if impossible:
-            return None
+            return False
+        solver.keep_natural()
         for turn in self._turns.values():
             solver.impose([turn])
         times = solver.settle()
-        return None if self._settle_clashes(times) else times
+        if self._settle_clashes(times):
+            return False
+        for part in parts:
+            part.times = times[part]
+        return True
 
-    def _items(self) -> list[Behaviour | Constraint]:
-        items: list[Behaviour | Constraint] = [
-            *(part.behaviour for part in self._parts.values()),
-            *self._constraints,
-        ]
-        return sorted(items, key=lambda item: not item.required)
+    def _drop(self, demand: _Demand, message: str) -> None:
+        self._losses.append(Loss(demand.run, demand.item, message))
+        self._demands = [other for other in self._demands if other is not demand]
+        if demand.part:
+            demand.part.lost = True
+            self._turns = {pair: turn for pair, turn in self._turns.items() if demand.part not in pair}
 
-    def _relations(self) -> Iterator[Relation]:
-        for item in self._items():
-            yield from item.relations
-        yield from self._turns.values()
-
-    def _drop(self, item: Behaviour | Constraint, message: str) -> None:
-        self._losses.append((item, Refusal(Failure.IMPOSSIBLE_TO_SCHEDULE, message)))
-        if isinstance(item, Constraint):
-            self._constraints.remove(item)
-        else:
-            del self._parts[item.id]
-            self.cues.pop(item.id, None)
-            self._turns = {pair: turn for pair, turn in self._turns.items() if item.id not in pair}
-
-    def _drop_dangling(self, now: float) -> bool:
+    def _drop_dangling(self) -> bool:
         """Drops what refers to a point that will not come, unless it has begun."""
         before = len(self._losses)
-        for item in self._items():
-            begun = (
-                isinstance(item, Behaviour)
-                and item.id in self.cues
-                and self.cues[item.id].times["start"] <= now
-            )
-            if not begun and (
-                fault := next(filter(None, map(self._fault_in, moments(item.relations))), None)
+        self._demands = [d for d in self._demands if d.run.end is None and not (d.part and d.part.lost)]
+        for demand in self._demands:
+            if not (demand.part and demand.part.reported) and (
+                fault := next(filter(None, map(_fault_in, demand.ties)), None)
             ):
-                self._drop(item, fault)
+                self._drop(demand, fault)
         return len(self._losses) > before
 
-    def _fault_in(self, moment: Moment) -> str | None:
-        if moment.block is not None:
-            known = self._context.time_of(moment) is not None
-            return None if known else f"it refers to {moment}, which was never sent or was cut. Check it."
-        if moment.behaviour in self._parts:
-            points = self._parts[moment.behaviour].timing.points
-        elif moment.behaviour == BLOCK:
-            points = ("start",)
-        else:
-            return f"it refers to {moment.behaviour}, which is missing or was dropped. Mend that first."
-        return (
-            None if moment.point in points else f"there is no point {moment}. {suggest(moment.point, points)}"
-        )
-
-    def _time_outside(self, moment: Moment) -> float:
-        time = self._context.time_of(moment)
-        assert time is not None
-        return time
-
-    def _present_order(self) -> Iterator[Relation]:
-        """Each user of a body part waits for the one that now comes before it."""
-        last_user: dict[str, str] = {}
-        for name in sorted(self.cues, key=lambda name: self.cues[name].times["start"]):
-            for claimed in sorted(self._parts[name].timing.claims):
-                if claimed in last_user:
-                    yield self._in_turn(last_user[claimed], name)
-                last_user[claimed] = name
-
-    def _in_turn(self, early: str, late: str) -> Relation:
-        release = "relax" if "relax" in self._parts[early].timing.points else "end"
-        return Relation(Moment(early, release), Moment(late, "start"), equal=False)
-
-    def _claim(self, name: str, times: Times) -> Claim:
-        release = times.get("relax", times["end"])
-        return Claim(f"{self.block.id}:{name}", self._parts[name].timing.claims, times["start"], release)
-
-    def _settle_clashes(self, times: dict[str, Times]) -> bool:
+    def _settle_clashes(self, times: dict[Part, dict[str, float]]) -> bool:
         """Whoever came first keeps a body part. Two timed behaviours are first asked to make room in turn."""
-        granted: list[tuple[str | None, Claim]] = [(None, claim) for claim in self._context.claims()]
-        changed = False
-        for name, part in list(self._parts.items()):
-            claim = self._claim(name, times[name])
-            clash = next(((holder, held) for holder, held in granted if claim.clashes(held)), None)
-            if clash is None:
-                granted.append((name, claim))
+        granted, changed = Ledger(), False
+        named = {owner for demand in self._demands for tie in demand.ties for owner, _ in tie[:2]}
+        claimants = [(d, d.part) for d in self._demands if d.part and d.part.timing.claims]
+        for demand, part in sorted(claimants, key=lambda claimant: -claimant[1].priority):
+            claim = Claim.of(part, times[part])
+            outside = self._ledger.obstacle(claim)
+            if (held := outside or granted.obstacle(claim)) is None:
+                granted.enter(claim)
                 continue
-            changed, (holder, held) = True, clash
-            if holder is not None and part.behaviour.relations and (holder, name) not in self._turns:
-                early, late = (holder, name) if held.release <= claim.release else (name, holder)
-                self._turns[holder, name] = self._in_turn(early, late)
-                granted.append((name, claim))
+            changed, holder = True, held.part
+            if (
+                outside
+                or part not in named
+                or (holder, part) in self._turns
+                or holder.priority > part.priority
+            ):
+                self._drop(demand, busy(holder, part))
             else:
-                shared = " and ".join(sorted(claim.parts & held.parts))
-                self._drop(part.behaviour, f"{held.owner} is using the {shared} then. Start it later.")
+                first = (held.release, held.start) <= (claim.release + SAME_TIME, claim.start)
+                self._turns[holder, part] = in_turn(holder, part) if first else in_turn(part, holder)
+                granted.enter(claim)
         return changed
 
-    def _under_way(self, name: str, now: float) -> Part:
-        """The part with its past fixed. A movement in progress keeps its speed; a hold may still change."""
-        part, times = self._parts[name], self.cues[name].times
-        points, phases = part.timing.points, list(part.timing.phases)
-        passed = sum(time <= now for time in times.values())
-        if 0 < passed < len(points):
-            current = phases[passed - 1]
-            if current.hold and not part.timing.predicted:
-                least = max(current.least, now - times[points[passed - 1]])
-                phases[passed - 1] = Phase(
-                    least, max(current.preferred, least), max(current.most, least), hold=True
-                )
-            else:
-                passed += 1
-        fixed = {point: times[point] for point in points[:passed]}
-        return Part(part.behaviour, replace(part.timing, phases=tuple(phases)), fixed)
+    def _present_order(self) -> Iterator[Tie]:
+        """Each user of a body part waits for the equal that now comes before it."""
+        last_user: dict[tuple[str, str, float], Part] = {}
+        for part in sorted(self.parts(), key=lambda part: part.times["start"]):
+            for name in sorted(part.timing.claims):
+                contest = (part.run.actor, name, part.priority)
+                if contest in last_user and not part.behaviour.takes_over:
+                    yield in_turn(last_user[contest], part)
+                if not part.behaviour.persistence:
+                    last_user[contest] = part
 
-    def _linger(self, now: float) -> None:
-        """A gaze with no set end lasts as long as the rest of its block, or until the eyes are needed."""
-        named = own_points(self._relations())
-        end = self.end
-        for name, cue in self.cues.items():
-            looks = isinstance(cue.action, Gaze) and not cue.action.shift and cue.times["relax"] > now
-            if looks and not {(name, "relax"), (name, "end")} & named:
-                own = self._claim(name, cue.times)
-                rivals = (c for c in (*self.claims(), *self._context.claims()) if c.parts & own.parts)
-                needed = min((rival.start for rival in rivals if rival.start > own.start), default=math.inf)
-                longer = max(min(end - cue.times["end"], needed - own.release), 0.0)
-                cue.times["relax"] += longer
-                cue.times["end"] += longer
+    def _publish(self) -> None:
+        playing = [part for part in self.parts() if not part.over]
+        for part in playing:
+            self._ledger.enter(Claim.of(part, part.times))
+        self._linger(playing)
+        for part in playing:
+            write_cue(part)
+
+    def _linger(self, parts: Sequence[Part]) -> None:
+        """A gaze or posture with no set end lasts as long as its block, or until another needs the body."""
+        named = {instant for demand in self._demands for tie in demand.ties for instant in tie[:2]}
+        for part in parts:
+            holding = part.points == HELD and part.reported <= HELD.index("relax")
+            if holding and (part, "relax") not in named and (part, "end") not in named:
+                times, end = part.times, part.run.time_of("end") or 0.0
+                longer = max(min(end - times["end"], self._ledger.next_need(part) - times["relax"]), 0.0)
+                times["relax"] += longer
+                times["end"] += longer
+                self._ledger.enter(Claim.of(part, times))
+
+
+def _tie(run: Run, relation: Relation) -> Tie:
+    gap = relation.first.offset - relation.second.offset
+    return Tie(_instant(run, relation.first), _instant(run, relation.second), gap, relation.equal)
+
+
+def _instant(run: Run, moment: Moment) -> Instant:
+    home = run if moment.block is None else run.links.get(moment.block)
+    if home is None or home.start is None:
+        raise _DanglingError(
+            f'it refers to {moment}, but no block "{moment.block}" was sent and can start before this one. '
+            "Send that first, or both at once."
+        )
+    owner = home if moment.behaviour == BLOCK else home.parts.get(moment.behaviour)
+    if owner is None:
+        raise _DanglingError(f"it refers to {moment}, which is missing or was dropped. Mend that first.")
+    points = BLOCK_POINTS if isinstance(owner, Run) else owner.points
+    if moment.point not in points:
+        raise _DanglingError(f"there is no point {moment}. {suggest(moment.point, points)}")
+    return owner, moment.point
+
+
+def _fault_in(tie: Tie) -> str | None:
+    for owner, point in tie[:2]:
+        if isinstance(owner, Part) and owner.lost and not owner.comes(point):
+            return f"it refers to {owner.cue.id}:{point}, which was dropped or cut. Mend that first."
+    return None

@@ -1,144 +1,193 @@
-"""Gives every sync point of a block its time.
+"""Gives every sync point of some behaviours its time.
 
-Only knots enter the network: a behaviour's start and end, and the points that a relation names. Whatever
-must hold goes in first. What is merely preferred then narrows the choice until one time is left for each.
+Only knots enter the network: a behaviour's start and end, and the points that a tie names. Whatever must
+hold goes in first. What is merely preferred then narrows the choice until one time is left for each.
 """
 
 import math
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from itertools import accumulate, pairwise
+from typing import NamedTuple
 
-from vrguide.bml.actions import HELD, Locomotion, Speech
-from vrguide.bml.block import BLOCK, Behaviour, Moment, Relation, own_points
+from vrguide.bml.actions import HELD
 from vrguide.bml.network import ZERO, Network
-from vrguide.bml.phases import share
-from vrguide.bml.timing import Phase, Timing
+from vrguide.bml.phases import HASTE, share
+from vrguide.bml.runs import Instant, Part, Run, Tie
+from vrguide.bml.timing import Phase
 
-Times = dict[str, float]
-
-
-@dataclass(frozen=True, slots=True)
-class Part:
-    """A behaviour to be timed."""
-
-    behaviour: Behaviour
-    timing: Timing
-    fixed: Mapping[str, float] = field(default_factory=dict)  # its first points, once they cannot move
+_SHORTEST = 1e-5  # seconds that any movement takes, so that it cannot end as it starts
+_FORGIVEN = 0.1  # seconds by which a block may come too late for a point of another, as over a network
 
 
-@dataclass(frozen=True, slots=True)
-class _Stretch:
+class _Stretch(NamedTuple):
     """The phases between two knots."""
 
     first: int
     second: int
-    phases: tuple[Phase, ...]
-    elastic: bool  # its own attribute says where it ends, so its holds last as long as that leaves them
+    phases: Sequence[Phase]
+    least: float
+    unhurried: float
+    preferred: float
+    most: float
 
 
 class Solver:
-    def __init__(
-        self,
-        parts: Sequence[Part],
-        relations: Sequence[Relation],
-        block_start: float,
-        now: float,
-        elsewhere: Callable[[Moment], float],
-    ) -> None:
-        """`relations` are all that may be imposed. `elsewhere` gives the time of a point in another block."""
-        self._parts, self._block_start, self._elsewhere = parts, block_start, elsewhere
-        self._named = own_points(relations)
-        self._knots: dict[tuple[str, str], int] = {(BLOCK, "start"): ZERO}
-        self._stretches = {part.behaviour.id: list(self._tie_knots(part)) for part in parts}
-        self._network = Network(len(self._knots))
+    def __init__(self, parts: Sequence[Part], ties: Iterable[Tie], now: float) -> None:
+        """`ties` are all that may be imposed. Parts that have times already are revised: their past stays."""
+        self._parts, self._now = parts, now
+        self._first_time = not any(part.times for part in parts)
+        self._named = dict.fromkeys(instant for tie in ties for instant in (tie.first, tie.second))
+        self._knots: dict[Instant, int] = {}
+        self._fixed = {part: _fixed_points(part) for part in parts}
+        self._stretches = {part: list(self._tie_knots(part)) for part in parts}
+        runs = {part.run for part in parts}
+        closings = [
+            (run, at) for run, at in self._named if isinstance(run, Run) and run in runs and at != "start"
+        ]
+        self._closings = [self._add_knot(closing) for closing in closings]
+        self._network = Network(len(self._knots) + 1)
         for part in parts:
-            self._impose_nature(part, now - block_start)
+            self._impose_nature(part)
+        for run, point in closings:
+            self._impose_closing(run, point)
 
-    def impose(self, relations: Sequence[Relation]) -> bool:
+    def impose(self, ties: Sequence[Tie]) -> bool:
         """All of them, or none if they cannot all hold."""
-        trial = self._network.copy() if len(relations) > 1 else self._network
-        if all(trial.require(*self._bound(relation)) for relation in relations):
+        trial = self._network.copy() if len(ties) > 1 else self._network
+        if all(trial.require(*self._bound(tie)) for tie in ties):
             self._network = trial
             return True
         return False
 
-    def impose_nearly(self, relations: Sequence[Relation]) -> None:
+    def impose_nearly(self, ties: Iterable[Tie]) -> None:
         """As far as what has already happened allows."""
-        for relation in relations:
-            self._network.approach(*self._bound(relation))
+        for tie in ties:
+            self._network.approach(*self._bound(tie))
 
-    def settle(self) -> dict[str, Times]:
-        stretches = [stretch for own in self._stretches.values() for stretch in own]
-        for stretch in stretches:
-            unhurried = sum(p.least if p.hold and stretch.elastic else p.preferred for p in stretch.phases)
-            self._network.approach(stretch.first, stretch.second, unhurried)
-        for part in filter(self._sets_the_pace, self._parts):
-            self._start_early(part)
-        for stretch in stretches:
-            preferred = sum(phase.preferred for phase in stretch.phases)
-            self._network.approach(stretch.first, stretch.second, preferred, preferred)
+    def keep_natural(self) -> None:
+        """A voice or a walk changes its pace only if it must, and a movement is left time to be seen."""
+        approach = self._network.approach
         for part in self._parts:
-            self._start_early(part)
-        return {part.behaviour.id: self._times(part) for part in self._parts}
+            for stretch in self._stretches[part] if part.bodily and not part.hurries else ():
+                approach(stretch.first, stretch.second, stretch.preferred, stretch.preferred)
+        for part in self._parts:
+            for stretch in self._stretches[part] if part.hurries else ():
+                approach(stretch.first, stretch.second, HASTE * stretch.least)
+
+    def settle(self) -> dict[Part, dict[str, float]]:
+        """A block that came earlier gives way to a later one only as far as that one needs."""
+        approach = self._network.approach
+        blocks: dict[Run, list[Part]] = {}
+        for part in self._parts:
+            blocks.setdefault(part.run, []).append(part)
+            for stretch in self._stretches[part]:
+                approach(stretch.first, stretch.second, stretch.least)
+        for parts in blocks.values():
+            stretches = [stretch for part in parts for stretch in self._stretches[part]]
+            for stretch in stretches:
+                approach(stretch.first, stretch.second, stretch.unhurried)
+            self._make_early(self._knots[part, "start"] for part in parts if self._sets_the_pace(part))
+            for stretch in stretches:
+                approach(stretch.first, stretch.second, stretch.preferred, stretch.preferred)
+            self._make_early(self._knots[part, "start"] for part in parts)
+        self._make_early(self._closings)
+        return {part: self._times(part) for part in self._parts}
+
+    def _add_knot(self, instant: Instant) -> int:
+        knot = self._knots[instant] = len(self._knots) + 1
+        return knot
 
     def _tie_knots(self, part: Part) -> Iterator[_Stretch]:
-        name, points = part.behaviour.id, part.timing.points
-        free_from = max(len(part.fixed) - 1, 0)
+        points, phases = part.points, _phases_now(part, self._now)
+        free_from = max(self._fixed[part] - 1, 0)
+        always = (0, free_from, len(points) - 1)
         knots = [
-            at
-            for at, p in enumerate(points)
-            if at in (0, free_from, len(points) - 1) or (name, p) in self._named
+            (at, self._add_knot((part, point)))
+            for at, point in enumerate(points)
+            if at in always or (part, point) in self._named or self._closes_at(part, point)
         ]
-        for at in knots:
-            self._knots[name, points[at]] = len(self._knots)
         written = {relation.first.point for relation in part.behaviour.relations}
-        for first, second in pairwise(at for at in knots if at >= free_from):
-            ends = self._knots[name, points[first]], self._knots[name, points[second]]
-            yield _Stretch(*ends, part.timing.phases[first:second], points[second] in written)
+        for (begin, first), (end, second) in pairwise(knot for knot in knots if knot[0] >= free_from):
+            elastic = points[end] in written  # its holds last as long as that leaves them
+            least = unhurried = preferred = most = 0.0
+            for phase in phases[begin:end]:
+                least, preferred, most = least + phase.least, preferred + phase.preferred, most + phase.most
+                unhurried += phase.least if phase.hold and elastic else phase.preferred
+            yield _Stretch(first, second, phases[begin:end], least, unhurried, preferred, most)
 
-    def _impose_nature(self, part: Part, elapsed: float) -> None:
-        name = part.behaviour.id
-        for point, time in part.fixed.items():
-            if (knot := self._knots.get((name, point))) is not None:
-                self._network.approach(ZERO, knot, time - self._block_start, time - self._block_start)
-        if not part.fixed:
-            self._network.approach(ZERO, self._knots[name, "start"], elapsed)
-        for stretch in self._stretches[name]:
-            least, most = (
-                sum(limits) for limits in zip(*((p.least, p.most) for p in stretch.phases), strict=True)
-            )
-            self._network.approach(stretch.first, stretch.second, least, most)
+    def _closes_at(self, part: Part, point: str) -> bool:
+        return point == part.release and (part.run, "relax") in self._named
 
-    def _bound(self, relation: Relation) -> tuple[int, int, float, float]:
-        (first, first_offset), (second, second_offset) = (
-            self._instant(relation.first),
-            self._instant(relation.second),
-        )
-        gap = first_offset - second_offset
-        return first, second, gap, gap if relation.equal else math.inf
+    def _impose_nature(self, part: Part) -> None:
+        approach, start = self._network.approach, self._knots[part, "start"]
+        for point in part.points[: self._fixed[part]]:
+            if knot := self._knots.get((part, point)):
+                approach(ZERO, knot, part.times[point] - self._now, part.times[point] - self._now)
+        if not self._fixed[part]:
+            approach(ZERO, start, 0.0)
+        yields = part.hurries and self._first_time
+        for stretch in self._stretches[part]:
+            approach(stretch.first, stretch.second, 0.0 if yields else stretch.least, stretch.most)
+        if yields:
+            approach(start, self._knots[part, part.last], _SHORTEST)
 
-    def _instant(self, moment: Moment) -> tuple[int, float]:
-        if moment.block is None:
-            return self._knots[moment.behaviour, moment.point], moment.offset
-        return ZERO, self._elsewhere(moment) - self._block_start + moment.offset
+    def _impose_closing(self, run: Run, point: str) -> None:
+        for part in self._parts:
+            if part.run is run:
+                own = self._knots[part, part.last if point == "end" else part.release]
+                self._network.approach(own, self._knots[run, point], 0.0)
+
+    def _bound(self, tie: Tie) -> tuple[int, int, float, float]:
+        (first, first_offset), (second, second_offset) = self._place(tie.first), self._place(tie.second)
+        gap = tie.gap + first_offset - second_offset
+        return first, second, gap, gap if tie.equal else math.inf
+
+    def _place(self, instant: Instant) -> tuple[int, float]:
+        """A knot, and the seconds after it. What belongs to no part of ours is a constant."""
+        if knot := self._knots.get(instant):
+            return knot, 0.0
+        time = instant[0].time_of(instant[1])
+        assert time is not None
+        ahead = time - self._now
+        return ZERO, 0.0 if self._first_time and -_FORGIVEN < ahead < 0 and instant[1] == "start" else ahead
 
     def _sets_the_pace(self, part: Part) -> bool:
         """Speech and walking wait for nothing that is only preferred, nor does a look with no set start."""
-        name = part.behaviour.id
-        free_look = part.timing.points == HELD and not {(name, "start"), (name, "ready")} & self._named
-        return free_look or isinstance(part.timing.action, Speech | Locomotion)
+        if part.timing.points == HELD:
+            return (part, "start") not in self._named and (part, "ready") not in self._named
+        return part.bodily and not part.hurries
 
-    def _start_early(self, part: Part) -> None:
-        self._network.approach(ZERO, self._knots[part.behaviour.id, "start"], -math.inf, -math.inf)
+    def _make_early(self, knots: Iterable[int]) -> None:
+        for knot in knots:
+            self._network.approach(ZERO, knot, -math.inf, -math.inf)
 
     def _time(self, knot: int) -> float:
-        return self._block_start + self._network.bounds(ZERO, knot)[0]
+        return self._now + self._network.bounds(ZERO, knot)[0]
 
-    def _times(self, part: Part) -> Times:
-        times = list(part.fixed.values()) or [self._time(self._knots[part.behaviour.id, "start"])]
-        for stretch in self._stretches[part.behaviour.id]:
+    def _times(self, part: Part) -> dict[str, float]:
+        times = [part.times[point] for point in part.points[: self._fixed[part]]]
+        times = times or [self._time(self._knots[part, "start"])]
+        for stretch in self._stretches[part]:
             begin, end = times[-1], max(self._time(stretch.second), times[-1])
-            inner = accumulate(share(stretch.phases, end - begin)[:-1])
-            times += [*(min(begin + length, end) for length in inner), end]
-        return dict(zip(part.timing.points, times, strict=True))
+            if len(stretch.phases) > 1:
+                inner = accumulate(share(stretch.phases, end - begin)[:-1])
+                times += [min(begin + length, end) for length in inner]
+            times.append(end)
+        return dict(zip(part.points, times, strict=True))
+
+
+def _fixed_points(part: Part) -> int:
+    """A movement in progress keeps its speed; a hold may still change."""
+    moving = 0 < part.reported < len(part.points) and not part.phases[part.reported - 1].hold
+    return part.reported + moving
+
+
+def _phases_now(part: Part, now: float) -> Sequence[Phase]:
+    """A hold that is under way cannot be shorter than it has been."""
+    at = part.reported - 1
+    if not 0 <= at < len(part.phases) or not (hold := part.phases[at]).hold:
+        return part.phases
+    least = max(hold.least, now - part.times[part.points[at]])
+    held = replace(hold, least=least, preferred=max(hold.preferred, least), most=max(hold.most, least))
+    return (*part.phases[:at], held, *part.phases[at + 1 :])

@@ -1,0 +1,113 @@
+"""Behaviours as they play: their sync points falling due, and their contests over body parts."""
+
+from collections.abc import Callable
+
+from vrguide.bml.agenda import Agenda
+from vrguide.bml.block import Persistence
+from vrguide.bml.claims import Ledger, Verdict, busy, judge
+from vrguide.bml.feedback import SyncProgress
+from vrguide.bml.reports import Reports, impossible
+from vrguide.bml.runs import Part
+from vrguide.bml.timing import Cue, Refusal
+
+MOST_AT_ONCE = 100  # behaviours on one body
+
+
+class Playback:
+    def __init__(self, reports: Reports, done: Callable[[Part], None]) -> None:
+        """`done` is told of each part that has passed its last point, or is lost, or stops persisting."""
+        self.ledger = Ledger()
+        self.agenda: Agenda[Part] = Agenda()
+        self._reports, self._done = reports, done
+        self._showing: dict[str, dict[Cue, Part]] = {}  # by actor
+
+    def schedule(self, part: Part) -> None:
+        """Of points at one time, the ends come before the starts."""
+        rank = (not part.reported, part.run.order, part.order)
+        self.agenda.put(part, part.times[part.points[part.reported]], rank)
+
+    def showing(self, actor: str) -> list[Part]:
+        return list(self._showing.get(actor, {}).values())
+
+    def cues(self, actor: str) -> list[Cue]:
+        """A movement that was given too little time goes on for a moment after its last point."""
+        showing, now = self._showing.get(actor, {}), self._reports.now
+        for cue in [cue for cue, part in showing.items() if part.over and cue.times["end"] <= now]:
+            del showing[cue]
+        return list(showing)
+
+    def part_of(self, cue: Cue) -> Part | None:
+        return next((showing[cue] for showing in self._showing.values() if cue in showing), None)
+
+    def forget(self, actor: str) -> None:
+        self._showing.pop(actor, None)
+
+    def show(self, part: Part) -> Refusal | None:
+        """Gives a behaviour the body, unless another keeps that."""
+        showing, now = self._showing.setdefault(part.run.actor, {}), self._reports.now
+        rivals = [rival for rival in showing.values() if rival.held]
+        verdicts = [(rival, judge(rival, part, now)) for rival in rivals]
+        for rival, verdict in verdicts:
+            if verdict is Verdict.REFUSE:
+                return impossible(busy(rival, part))
+        if len(showing) >= MOST_AT_ONCE and len(self.cues(part.run.actor)) >= MOST_AT_ONCE:
+            return impossible(f"{MOST_AT_ONCE} behaviours are playing on this body. Start it later.")
+        for rival, verdict in verdicts:
+            if verdict is Verdict.CUT:
+                if not part.behaviour.takes_over:
+                    self._reports.warn(rival.run, rival.behaviour, impossible(busy(part, rival)))
+                self.stop(rival)
+            elif verdict is Verdict.REPLACE:
+                rival.held -= part.held | part.timing.displaces
+                if not rival.held:
+                    self.release(rival)
+        showing[part.cue] = part
+        return None
+
+    def pass_point(self, part: Part) -> None:
+        self._report(part, part.points[part.reported])
+        part.reported += 1
+        if not part.over:
+            self.schedule(part)
+            return
+        self.ledger.remove(part)
+        if part.bodily and part.cue.times["end"] <= self._reports.now:
+            self._showing[part.run.actor].pop(part.cue, None)
+        self._done(part)
+
+    def stop(self, part: Part) -> None:
+        """It reports nothing more, and the body lets go of it in its own time."""
+        if part.over and part.behaviour.persistence:
+            self.release(part)
+        elif not part.over:
+            part.run.interrupted |= part.reported > 0
+            part.lost = True
+            self.remove(part)
+            self._done(part)
+
+    def release(self, part: Part) -> None:
+        """Ends one that persists."""
+        if part.cue not in self._showing.get(part.run.actor, {}):
+            return
+        unreported = part.timing.points[part.reported :]
+        part.lost = not part.over
+        self.remove(part)
+        if part.behaviour.persistence is Persistence.HOLDS_BLOCK:
+            for point in unreported:
+                self._report(part, point)
+        self._done(part)
+
+    def remove(self, part: Part) -> None:
+        self.agenda.cancel(part)
+        self.ledger.remove(part)
+        self._showing.get(part.run.actor, {}).pop(part.cue, None)
+
+    def holds_open(self, part: Part) -> bool:
+        persists = part.behaviour.persistence is Persistence.HOLDS_BLOCK
+        return persists and part.cue in self._showing.get(part.run.actor, {})
+
+    def _report(self, part: Part, point: str) -> None:
+        run, now = part.run, self._reports.now
+        self._reports.add(
+            SyncProgress(now, run.actor, run.block.id, part.behaviour.id, point, run.start or 0.0)
+        )
