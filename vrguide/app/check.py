@@ -6,6 +6,7 @@ from itertools import combinations, product
 from typing import Any
 
 from vrguide.app.loading import find_site, load
+from vrguide.app.script_check import script_problems
 from vrguide.errors import InputError
 from vrguide.minds.nearness import apart
 from vrguide.nav.reach import ON_THE_GROUND
@@ -26,14 +27,19 @@ def check(name: str | None) -> dict[str, Any]:
     problems += [*_overlaps(site), *_out_of_earshot(site)]
     try:
         venue = load(site).venue
-        problems += [*ground_problems(venue), *_leaks(venue), *_on_site_problems(site)]
+        problems += [
+            *ground_problems(venue),
+            *_leaks(venue),
+            *script_problems(venue),
+            *_on_site_problems(site),
+        ]
     except InputError as error:
         problems += error.problems if isinstance(error, SiteError) else [Problem.of(error)]
     features = [
         {
             "id": feature.id,
             "position": feature.locations[0],
-            "texts": {language: site.texts[feature.id, language].body for language in site.languages},
+            "texts": {language: site.story(feature.id, language) for language in site.languages},
         }
         for feature in site.features.values()
     ]

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from vrguide.app.console import announce
 from vrguide.app.models import load_model
+from vrguide.app.scripts import read_scripts, spoken_rows
 from vrguide.assets.model import Model
 from vrguide.bml.actions import Create
 from vrguide.bml.reading import Reading
@@ -21,9 +22,11 @@ from vrguide.nav.reach import within_reach
 from vrguide.site.problems import Problem, refuse_errors
 from vrguide.site.reader import language_code, read_site
 from vrguide.site.site import BUILTIN, GUIDE, Site
+from vrguide.site.texts import unused_rows
 from vrguide.tablet.labels import Labels
 from vrguide.utterance import Line
 from vrguide.visit.adapting import actions
+from vrguide.visit.playscript import Playscript
 from vrguide.visit.repertoire import line_for
 from vrguide.visit.visit import Venue
 from vrguide_scenes import bundled
@@ -52,11 +55,16 @@ class Programme:
         return load(self.site, self.period, on_site=self.on_site)
 
     def lines(self) -> list[Line]:
-        """All that the guide may say, the most urgent first."""
+        """All that the guide and the scripts may say, the most urgent first."""
         if self.tour is None:
             return []
-        texts = Phrasebook(self.site, self.language).everything(self.site.tours[self.tour].features)
-        return [line_for(self.site, self.language, GUIDE, text) for text in texts]
+        site, language = self.site, self.language
+        scripts = {name: Playscript.of(script, site, language) for name, script in read_scripts(site).items()}
+        lines = []
+        for feature, texts in Phrasebook(site, language).everything(site.tours[self.tour].features).items():
+            lines += [line_for(site, language, GUIDE, text) for text in texts]
+            lines += scripts[feature].lines if feature in scripts else ()
+        return list(dict.fromkeys(lines))
 
 
 @dataclass(frozen=True, slots=True)
@@ -88,6 +96,9 @@ def find_site(name: str | None) -> tuple[Site, list[Problem]]:
             raise InputError(path, cause, f"Name a site's folder, or a bundled site: {', '.join(folders)}.")
         path = folders[str(path).casefold()]
     site, warnings = read_site(path)
+    if scripts := read_scripts(site).values():
+        warnings += unused_rows(site, [row for script in scripts for row in spoken_rows(script)])
+        site = with_people(site, scripts)
     for language in site.languages:
         warnings += [*Phrasebook(site, language).problems(), *Labels(site, language).problems()]
     return site, warnings
@@ -144,7 +155,11 @@ def load(site: Site, period: str | None = None, *, on_site: bool = False) -> Pre
         )  # the model's stairs may be long gone
     warm_up()
     return Premises(
-        Venue(site, ground, skeletons), scenery, {name: models[name] for name in cast}, on_site, present
+        Venue(site, ground, skeletons, read_scripts(site)),
+        scenery,
+        {name: models[name] for name in cast},
+        on_site,
+        present,
     )
 
 

@@ -3,42 +3,89 @@
 import math
 from collections.abc import Mapping
 
-from vrguide.minds.mind import Percept, TourEvent
-from vrguide.minds.outbox import Outbox, element
+from vrguide.minds.mind import Decision, Percept
+from vrguide.minds.outbox import Outbox, Sent, element
+from vrguide.minds.steps import Steps, pause, unless, until
 from vrguide.site.site import EGO, Character
-from vrguide.space import Point
+from vrguide.space import Point, flat_distance
 
 _NOTICES, _FORGETS = 6.0, 9.0  # metres
 _WITHIN_REACH = 2.5
-_WATCHES_FOR, _WORKS_FOR = 7.0, 4.0  # seconds
+_AT_HIS_PLACE = 0.3
+_WATCHES_FOR, _LOOKS_UP_FOR, _PONDERS_FOR, _RESTS_FOR = 7.0, 2.0, 4.0, 1.5  # seconds
+_STROKES = (7, 4, 9, 5)  # of his work, in turn
 
 
 class Bystander:
     def __init__(self, name: str, character: Character, locations: Mapping[str, Point]) -> None:
         """His business is the nearest of `locations`, if one is within reach."""
-        self._outbox = Outbox(name)
-        away = {target: math.dist(character.placement.position, point) for target, point in locations.items()}
+        self._outbox = Outbox(name, priority="subconscious")
+        self._work, self._place = character.work, character.placement
+        away = {target: math.dist(self._place.position, point) for target, point in locations.items()}
         self._business = min((t for t in away if away[t] < _WITHIN_REACH), key=away.__getitem__, default=None)
-        self._watching: str | None = None
-        self._in_company = False
-        self._change_at = 0.0
+        self._percept = Percept(0.0, self._place.position, self._place.position, ())
+        self._in_company = self._greeted = False
+        self._bouts = 0
+        self._conduct = self._live()
 
-    def think(self, percept: Percept) -> list[str | TourEvent]:
+    def think(self, percept: Percept) -> list[Decision]:
+        self._percept = percept
         self._outbox.read(percept.feedback)
-        near = math.dist(percept.own, percept.ego) < (_FORGETS if self._in_company else _NOTICES)
-        if near and not self._in_company:
-            nod = element("head", id="nod", lexeme="NOD", start="look:end")
-            self._watch(
-                EGO, percept.time + _WATCHES_FOR, nod, element("faceLexeme", id="smile", lexeme="SMILE")
-            )
-        elif percept.time >= self._change_at:
-            if self._business and self._watching != self._business:
-                self._watch(self._business, percept.time + _WORKS_FOR)
-            elif near and self._watching != EGO:
-                self._watch(EGO, percept.time + _WATCHES_FOR)
-        self._in_company = near
+        self._in_company = math.dist(percept.own, percept.ego) < (_FORGETS if self._in_company else _NOTICES)
+        self._greeted &= self._in_company
+        next(self._conduct)
         return self._outbox.take()
 
-    def _watch(self, target: str, until: float, *also: str) -> None:
-        self._outbox.send(element("gazeShift", id="look", target=target), *also, replace=True)
-        self._watching, self._change_at = target, until
+    def _live(self) -> Steps:
+        while True:
+            yield from unless(lambda: self._percept.scripted, self._pass_the_time())
+            self._outbox.send(replace=True)
+            yield from until(lambda: not self._percept.scripted)
+            self._greeted = self._in_company
+            if self._work:
+                yield from unless(lambda: self._percept.scripted, self._go_back())
+
+    def _pass_the_time(self) -> Steps:
+        while True:
+            if self._business or self._work:
+                yield from unless(lambda: self._in_company and not self._greeted, self._be_busy())
+            if self._in_company and not (self._work and self._greeted):
+                yield from self._watch_her()
+            yield
+
+    def _watch_her(self) -> Steps:
+        nod = element("head", id="nod", lexeme="NOD", start="look:end")
+        greeting = () if self._greeted else (nod, element("faceLexeme", id="smile", lexeme="SMILE"))
+        self._greeted = True
+        self._look(EGO, *greeting)
+        yield from self._pause(_LOOKS_UP_FOR if self._work else _WATCHES_FOR)
+
+    def _be_busy(self) -> Steps:
+        if not self._work or flat_distance(self._percept.own, self._place.position) > _AT_HIS_PLACE:
+            self._look(self._business or EGO)
+            yield from self._pause(_PONDERS_FOR)
+            return
+        self._bouts += 1
+        strokes = _STROKES[self._bouts % len(_STROKES)]
+        work = element("gesture", id="work", lexeme=self._work, vgs_repetition=strokes)
+        yield from until(self._look(self._business or self._ahead(), work).has_ended)
+        yield from self._pause(_RESTS_FOR)
+
+    def _go_back(self) -> Steps:
+        yield from self._pause(_RESTS_FOR)
+        place = " ".join(map(str, self._place.position))
+        walk = element("locomotion", id="back", target=place, vgs_facing=self._ahead())
+        yield from until(self._look(self._business or self._ahead(), walk).has_ended)
+
+    def _look(self, target: str, *also: str) -> Sent:
+        influence = "SHOULDER" if self._work else None  # his feet stay as his work needs them
+        return self._outbox.send(
+            element("gazeShift", id="look", target=target, influence=influence), *also, replace=True
+        )
+
+    def _ahead(self) -> str:
+        (x, y, z), yaw = self._place.position, self._place.yaw
+        return f"{x + math.sin(yaw):.3f} {y + 1:.3f} {z + math.cos(yaw):.3f}"
+
+    def _pause(self, seconds: float) -> Steps:
+        return pause(lambda: self._percept.time, seconds)

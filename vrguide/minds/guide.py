@@ -11,7 +11,7 @@ import numpy as np
 from vrguide.minds.caution import Caution
 from vrguide.minds.interest import Interest
 from vrguide.minds.itinerary import Itinerary
-from vrguide.minds.mind import Percept, TourEvent
+from vrguide.minds.mind import Decision, Percept, Prompt, TourEvent
 from vrguide.minds.nearness import apart
 from vrguide.minds.outbox import Outbox, Sent, element
 from vrguide.minds.phrasebook import Phrasebook
@@ -39,6 +39,19 @@ _INVITE_AFTER = 2.5
 _PATIENCE = 6.0  # of her standing still before he offers to go on; doubled each time that she declines
 
 _MOST_SETBACKS = 3  # stories that she left or walks that failed, before a feature is given up
+
+# It undoes what a script may have shifted.
+_HIMSELF = (
+    element("gazeShift", id="look", target=EGO),
+    element("faceShift", element("lexeme", lexeme="SMILE"), id="face", amount=0),
+    element(
+        "postureShift",
+        element("stance", type="STANDING")
+        + element("pose", part="ARMS", lexeme="ARMS_NEUTRAL")
+        + element("pose", part="LEGS", lexeme="LEGS_NEUTRAL"),
+        id="posture",
+    ),
+)
 
 
 class Doing(Enum):
@@ -74,7 +87,7 @@ class Guide:
     def heard(self) -> frozenset[str]:
         return frozenset(self._interest.heard)
 
-    def think(self, percept: Percept) -> list[str | TourEvent]:
+    def think(self, percept: Percept) -> list[Decision]:
         self._percept = percept
         accuracy = percept.accuracy or 0.0
         self._seeming = apart(self._ground, percept.own, percept.ego)
@@ -83,6 +96,7 @@ class Guide:
         self._outbox.read(percept.feedback)
         self._interest.watch(percept.time, percept.ego, accuracy)
         if self.caution.warning_due(percept):
+            self._outbox.announce(Prompt.HOLD)
             self._aside = self._say("danger", stop=True)
         # His conduct waits while he warns her, and then does again whatever that cut short.
         next(chain(self._aside, self._conduct))
@@ -229,18 +243,32 @@ class Guide:
             self.doing = Doing.FOLLOWING
             return
         self._outbox.announce(TourEvent(self._percept.time, "featureStart", feature.id))
-        if (yield from unless(she_left, self._speaker.tell(feature.id))):
+        if (yield from unless(she_left, self._tell(feature))):
             self._outbox.announce(TourEvent(self._percept.time, "featureAbort", feature.id))
             self._setback(feature)
             self.doing = Doing.FOLLOWING
             yield from self._speaker.finish_clause()
-            yield from self._say("break_off", stop=True)
+            yield from until(lambda: not self._percept.scripted)
+            self._outbox.send(*_HIMSELF if feature.script else (), replace=True)
+            yield from self._say("break_off")
             return
+        if feature.script:
+            self._outbox.send(*_HIMSELF, replace=True)
+        self._speaker.close(feature.id)
         self._outbox.announce(TourEvent(self._percept.time, "featureEnd", feature.id))
         self._interest.told(feature.id)
         self.itinerary.strike(feature.id, from_here=True)
         self._patience, self._opening = _PATIENCE, "onward"
         yield from self._pause(1.2)
+
+    def _tell(self, feature: Feature) -> Steps:
+        """The story, and then the script, during which he does nothing of his own."""
+        yield from self._speaker.tell(feature.id)
+        if feature.script:
+            yield  # so that the percept knows of it
+        while self._percept.scripted:
+            self._outbox.announce(Prompt.PLAY)
+            yield
 
     def _take_place(self, feature: Feature) -> Steps:
         yield from self._speaker.finish_sentence()

@@ -1,7 +1,8 @@
 """What a mind is given, and what it gives back."""
 
 from dataclasses import dataclass
-from typing import Literal, Protocol
+from enum import Enum, auto
+from typing import Literal, Protocol, TypeAlias
 
 from vrguide.bml.feedback import Feedback
 from vrguide.space import Point
@@ -14,6 +15,7 @@ class Percept:
     ego: Point  # the visitor's
     feedback: tuple[Feedback, ...]  # on this character's blocks, since the last percept
     accuracy: float | None = None  # metres, of `ego`. Only on site, where the ground's dangers are real too
+    scripted: bool = False  # a script directs him; or, for the guide, his feature's has yet to end
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,6 +25,15 @@ class TourEvent:
     id: str  # of the feature, or of the tour
 
 
+class Prompt(Enum):
+    """The guide's word to the script of the feature that he presents."""
+
+    PLAY = auto()
+    HOLD = auto()  # it stops at once, and later plays from its beginning
+
+
+Decision: TypeAlias = str | TourEvent | Prompt  # a string is a BML block to send
+
+
 class Mind(Protocol):
-    def think(self, percept: Percept) -> list[str | TourEvent]:
-        """BML blocks to send, and news of the tour."""
+    def think(self, percept: Percept) -> list[Decision]: ...

@@ -6,7 +6,7 @@ from xml.sax.saxutils import quoteattr
 
 from vrguide.bml.block import CORE, VGS
 from vrguide.bml.feedback import BlockProgress, Feedback, SyncProgress, Warned
-from vrguide.minds.mind import TourEvent
+from vrguide.minds.mind import Decision, Prompt, TourEvent
 
 
 def element(tag: str, content: str = "", /, **attributes: object) -> str:
@@ -37,11 +37,11 @@ class Sent:
 
 
 class Outbox:
-    def __init__(self, actor: str) -> None:
-        self._actor = actor
+    def __init__(self, actor: str, priority: str | None = None) -> None:
+        self._actor, self._priority = actor, priority
         self._count = 0
         self._open: dict[str, Sent] = {}
-        self._outgoing: list[str | TourEvent] = []
+        self._outgoing: list[Decision] = []
 
     def send(self, *behaviours: str, replace: bool = False) -> Sent:
         self._count += 1
@@ -52,6 +52,7 @@ class Outbox:
             "id": name,
             "characterId": self._actor,
             "composition": composition,
+            "vgs_priority": self._priority,
         }
         self._outgoing.append(element("bml", "".join(behaviours), **header))
         for earlier in self._open.values() if replace else ():
@@ -59,7 +60,7 @@ class Outbox:
         self._open[name] = Sent()
         return self._open[name]
 
-    def announce(self, event: TourEvent) -> None:
+    def announce(self, event: TourEvent | Prompt) -> None:
         self._outgoing.append(event)
 
     def read(self, feedback: Iterable[Feedback]) -> None:
@@ -75,6 +76,6 @@ class Outbox:
                 case Warned():
                     sent.warned.add(report.part)
 
-    def take(self) -> list[str | TourEvent]:
+    def take(self) -> list[Decision]:
         taken, self._outgoing = self._outgoing, []
         return taken

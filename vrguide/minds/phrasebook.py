@@ -30,7 +30,7 @@ class Phrasebook:
         self._uses: Counter[str] = Counter()
 
     def story(self, feature: str) -> tuple[Sentence, ...]:
-        return sentences(self._site.texts[feature, self._language].body)
+        return sentences(self._site.story(feature, self._language))
 
     def phrase(self, name: str, feature: str) -> tuple[Sentence, ...]:
         """Nothing, if the language lacks it."""
@@ -38,14 +38,14 @@ class Phrasebook:
         self._uses[name] += 1
         return self._filled(variants[(self._uses[name] - 1) % len(variants)], feature)
 
-    def everything(self, order: Sequence[str]) -> list[str]:
-        """Each sentence that a visit may need, about in the order in which a tour of `order` does."""
+    def everything(self, order: Sequence[str]) -> dict[str, list[str]]:
+        """The sentences that a visit may need, by feature, about as a tour of `order` comes to them."""
         general = [variant for variants in self._variants.values() for variant in variants]
-        found = [s for variant in self._variants["welcome"] for s in self._filled(variant, "")]
+        found = {"": [s for variant in self._variants["welcome"] for s in self._filled(variant, "")]}
         for feature in dict.fromkeys([*order, *self._site.features]):
-            found += [s for variant in general for s in self._filled(variant, feature)]
-            found += self.story(feature)
-        return list(dict.fromkeys(sentence.text for sentence in found))
+            found[feature] = [s for variant in general for s in self._filled(variant, feature)]
+            found[feature] += self.story(feature)
+        return {feature: [sentence.text for sentence in needed] for feature, needed in found.items()}
 
     def problems(self) -> Iterator[Problem]:
         known = [PHRASE + name for name in self._variants]

@@ -39,6 +39,10 @@ class Speaker:
         for at in range(self._bookmarks.get(feature, 0), len(story)):
             self._bookmarks[feature] = at
             yield from self._speak(story[at : at + 1])
+        self._bookmarks[feature] = len(story)  # she may yet leave during the feature's script
+
+    def close(self, feature: str) -> None:
+        """Its story will next be told from the beginning."""
         self._bookmarks.pop(feature, None)
 
     def finish_sentence(self) -> Steps:

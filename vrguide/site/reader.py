@@ -29,7 +29,7 @@ from vrguide.site.survey_reader import (
     read_outline,
     read_periods,
 )
-from vrguide.site.texts import read_texts, text_problems
+from vrguide.site.texts import read_texts, text_problems, unused_rows
 from vrguide.space import ORIGIN, Point, as_point
 
 FORMAT = 1
@@ -56,6 +56,8 @@ def read_site(path: Path) -> tuple[Site, list[Problem]]:
     try:
         site = replace(site, texts=read_texts(texts, site.languages, problems))
         problems += text_problems(site, texts)
+        if not any(feature.script for feature in site.features.values()):  # else only they can tell
+            problems += unused_rows(site, ())
     except InputError as error:
         problems.append(Problem.of(error))
     problems = list(dict.fromkeys(problems))
@@ -99,7 +101,9 @@ def _parse(file: Path) -> dict[str, object]:
 def _site(root: Fields, file: Path) -> Site:
     taken = {EGO}
     characters = _characters(root.table("characters"), taken)
-    features = {feature.id: feature for feature in (_feature(f, taken) for f in root.tables("features"))}
+    features = {
+        feature.id: feature for feature in (_feature(f, taken, file.parent) for f in root.tables("features"))
+    }
     if not 0 < len(features) <= MOST_FEATURES:
         root.complain("features", f"there are {len(features)}", f"Give 1 to {MOST_FEATURES} [[features]].")
     languages = tuple(dict.fromkeys(map(language_code, root.texts("languages", ["en"]))))
@@ -171,19 +175,40 @@ def _characters(table: Fields, taken: set[str]) -> dict[str, Character]:
     return characters
 
 
-def _feature(fields: Fields, taken: set[str]) -> Feature:
+def _feature(fields: Fields, taken: set[str], folder: Path) -> Feature:
     name = _claim(fields.get("id", str), fields, "id", taken)
     activations = tuple(map(_activation, fields.tables("activation")))
     if not activations:
         fields.complain(
             "activation", f'"{name}" has no place to listen from', "Add [{ position = [x, y, z] }]."
         )
-    feature = Feature(name, activations, _points(fields, "guide"), _points(fields, "location"))
+    feature = Feature(
+        name, activations, _points(fields, "guide"), _points(fields, "location"), _script(fields, folder)
+    )
     for point_name in (*feature.stands(), *feature.sights()):
         if point_name in taken:
             fields.complain("id", f'the name "{point_name}" is already in use', "Choose another id.")
         taken.add(point_name)
     return feature
+
+
+def _script(fields: Fields, folder: Path) -> Path | None:
+    if not (name := fields.get("script", str, "").strip()):
+        return None
+    path = find_file(folder, name)
+    if not _is_file(path):
+        beside = [file.name for file in sorted(folder.glob("*.[xb]ml"))]
+        fields.complain("script", f'there is no file "{name}"', suggest(name, beside))
+    elif not path.resolve().is_relative_to(folder.resolve()):
+        fields.complain("script", f'"{name}" is outside the site\'s folder', "Move it into that.")
+    return path
+
+
+def _is_file(path: Path) -> bool:
+    try:
+        return path.is_file()
+    except OSError:
+        return False
 
 
 def _points(fields: Fields, key: str) -> tuple[Point, ...]:

@@ -35,6 +35,10 @@ class Activation:
         radius = self.outer + doubt if active else self.inner + doubt / 3
         return flat_distance(feet, self.position) <= radius and abs(feet[1] - self.position[1]) <= ZONE_HEIGHT
 
+    def beyond(self, feet: Point) -> float:
+        """Metres outside `outer`, at any height; zero within it."""
+        return max(flat_distance(feet, self.position) - self.outer, 0.0)
+
 
 @dataclass(frozen=True, slots=True)
 class Text:
@@ -51,6 +55,7 @@ class Feature:
     activations: tuple[Activation, ...]
     guide_points: tuple[Point, ...]
     locations: tuple[Point, ...]
+    script: Path | None = None
 
     def holds(self, feet: Point, *, active: bool, accuracy: float = 0.0) -> bool:
         return any(
@@ -146,6 +151,11 @@ class Site:
         for feature in self.features.values():
             found |= {feature.id: feature.locations[0], **feature.stands(), **feature.sights()}
         return found
+
+    def story(self, feature: str, language: str) -> str:
+        """Empty where a script is all that there is to a feature."""
+        text = self.texts.get((feature, language))
+        return text.body if text else ""
 
     def title(self, name: str, language: str) -> str:
         """What visitors call a feature or a character."""

@@ -53,6 +53,10 @@ def pauses_after(word: str) -> bool:
     return word.endswith(_PAUSE)
 
 
+def ends_clause(word: str) -> bool:
+    return pauses_after(word) or _ENDING.search(word) is not None
+
+
 def _end_of_sentence(words: list[str], first: int) -> int:
     limit = first + MOST_WORDS
     for at in range(first + 1, min(len(words), limit + 1)):

@@ -1,7 +1,7 @@
 """The texts spreadsheet: a row for each feature, character or phrase, and two columns for each language."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from vrguide.errors import InputError, suggest
@@ -54,7 +54,9 @@ def _missing_columns(path: Path, headings: set[str], languages: tuple[str, ...])
 
 
 def text_problems(site: Site, path: Path) -> Iterator[Problem]:
-    for name in site.features:
+    for name, feature in site.features.items():
+        if feature.script and not any(site.story(name, language) for language in site.languages):
+            continue
         for language in site.languages:
             text = site.texts.get((name, language))
             if text is None or not text.body:
@@ -67,28 +69,38 @@ def text_problems(site: Site, path: Path) -> Iterator[Problem]:
                     text.place if text else str(path), f'there is no {language} text for "{name}"', remedy
                 )
     targets = [*site.targets(), *site.characters, EGO]
-    owners = [*site.features, *site.characters, *site.periods, *(area.id for area in site.keep_outs)]
+    owners = _owners(site)
     for (name, _), text in site.texts.items():
-        if name not in owners and not name.startswith((PHRASE, LABEL)):
-            yield Problem(
-                text.place,
-                f'"{name}" is not in the site, so it is left out',
-                suggest(name, owners),
-                "warning",
-            )
-        elif len(text.body) > MOST_CHARACTERS:
+        if len(text.body) > MOST_CHARACTERS:
             yield Problem(text.place, f"the text has more than {MOST_CHARACTERS} characters", "Shorten it.")
-        else:
-            yield from _link_problems(text, [*targets, SPOT] if name.startswith(PHRASE) else targets)
+        elif name in owners or name.startswith((PHRASE, LABEL)):
+            yield from malformed_links(text)
+            yield from _unknown_targets(text, [*targets, SPOT] if name.startswith(PHRASE) else targets)
 
 
-def _link_problems(text: Text, targets: list[str]) -> Iterator[Problem]:
+def unused_rows(site: Site, spoken: Iterable[str]) -> Iterator[Problem]:
+    """`spoken` are the rows that scripts name."""
+    used = dict.fromkeys([*_owners(site), *spoken])
+    for (name, _), text in site.texts.items():
+        if name not in used and not name.startswith((PHRASE, LABEL)):
+            cause = f'"{name}" is not in the site, so it is left out'
+            yield Problem(text.place, cause, suggest(name, used), "warning")
+
+
+def malformed_links(text: Text) -> Iterator[Problem]:
     for sentence in sentences(text.body):
         if _BROKEN_LINK.search(sentence.text):
             remedy = "Write it as [the words](target), with no space in or before the round brackets."
             yield Problem(text.place, f'the link in "{sentence.text[:80]}" is malformed', remedy)
-        for link in sentence.links:
-            if link.target not in targets:
-                yield Problem(
-                    text.place, f'there is no "{link.target}" to point at', suggest(link.target, targets)
-                )
+
+
+def _owners(site: Site) -> list[str]:
+    return [*site.features, *site.characters, *site.periods, *(area.id for area in site.keep_outs)]
+
+
+def _unknown_targets(text: Text, targets: list[str]) -> Iterator[Problem]:
+    for link in (link for sentence in sentences(text.body) for link in sentence.links):
+        if link.target not in targets:
+            yield Problem(
+                text.place, f'there is no "{link.target}" to point at', suggest(link.target, targets)
+            )

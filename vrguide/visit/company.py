@@ -37,11 +37,12 @@ class Company:
         self.parts: dict[str, Character] = {}  # what each body was made from
         self.places = site.targets()
         self.speaking: set[str] = set()
+        self.early: set[str] = set()  # who have come ahead of the `Create` that asks for them
         self._site, self._skeletons, self._ego, self._random = site, skeletons, ego, random
         self._most_places = len(self.places) + MOST_MARKS
         for name, character in site.characters.items():
             if not character.offstage:
-                self.enter(name, character)
+                self.enter(name, character, character.placement.position)
 
     def sight(self, target: str) -> Point | None:
         match targets.resolve(target, self.bodies, self.places):
@@ -68,6 +69,9 @@ class Company:
 
     def speakers(self) -> Collection[str]:
         return self.speaking
+
+    def stays_put(self, target: str) -> bool:
+        return isinstance(targets.resolve(target, self.bodies, self.places), Named | Coordinates)
 
     def usual_name(self, target: str) -> str | Refusal:
         """The name under which `people` or `things` has the target, if either does."""
@@ -111,27 +115,33 @@ class Company:
         model = self._site.model_named(create.model or "") or like.model
         return Character(model, Placement(spot, yaw), idle=like.idle, work=declared.work if declared else "")
 
-    def create(self, create: Create) -> Refusal | None:
-        name = create.name
+    def objection(self, name: str) -> Refusal | None:
+        """To one more character by that name."""
         if name == EGO or name in self.bodies:
             return _cannot(f'the name "{name}" is in use. Choose another, or destroy that character first.')
         if len(self.bodies) >= MOST_CHARACTERS:
             return _cannot(f"there are {MOST_CHARACTERS} characters already. Destroy one first.")
-        if isinstance(part := self.part_for(create), Refusal):
-            return part
-        self.enter(name, part)
         return None
 
-    def enter(self, name: str, part: Character) -> None:
-        feet, (own,) = spots.footing(self.ground, part.placement.position), self._random.spawn(1)
-        self.bodies[name] = Body(
-            name, self._skeletons[part.model], feet, part.placement.yaw, self, own, part.idle
-        )
+    def create(self, create: Create) -> Refusal | None:
+        if create.name in self.early:
+            self.early.remove(create.name)
+            return None
+        if isinstance(part := self.objection(create.name) or self.part_for(create), Refusal):
+            return part
+        self.enter(create.name, part, part.placement.position)
+        return None
+
+    def enter(self, name: str, part: Character, at: Point) -> None:
+        feet, (own,) = spots.footing(self.ground, at), self._random.spawn(1)
+        skeleton = self._skeletons[part.model]
+        self.bodies[name] = Body(name, skeleton, feet, part.placement.yaw, self, own, part.idle)
         self.parts[name] = part
 
     def remove(self, name: str) -> None:
         del self.bodies[name], self.parts[name]
         self.speaking.discard(name)
+        self.early.discard(name)
 
     def put(self, place: Place) -> Refusal | None:
         if place.name == EGO:

@@ -47,9 +47,7 @@ class Troupe:
     def direct(self, actor: str, action: StageAction) -> Refusal | Mapping[str, float] | None:
         match action:
             case Create():
-                if (refusal := self.company.create(action)) is None:
-                    self.cues[action.name] = []
-                return refusal
+                return self.company.create(action)
             case Destroy():
                 return self._destroy(action.name or actor)
             case Place():
@@ -82,7 +80,7 @@ class Troupe:
         return tuple(
             Voice(cue.id, cue.utterance, time - cue.times["start"], (x, y - _EYES_TO_MOUTH, z), body.facing)
             for name, body in self.bodies.items()
-            for cue in self.cues[name]
+            for cue in self.cues.get(name, ())
             if cue.utterance
             for x, y, z in [body.eyes]
         )
@@ -104,7 +102,7 @@ class Troupe:
                 Failure.CANNOT_CREATE_BEHAVIOR, f'"{name}" leads the tour. Name another character.'
             )
         self.company.remove(name)
-        del self.cues[name]
+        self.cues.pop(name, None)
         self._captions.pop(name, None)
         return None
 

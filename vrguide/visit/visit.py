@@ -1,7 +1,7 @@
 """One visit. Equal site, seed and input give equal events: nothing here reads a clock, a file or a device."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Protocol, TypeAlias
 
 import numpy as np
@@ -9,16 +9,18 @@ import numpy as np
 from vrguide.bml.feedback import Feedback
 from vrguide.bml.readers.text import read_bml
 from vrguide.bml.reading import Reading
+from vrguide.body.body import Body
 from vrguide.body.skeleton import Skeleton
 from vrguide.frame import FrameInput, Snapshot
 from vrguide.minds.bystander import Bystander
-from vrguide.minds.guide import Guide
+from vrguide.minds.guide import Doing, Guide
 from vrguide.minds.mind import Mind, Percept, TourEvent
 from vrguide.nav.ground import Ground
 from vrguide.site.site import GUIDE, Site
 from vrguide.visit.adapting import adapted
 from vrguide.visit.agenda import Agenda
 from vrguide.visit.company import Company
+from vrguide.visit.director import Director
 from vrguide.visit.ego import Ego
 from vrguide.visit.troupe import Troupe
 
@@ -36,6 +38,7 @@ class Venue:
     site: Site
     ground: Ground
     skeletons: Mapping[str, Skeleton]  # by model
+    scripts: Mapping[str, Reading] = field(default_factory=dict)  # by feature
 
 
 class Witness(Protocol):
@@ -44,6 +47,13 @@ class Witness(Protocol):
     def event(self, event: Event) -> None: ...
 
     def tick(self, visit: "Visit") -> None: ...
+
+
+@dataclass(slots=True)
+class _Thinker:
+    body: Body
+    mind: Mind
+    unread: list[Feedback] = field(default_factory=list)
 
 
 class Visit:
@@ -58,14 +68,9 @@ class Visit:
         company = Company(site, ground, venue.skeletons, self.ego, for_bodies)
         self.troupe = Troupe(site, language, company, None if tour is None else GUIDE)
         self.guide = None if tour is None else Guide(site, tour, language, ground, for_minds)
-        self._minds: dict[str, Mind] = {}
-        if self.guide:
-            things = {name: point for f in site.features.values() for name, point in f.sights().items()}
-            self._minds = {
-                name: self.guide if name == GUIDE else Bystander(name, character, things)
-                for name, character in site.characters.items()
-            }
-        self._unread: dict[str, list[Feedback]] = {name: [] for name in self._minds}
+        self.director = Director(site, language, venue.scripts if self.guide else {}, self.troupe, self.ego)
+        self._things = {name: point for f in site.features.values() for name, point in f.sights().items()}
+        self._thinkers: dict[str, _Thinker] = {}
         self._witnesses = witnesses
         self._agenda = Agenda()
         self._ticks = 0
@@ -87,7 +92,7 @@ class Visit:
     def send(self, reading: Reading) -> list[str]:
         """Sends it now. Gives the ids of the blocks that were taken."""
         self._catch_up()
-        taken = self._send(adapted(reading, self.venue.site, self.language))
+        taken = self.troupe.realizer.send(adapted(reading, self.venue.site, self.language))
         self._report()
         return taken
 
@@ -95,14 +100,6 @@ class Visit:
         self._catch_up()
         self.troupe.realizer.interrupt(*block_ids)
         self._report()
-
-    def _send(self, *readings):  # until the scheduler takes several
-        realizer = self.troupe.realizer
-        if hasattr(realizer, "interrupt"):
-            return realizer.send(*readings)
-        for reading in readings:
-            realizer.send(reading)
-        return [block.id for reading in readings for block in reading.blocks]
 
     def advance(self, frame: FrameInput, *, posed: bool = True) -> Snapshot:
         """Runs the ticks up to the frame's time. Unless `posed`, the snapshot has no actors."""
@@ -139,10 +136,10 @@ class Visit:
     def _tick(self) -> None:
         self._deliver_scheduled()
         self.troupe.tick(self.time)
+        self.director.tick(self.time)
         self._report()
-        if self._ticks % _TICKS_PER_THOUGHT == 0:
-            for name, mind in self._minds.items():
-                self._think(name, mind)
+        if self.guide and self._ticks % _TICKS_PER_THOUGHT == 0:
+            self._think(self.guide)
         for witness in self._witnesses:
             witness.tick(self)
         self._ticks += 1
@@ -151,15 +148,10 @@ class Visit:
         """Blocks that fell due before this tick go in at their exact times."""
         realizer = self.troupe.realizer
         for reading in self._agenda.coming_up(self.time):
-            if hasattr(realizer, "prepare"):
-                realizer.prepare(reading)
-            else:
-                for block in reading.blocks:
-                    for speech in block.speeches():
-                        self.troupe.utterance(realizer.actor_for(block), speech)
+            realizer.prepare(reading)
         for time, readings in self._agenda.due_before(self.time):
             realizer.advance(max(time, realizer.now))
-            self._send(*readings)
+            realizer.send(*readings)
         if not (self._agenda.imminent or realizer.waiting):
             self.troupe.repertoire.forget_the_oldest()
 
@@ -168,21 +160,36 @@ class Visit:
         self._deliver_scheduled()
         self.troupe.realizer.advance(self.time)
 
-    def _think(self, name: str, mind: Mind) -> None:
-        feedback, self._unread[name] = tuple(self._unread[name]), []
-        for decision in mind.think(
-            Percept(self.time, self.troupe.bodies[name].position, self.ego.feet, feedback, self._accuracy)
-        ):
-            if isinstance(decision, str):
-                self._send(read_bml(decision, name))
+    def _think(self, guide: Guide) -> None:
+        self._thinkers = {name: self._thinker(name, body, guide) for name, body in self.troupe.bodies.items()}
+        for name, thinker in self._thinkers.items():
+            feedback, thinker.unread = tuple(thinker.unread), []
+            scripted = self.director.busy if name == GUIDE else self.director.engages(name)
+            percept = Percept(
+                self.time, thinker.body.position, self.ego.feet, feedback, self._accuracy, scripted
+            )
+            for decision in thinker.mind.think(percept):
+                if isinstance(decision, str):
+                    self.troupe.realizer.send(read_bml(decision, name))
+                else:
+                    self.director.heed(decision)
+                if isinstance(decision, TourEvent):
+                    self._tell(decision)
                 self._report()
-            else:
-                self._tell(decision)
+        self.director.think(guide.feature if guide.doing is Doing.LEADING else None, self._accuracy or 0.0)
+        self._report()
+
+    def _thinker(self, name: str, body: Body, guide: Guide) -> _Thinker:
+        """Whoever is created during a tour is given a mind too."""
+        if (known := self._thinkers.get(name)) and known.body is body:
+            return known
+        part = self.troupe.company.parts[name]
+        return _Thinker(body, guide if name == GUIDE else Bystander(name, part, self._things))
 
     def _report(self) -> None:
         for feedback in self.troupe.realizer.take_feedback():
-            if feedback.actor in self._unread:
-                self._unread[feedback.actor].append(feedback)
+            if thinker := self._thinkers.get(feedback.actor):
+                thinker.unread.append(feedback)
             self._tell(feedback)
 
     def _tell(self, event: Event) -> None:

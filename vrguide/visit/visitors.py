@@ -19,6 +19,7 @@ _BRISK, _DAWDLING = 1.4, 0.55  # m/s
 _BEHIND = 3.0  # metres
 _FRAMING = (0.22, 0.12)  # radians of yaw and pitch by which she looks from the guide towards his subject
 _FRAMING_A_GESTURE = (0.4, 0.18)
+_FRAMING_A_SCENE = (0.6, 0.18)
 _EYES_TO_CHEST, _EYES_TO_WAIST = 0.3, 0.7
 
 
@@ -115,7 +116,15 @@ class Visitor:
         x, y, z = troupe.bodies[GUIDE].eyes
         shown = [cue.action.target for cue in troupe.cues[GUIDE] if isinstance(cue.action, Pointing)]
         subject = troupe.company.sight(shown[-1]) if shown else feature.locations[0] if feature else None
-        self._legs.look_at((x, y - _EYES_TO_CHEST, z), subject, _FRAMING_A_GESTURE if shown else _FRAMING)
+        framing = _FRAMING_A_GESTURE if shown else _FRAMING
+        if players := [
+            body
+            for name, body in troupe.bodies.items()
+            if name != GUIDE and self._visit.director.engages(name)
+        ]:
+            east, up, south = max(players, key=lambda body: body.name in troupe.company.speaking).eyes
+            subject, framing = (east, up - _EYES_TO_WAIST, south), _FRAMING_A_SCENE
+        self._legs.look_at((x, y - _EYES_TO_CHEST, z), subject, framing)
 
     def _go(self, goal: Point) -> Iterator[None]:
         """Gives up if someone blocks her way for long."""

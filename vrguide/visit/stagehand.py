@@ -1,0 +1,85 @@
+"""The characters that scripts create: in place before the visitor looks, and gone once she looks away."""
+
+import math
+
+from vrguide.bml.actions import Create, Destroy, Locomotion
+from vrguide.bml.block import Behaviour, Block
+from vrguide.bml.reading import Reading
+from vrguide.bml.timing import Refusal
+from vrguide.site.site import Placement
+from vrguide.space import Point
+from vrguide.visit import wings
+from vrguide.visit.ego import Ego
+from vrguide.visit.troupe import Troupe
+
+_IN_PLACE = 0.3  # metres
+
+
+class Stagehand:
+    def __init__(self, troupe: Troupe, ego: Ego) -> None:
+        self._troupe, self._company, self._ego = troupe, troupe.company, ego
+        self._own: set[str] = set()
+        self._leaving: set[str] = set()
+        self._entering: dict[str, list[str]] = {}  # each with the ids of the blocks that walk him in
+
+    def is_entering(self, name: str) -> bool:
+        return name in self._entering
+
+    def bring(self, create: Create, *, urgent: bool) -> bool:
+        """False if it is put off because she would see it. When it is `urgent` he walks in instead."""
+        name, company = create.name, self._company
+        body, part = company.bodies.get(name), company.part_for(create)
+        unwelcome = name not in self._own if body else company.objection(name)
+        if unwelcome or isinstance(part, Refusal):
+            return True  # the script will say so when it plays
+        goal = part.placement.position
+        self._leaving.discard(name)
+        if body is None:
+            seen = self._seen(goal)
+            if seen and not urgent:
+                return False
+            start = wings.entrance(company.ground, self._ego.head, goal) if seen else goal
+            company.enter(name, part, start)
+            self._own.add(name)
+        if not self.is_entering(name) and math.dist(company.bodies[name].position, goal) > _IN_PLACE:
+            self._entering[name] = self._troupe.realizer.send(_walk(name, part.placement))
+        return True
+
+    def lend(self, names: frozenset[str], staying: set[str]) -> None:
+        """Lets a script create these, though some are there from before. Only those `staying` should be."""
+        present = self._company.bodies
+        for name in sorted(self._own & names - staying):
+            if name in present and not self._seen(present[name].position):
+                self._troupe.realizer.send(_exit(name))
+        self._own |= names - present.keys()
+        self._leaving -= names
+        self._company.early = self._own & names & present.keys()
+
+    def dismiss(self, names: frozenset[str]) -> None:
+        self._leaving |= self._own & names
+
+    def tidy(self) -> None:
+        realizer, bodies = self._troupe.realizer, self._company.bodies
+        self._entering = {name: ids for name, ids in self._entering.items() if not realizer.settled(ids)}
+        for name in sorted(self._leaving):
+            if name in bodies and not self._seen(bodies[name].position):
+                realizer.send(_exit(name))
+            if name not in bodies:
+                self._leaving.remove(name)
+                self._own.remove(name)
+
+    def _seen(self, feet: Point) -> bool:
+        return wings.in_view(self._company.ground, self._ego.head, feet)
+
+
+def _walk(name: str, to: Placement) -> Reading:
+    return _errand(name, "enters", "locomotion", Locomotion(" ".join(map(str, to.position)), yaw=to.yaw))
+
+
+def _exit(name: str) -> Reading:
+    return _errand(name, "leaves", "destroy", Destroy(name))
+
+
+def _errand(name: str, verb: str, element: str, action: Locomotion | Destroy) -> Reading:
+    behaviour = Behaviour(verb, element, action, relations=(), required=False, line=1)
+    return Reading((Block(f"{name}.{verb}", name, "REPLACE", (behaviour,), (), anonymous=True),))
