@@ -1,101 +1,164 @@
-"""The attributes of one BML element, and the sync expressions in them."""
+"""The attributes of one element, in any of the spellings that the dialects have for them."""
 
+import difflib
 import math
 import re
-from collections.abc import Container, Mapping
+from collections.abc import Iterable, Mapping
+from itertools import islice
 from typing import TypeVar
 
-from lxml import etree
-
-from vrguide.bml.block import BLOCK, VGS, Moment
+from vrguide.bml.readers.limits import FARTHEST, LONGEST, LONGEST_VALUE
+from vrguide.bml.readers.nodes import Node, key
+from vrguide.bml.readers.origin import Fault, Scope, shown
 from vrguide.bml.timing import Failure
 from vrguide.errors import suggest
 
 Choice = TypeVar("Choice")
 
-LONGEST = 86_400.0  # seconds, for any time or offset
-
-_NUMBER = r"(?:\d+\.?\d*|\.\d+)(?:[eE][+-]?\d+)?"
-_TIME = re.compile(rf"[+-]?{_NUMBER}")
-_OFFSET = re.compile(rf"([+-]) ?({_NUMBER})$")
-_ID = re.compile(r"[^\s:+]{1,200}")
+NUMBER = r"(?:[0-9]+(?:[.,][0-9]*)?|[.,][0-9]+)(?:[eE][+-]?[0-9]+)?"
+_SIGNED = re.compile(rf"[+-]?{NUMBER}")
+_TRUTHS = {"TRUE": True, "FALSE": False, "1": True, "0": False, "YES": True, "NO": False}
+_MOST_STRANGERS = 20
 
 
-class Fault(Exception):
-    """Something unusable in a block. It costs the behaviour, or the whole block if it is `fatal`."""
-
-    def __init__(self, kind: Failure, message: str, *, fatal: bool = False) -> None:
-        super().__init__(message)
-        self.kind, self.fatal = kind, fatal
+class Missing(Fault):
+    """An element does not say what to do."""
 
 
-def read_moment(expression: str, ids: Container[str] = ()) -> Moment:
-    """`2.5`, `g1:stroke`, `g1:stroke-0.2` or `b7:g1:stroke+1`. A trailing number is an offset, unless it ends
-    one of the `ids`.
-    """
-    text = " ".join(expression.split())[:1000]
-    if _TIME.fullmatch(text):
-        names, offset = [BLOCK, "start"], float(text)
-    elif (found := _OFFSET.search(text)) and text.rpartition(":")[2] not in ids:
-        names, offset = text[: found.start()].rstrip().split(":"), float(found[1] + found[2])
-    else:
-        names, offset = text.split(":"), 0.0
-    if len(names) not in (2, 3) or not all(map(_ID.fullmatch, names)) or abs(offset) > LONGEST:
-        message = (
-            f'"{text[:60]}" is no sync expression. Write seconds (up to a day), or as in "g1:stroke+0.2".'
-        )
-        raise Fault(Failure.PARSING_FAILURE, message, fatal=True)
-    return Moment(names[-2], names[-1], offset, names[0] if len(names) == 3 else None)
+def as_number(text: str) -> float | None:
+    """A decimal comma will do."""
+    return float(text.replace(",", ".")) if len(text) < 100 and _SIGNED.fullmatch(text) else None
+
+
+def as_numbers(text: str) -> list[float] | None:
+    """`1 2 3`, `1,2,3`, `1, 2, 3` or `1,5 2 3`."""
+    words = text.replace(", ", " ").replace(";", " ").split()
+    numbers = [as_number(word) for word in (text.split(",") if len(words) == 1 else words)]
+    return None if None in numbers else [number for number in numbers if number is not None]
+
+
+def spellings(names: Iterable[Choice]) -> dict[str, Choice]:
+    return {str(name): name for name in names}
 
 
 class Attributes:
-    """Remembers which were read, so that the rest can be warned about."""
+    """Remembers which were read, so that the rest can be warned about. Of several names, the first wins."""
 
-    def __init__(self, element: etree._Element) -> None:
-        self.element = element
-        self.tag = etree.QName(element).localname
-        self._values = {str(key).replace(f"{{{VGS}}}", "vgs:"): str(value) for key, value in element.items()}
+    def __init__(self, node: Node, scope: Scope, part: str = "") -> None:
+        self.node, self.scope, self.part = node, scope, part
+        self._unread = set(node.values)
         self._asked: list[str] = []
+        self._last = ""  # the name under which a value was last found
 
-    def optional(self, name: str) -> str | None:
-        self._asked.append(name)
-        return self._values.get(name, "").strip() or None
+    def inner(self, node: Node) -> "Attributes":
+        return Attributes(node, self.scope, self.part)
 
-    def text(self, name: str) -> str:
-        if (value := self.optional(name)) is None:
-            raise Fault(Failure.PARSING_FAILURE, f"<{self.tag}> has no {name}. Add that attribute.")
+    def warn(self, message: str, kind: Failure = Failure.PARSING_FAILURE, line: int = 0) -> None:
+        self.scope.origin.warn(line or self.node.line, message, kind, self.scope.block, self.part)
+
+    def optional(self, *names: str, longest: int = LONGEST_VALUE) -> str | None:
+        self._asked.append(names[0])
+        found = None
+        for name in names:
+            if (folded := key(name)) in self.node.values:
+                self._unread.discard(folded)
+                if found is None:
+                    found, self._last = self.node.values[folded].strip() or None, name
+        if found and len(found) > longest:
+            raise Fault(f"{self._last} has more than {longest} characters. Shorten it.")
+        return found
+
+    def text(self, *names: str) -> str:
+        if (value := self.optional(*names)) is None:
+            raise self.lacks(names[0])
         return value
 
-    def id(self) -> str:
-        value = self.text("id")
-        if not _ID.fullmatch(value) or value == BLOCK:
-            message = f'"{value[:60]}" cannot be an id. Use no space, colon or plus sign, and not "{BLOCK}".'
-            raise Fault(Failure.PARSING_FAILURE, message)
-        return value
+    def lacks(self, name: str) -> Missing:
+        typo = self.misspelling(name)
+        remedy = f'Did you mean "{name}" by "{typo}"?' if typo else "Add that attribute."
+        return Missing(f"<{shown(self.node.tag)}> has no {name}. {remedy}")
 
-    def number(self, name: str, least: float, most: float) -> float | None:
-        if (value := self.optional(name)) is None:
+    def misspelling(self, name: str) -> str | None:
+        """An attribute that was probably meant to be that one."""
+        others = [written for written in islice(self.node.values, _MOST_STRANGERS) if written != name]
+        return next(iter(difflib.get_close_matches(name, others, 1, 0.8)), None)
+
+    def word(self, *names: str) -> str:
+        """Vocabulary, in upper case; empty if there is none."""
+        return (self.optional(*names) or "").upper()
+
+    def listed(self, *names: str) -> tuple[str, ...]:
+        return tuple((self.optional(*names, longest=20 * LONGEST_VALUE) or "").replace(",", " ").split())
+
+    def number(self, least: float, most: float, *names: str) -> float | None:
+        """One beyond the range is taken as the nearest within it, with a warning."""
+        if (value := self.optional(*names)) is None:
             return None
-        number = float(value) if _TIME.fullmatch(value[:100]) and len(value) < 100 else math.nan
-        if not least <= number <= most:
-            message = f'{name}="{value[:60]}" does not fit. Write a number from {least:g} to {most:g}.'
-            raise Fault(Failure.PARSING_FAILURE, message)
+        number = as_number(value)
+        if number is not None and least <= number <= most:
+            return number
+        written, remedy = f'{self._last}="{shown(value)}"', f"Write a number from {least:g} to {most:g}."
+        if number is None or not math.isfinite(number):
+            raise Fault(f"{written} is no number. {remedy}", line=self.node.line)
+        number = min(max(number, least), most)
+        self.warn(f"{written} does not fit, and is taken as {number:g}. {remedy}")
         return number
 
-    def choice(self, name: str, options: Mapping[str, Choice]) -> Choice | None:
-        """The options' keys are upper case; the value may have any case."""
-        if (value := self.optional(name)) is None:
-            return None
-        if value.upper() not in options:
-            raise Fault(
-                Failure.PARSING_FAILURE, f'{name}="{value[:60]}" is unknown. {suggest(value, options)}'
-            )
-        return options[value.upper()]
+    def number_or(self, default: float, least: float, most: float, *names: str) -> float:
+        number = self.number(least, most, *names)
+        return default if number is None else number
 
-    def strangers(self) -> list[str]:
-        """A message for each attribute that nobody read. XML's own, such as xml:lang, are let be."""
-        return [
-            f"<{self.tag}> ignores the attribute {name.rpartition('}')[2]}. {suggest(name, self._asked)}"
-            for name in self._values
-            if name not in self._asked and not name.startswith("{http://www.w3.org/")
-        ]
+    def seconds(self, *names: str) -> float | None:
+        return self.number(0, LONGEST, *names)
+
+    def angle(self, *names: str) -> float | None:
+        """Degrees, given in radians."""
+        degrees = self.number(-360, 360, *names)
+        return None if degrees is None else math.radians(degrees)
+
+    def choice(self, options: Mapping[str, Choice], *names: str) -> Choice | None:
+        """The options' keys are upper case; the value may have any case."""
+        return None if (value := self.optional(*names)) is None else self.chosen(options, value)
+
+    def chosen(self, options: Mapping[str, Choice], value: str) -> Choice:
+        if (word := value.upper()) not in options:
+            message = f'{self._last}="{shown(value)}" is unknown. {suggest(value, options)}'
+            raise Fault(message, line=self.node.line)
+        return options[word]
+
+    def flag(self, *names: str) -> bool:
+        return self.choice(_TRUTHS, *names) or False
+
+    def target(self, *names: str) -> str | None:
+        """A name as written, or coordinates in metres."""
+        value = self.optional(*names)
+        if value is None or value[0].isalpha() or len(numbers := as_numbers(value) or []) < 2:
+            return value
+        if max(map(abs, numbers)) > FARTHEST:
+            raise Fault(f'"{shown(value)}" is too far away. Keep coordinates within {FARTHEST:,.0f}.')
+        return " ".join(f"{number * self.scope.origin.unit:.10g}" for number in numbers)
+
+    def overlook(self, *names: str) -> None:
+        """Attributes that tune another realizer, and mean nothing here."""
+        self._unread.difference_update(map(key, names))
+
+    def warn_of_strangers(self) -> None:
+        """XML's own attributes are let be."""
+        if not self._unread:
+            return
+        unread = (name for name in self.node.written if self.node.key_of(name) in self._unread)
+        strangers = [name for name in unread if not name.lower().startswith(("xml:", "xsi:"))]
+        for name in strangers[:_MOST_STRANGERS]:
+            message = f"<{shown(self.node.tag)}> ignores the attribute {shown(name)}."
+            self.warn(f"{message} {suggest(name, self._asked)}", Failure.CUSTOM_ATTRIBUTE_NOT_SUPPORTED)
+
+    def children(self, known: Iterable[str]) -> list["Attributes"]:
+        """Those with a `known` name. The others are warned about, but for descriptions."""
+        children = [child for child in self.node.children if child.name != "description"]
+        for child in [child for child in children if child.name not in known][:_MOST_STRANGERS]:
+            message = f"<{shown(self.node.tag)}> ignores <{shown(child.tag)}>. {suggest(child.name, known)}"
+            self.warn(message, Failure.CUSTOM_BEHAVIOR_NOT_SUPPORTED, child.line)
+        children = [child for child in children if child.name in known]
+        if len(children) > 100:
+            raise Fault(f"<{shown(self.node.tag)}> holds more than 100 elements. Split it.")
+        return [self.inner(child) for child in children]

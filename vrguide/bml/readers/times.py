@@ -1,0 +1,115 @@
+"""The times of one behaviour: its sync attributes, and the lengths that SmartBody writes instead."""
+
+from dataclasses import replace
+from itertools import pairwise
+
+from vrguide.bml.actions import PEAKED, STROKED, Action, Speech, Wait
+from vrguide.bml.block import BLOCK, Behaviour, Constraint, Moment, Relation
+from vrguide.bml.readers.attributes import Attributes
+from vrguide.bml.readers.expressions import split_predicate
+from vrguide.bml.readers.origin import Dialect
+from vrguide.bml.readers.points import Points, points_of
+from vrguide.bml.readers.references import References
+from vrguide.bml.timing import Failure
+from vrguide.errors import suggest
+
+_LENGTHS = frozenset({"duration", "rampup", "rampdown", "prestrokehold", "poststrokehold"})
+_PREPARATION = 0.6  # seconds for a movement that is to be ready as its block begins
+
+
+def read_times(
+    attributes: Attributes, action: Action, references: References
+) -> tuple[list[Relation], list[Relation]]:
+    """Those that are equalities, and those written as `after(...)` or `before(...)`."""
+    name, points = attributes.part, points_of(action)
+    written: dict[str, str] = {}
+    for alias, point in points.meanings.items():
+        if expression := attributes.optional(alias):
+            written.setdefault(point, expression)
+    equal, bounds = [], []
+    for point in filter(written.__contains__, points.own):
+        predicate, expression = split_predicate(written[point])
+        own, other = Moment(name, point), references.moment(expression, name)
+        if predicate:
+            bounds.append(
+                Relation(other, own, False) if predicate == "after" else Relation(own, other, False)
+            )
+        elif not _lacks_marker(attributes, other, references):
+            equal.append(Relation(own, other))
+    if attributes.scope.dialect is not Dialect.CORE and len(points.own) > 2:
+        equal = _without_jumps(equal)
+    if not _LENGTHS.isdisjoint(attributes.node.values) and not isinstance(action, Wait | Speech):
+        equal += _lengths(attributes, points, [points.own.index(point) for point in written])
+    return equal, bounds
+
+
+def with_lead(
+    behaviours: list[Behaviour], constraints: list[Constraint]
+) -> tuple[list[Behaviour], list[Constraint]]:
+    """Greta counts from the first word, and moves before it. Here all numbers move up to make room."""
+    lead = 0.0
+    for behaviour in behaviours:
+        if behaviour.relations and _is_number(first := behaviour.relations[0].second):
+            unprepared = behaviour.relations[0].first.point not in ("start", "end") and first.offset < 0.1
+            lead = max(lead, unprepared * _PREPARATION - first.offset)
+    if lead == 0:
+        return behaviours, constraints
+
+    def moved(relations: tuple[Relation, ...]) -> tuple[Relation, ...]:
+        return tuple(Relation(later(one.first), later(one.second), one.equal) for one in relations)
+
+    def later(moment: Moment) -> Moment:
+        return Moment(offset=moment.offset + lead) if _is_number(moment) else moment
+
+    return (
+        [replace(behaviour, relations=moved(behaviour.relations)) for behaviour in behaviours],
+        [replace(constraint, relations=moved(constraint.relations)) for constraint in constraints],
+    )
+
+
+def _is_number(moment: Moment) -> bool:
+    return moment.behaviour == BLOCK and moment.point == "start" and moment.block is None
+
+
+def _lacks_marker(attributes: Attributes, moment: Moment, references: References) -> bool:
+    """SmartBody plays a behaviour without the time that names no marker."""
+    if attributes.scope.dialect is not Dialect.SMARTBODY or moment.block is not None:
+        return False
+    markers = references.markers.get(moment.behaviour)
+    if markers is None or moment.point in markers or moment.point in ("start", "end"):
+        return False
+    remedy = suggest(moment.point, ["start", "end", *sorted(markers)])
+    attributes.warn(
+        f'there is no "{moment}", so that time is ignored. {remedy}', Failure.IMPOSSIBLE_TO_SCHEDULE
+    )
+    return True
+
+
+def _without_jumps(relations: list[Relation]) -> list[Relation]:
+    """Older files write `ready` with `start`, or `relax` with `end`, for "as fast as you can"."""
+    jumps = {
+        later.first.point if earlier.first.point == "start" else earlier.first.point
+        for earlier, later in pairwise(relations)
+        if earlier.second == later.second and (earlier.first.point == "start") != (later.first.point == "end")
+    }
+    return [relation for relation in relations if relation.first.point not in jumps]
+
+
+def _lengths(attributes: Attributes, points: Points, written: list[int]) -> list[Relation]:
+    """Only those that leave the stretch between the written points alone."""
+    whole = attributes.seconds("sbm:duration")
+    own = points.own
+    spans = [("start", own[-1], whole)]
+    if own == PEAKED:
+        up, down = attributes.seconds("sbm:rampup") or 0.0, attributes.seconds("sbm:rampdown") or 0.0
+        scale = whole / (up + down) if whole and up + down > whole else 1.0
+        spans += [("start", "attackPeak", up * scale), ("relax", "end", down * scale)]
+    elif own == STROKED:
+        before, after = attributes.seconds("prestroke_hold"), attributes.seconds("poststroke_hold")
+        spans += [("ready", "strokeStart", before), ("strokeEnd", "relax", after)]
+    first, last = min(written, default=0), max(written, default=0)
+    return [
+        Relation(Moment(attributes.part, end), Moment(attributes.part, start, seconds))
+        for start, end, seconds in spans
+        if seconds and start != end and (first == last or own.index(end) <= first or own.index(start) >= last)
+    ]
