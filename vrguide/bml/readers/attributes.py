@@ -58,15 +58,25 @@ class Attributes:
 
     def optional(self, *names: str, longest: int = LONGEST_VALUE) -> str | None:
         self._asked.append(names[0])
-        found = None
+        found, values = None, self.node.values
         for name in names:
-            if (folded := key(name)) in self.node.values:
+            if (folded := key(name)) in values:
                 self._unread.discard(folded)
                 if found is None:
-                    found, self._last = self.node.values[folded].strip() or None, name
+                    found, self._last = values[folded].strip() or None, name
         if found and len(found) > longest:
             raise Fault(f"{self._last} has more than {longest} characters. Shorten it.")
         return found
+
+    def present(self, keys: Mapping[str, str]) -> list[tuple[str, str]]:
+        """Many names at once, each with its key. Gives those that have a value, with that."""
+        self._asked += keys
+        values = self.node.values
+        return [(name, text) for name, key in keys.items() if key in values and (text := self.optional(name))]
+
+    @property
+    def exhausted(self) -> bool:
+        return not self._unread
 
     def text(self, *names: str) -> str:
         if (value := self.optional(*names)) is None:

@@ -53,6 +53,8 @@ def read_header(attributes: Attributes) -> dict[str, Any]:
         else:
             remedy = suggest(name, get_args(Composition))
             attributes.warn(f'the composition "{shown(name)}" is unknown, so the block is merged. {remedy}')
+    if attributes.exhausted:
+        return fields
     if attributes.node.name == "block" and (time := attributes.optional("time")):
         fields["delivery"] = read_delivery(time)
     if (priority := read_priority(attributes)) is not None:

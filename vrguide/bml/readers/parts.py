@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from vrguide.bml.actions import HELD, Action, Gaze, Halt, Locomotion, Speech
-from vrguide.bml.block import Behaviour, Constraint, Persistence, own_points
+from vrguide.bml.block import Behaviour, Constraint, Persistence, Relation, own_points
 from vrguide.bml.readers.attributes import Attributes, spellings
 from vrguide.bml.readers.constraints import KINDS, read_constraint
 from vrguide.bml.readers.elements import element_of, read_action
@@ -46,7 +46,7 @@ class Parts:
             except Fault as fault:
                 self._lose(attributes, required, fault)
         self.constraints += references.paces.values()
-        if sum(len(part.relations) for part in (*self.behaviours, *self.constraints)) > MOST_RELATIONS:
+        if len(self._relations()) > MOST_RELATIONS:
             raise Fault(f"the block has more than {MOST_RELATIONS} times. Split it.")
         if scope.dialect is not Dialect.CORE:
             self._end_what_is_waited_for()
@@ -110,11 +110,6 @@ class Parts:
     ) -> None:
         node, name = attributes.node, attributes.part
         relations, bounds = read_times(attributes, action, references)
-        policy = attributes.choice(_POLICIES, "policy") if isinstance(action, Speech) else None
-        persistence = self._persistence(node, action)
-        if persistence and own_points((*relations, *bounds)) & {(name, "relax"), (name, "end")}:
-            persistence = None
-        handle = attributes.optional("sbm:handle")
         behaviour = Behaviour(
             name,
             element_of(node) or node.name,
@@ -122,19 +117,30 @@ class Parts:
             tuple(relations),
             required,
             node.line,
+            takes_over=node.name == "walk" and isinstance(action, Locomotion),
+            persistence=self._persistence(node, action),
+        )
+        self.behaviours.append(
+            behaviour if attributes.exhausted else self._with_options(behaviour, attributes)
+        )
+        if bounds:
+            self.constraints.append(Constraint(name, tuple(bounds), required, node.line))
+
+    def _with_options(self, behaviour: Behaviour, attributes: Attributes) -> Behaviour:
+        action = behaviour.action
+        policy = attributes.choice(_POLICIES, "policy") if isinstance(action, Speech) else None
+        behaviour = replace(
+            behaviour,
             priority=read_priority(attributes),
-            takes_over=policy == "INTERRUPT" or (node.name == "walk" and isinstance(action, Locomotion)),
-            persistence=persistence,
-            handle=None if isinstance(action, Halt) else handle,
+            takes_over=behaviour.takes_over or policy == "INTERRUPT",
+            handle=None if isinstance(action, Halt) else attributes.optional("sbm:handle"),
         )
         if agent := attributes.optional(*ACTOR):
-            self.agents[name] = agent
+            self.agents[behaviour.id] = agent
         if self._scope.dialect is not Dialect.CORE:
             attributes.overlook("priority")  # NVBG has chosen by it already
         self.queued |= policy == "QUEUE"
-        self.behaviours.append(behaviour)
-        if bounds:
-            self.constraints.append(Constraint(name, tuple(bounds), required, node.line))
+        return behaviour
 
     def _persistence(self, node: Node, action: Action) -> Persistence | None:
         dialect = self._scope.dialect
@@ -145,9 +151,13 @@ class Parts:
         older = node.name != "posture" and not isinstance(action, Gaze)
         return Persistence.OUTLIVES_BLOCK if older or dialect is Dialect.SMARTBODY else None
 
+    def _relations(self) -> list[Relation]:
+        timed = [relation for behaviour in self.behaviours for relation in behaviour.relations]
+        return timed + [relation for constraint in self.constraints for relation in constraint.relations]
+
     def _end_what_is_waited_for(self) -> None:
-        """What another part ties to the end of cannot last for ever."""
-        named = own_points(one for part in (*self.behaviours, *self.constraints) for one in part.relations)
+        """Nothing persists whose `relax` or `end` is named, by itself or by another part."""
+        named = own_points(self._relations())
         ended = {name for name, point in named if point in ("relax", "end")}
         self.behaviours = [
             replace(one, persistence=None) if one.persistence and one.id in ended else one

@@ -133,6 +133,6 @@ def _length(sound: Path) -> float | None:
     """Seconds, if a header says so. Decoding is left to the process that makes speech."""
     try:
         with wave.open(str(sound)) as file:
-            return file.getnframes() / file.getframerate()
+            return float(file.getnframes() / file.getframerate())
     except (OSError, EOFError, wave.Error, ZeroDivisionError, RuntimeError):
         return None

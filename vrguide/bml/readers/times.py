@@ -23,9 +23,8 @@ def read_times(
     """Those that are equalities, and those written as `after(...)` or `before(...)`."""
     name, points = attributes.part, points_of(action)
     written: dict[str, str] = {}
-    for alias, point in points.meanings.items():
-        if expression := attributes.optional(alias):
-            written.setdefault(point, expression)
+    for alias, expression in attributes.present(points.keys):
+        written.setdefault(points.meanings[alias], expression)
     equal, bounds = [], []
     for point in filter(written.__contains__, points.own):
         predicate, expression = split_predicate(written[point])
