@@ -41,6 +41,7 @@ TEST_PROGRAMS = {
     "ip": "iproute2",
     "unshare": "util-linux",
     "gs": "ghostscript",
+    "activemq": "activemq",  # it comes with no instance enabled, so installing it starts no broker
 }
 SYSTEM_PATH = os.pathsep.join([os.environ.get("PATH", ""), "/usr/sbin", "/sbin"])
 

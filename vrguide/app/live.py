@@ -1,15 +1,18 @@
-"""`vrguide run`: a real visitor, in a headset, in a window or on site; or else a preview video."""
+"""`vrguide run` and `serve`: a visit in real time, in a headset, a window or neither; or else a preview."""
 
 import os
 import time
 from contextlib import AbstractContextManager, ExitStack
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from vrguide.app import loop
 from vrguide.app.check import ground_problems
 from vrguide.app.console import announce
-from vrguide.app.loading import Premises, Programme
+from vrguide.app.control.remote import Remote
+from vrguide.app.control.rig import Control
+from vrguide.app.headless import HEADLESS, HeadlessRig
+from vrguide.app.loading import Premises, Programme, with_people
 from vrguide.app.onsite.sources import FIRST_CAMERA, Sources
 from vrguide.app.outputs import tracing
 from vrguide.app.record import record
@@ -34,24 +37,29 @@ _PREVIEW_NAME = "vrguide-preview.mp4"
 @dataclass(frozen=True, slots=True)
 class Session:
     programme: Programme
-    mode: str  # auto, vr, ar or desktop
+    mode: str  # auto, vr, ar, desktop or headless
     seconds: float | None = None  # of wall time, from the first frame
     full_screen: bool = False
     detail: str | None = None  # None: adapt to the machine
     trace: Path | None = None
     stats: Path | None = None
     sources: Sources | None = None  # in mode ar
+    remote: Remote | None = None
 
     @property
-    def may_be_a_preview(self) -> bool:
-        return self.mode == "auto" or (self.sources is not None and not self.sources.real)
+    def may_lack_a_display(self) -> bool:
+        """It is then a preview; or headless, if other programs are to control it."""
+        return self.mode in ("auto", HEADLESS) or (self.sources is not None and not self.sources.real)
 
 
 def visit(session: Session) -> Path | None:
     """Gives the preview's path if it came to that."""
     programme = session.programme
+    if session.remote:  # other programs may create anybody
+        programme = replace(programme, site=with_people(programme.site))
     _require_devices(session)
     with ExitStack() as stack:
+        control = Control(session.remote, stack) if session.remote else None
         speech = stack.enter_context(SpeechService(announce))
         lines = programme.lines()
         speech.request(lines[:1])
@@ -61,19 +69,16 @@ def visit(session: Session) -> Path | None:
             announce(f"warning: {problem}")
         speech.collect(wait=True)  # the first line may need a download, and the greeting must not be late
         if opened := _open_display(session, stack):
-            from vrguide.render.detail import detail_named  # late: the rig reports a missing OpenGL better
-
             mode, display = opened
-            renderer = stack.enter_context(
-                premises.renderer(detail_named(session.detail) if session.detail else None)
-            )
+            renderer = None if mode == HEADLESS else _open_renderer(premises, session.detail, stack)
             audio = _open_speakers(stack)
-            witnesses = stack.enter_context(tracing(session.trace))
+            witnesses = [*stack.enter_context(tracing(session.trace)), *([control] if control else [])]
             core = Visit(premises.venue, programme.language, programme.tour, 0, witnesses)
             rig = (
                 _on_site(display, session, premises, core, stack) if isinstance(display, Window) else display
             )
-            rig = stack.enter_context(timing(_Limited(rig, session.seconds), mode, session.stats))
+            rig = _Limited(control.attach(rig, core) if control else rig, session.seconds)
+            rig = stack.enter_context(timing(rig, mode, session.stats))
             loop.run(rig, core, speech, audio, renderer, live=True)
             return None
     del premises
@@ -108,7 +113,7 @@ def _require_devices(session: Session) -> None:
         from vrguide_devices.camera import open_capture  # late: only a visit on site needs OpenCV
 
         open_capture(session.sources.camera or FIRST_CAMERA).release()
-    if not session.may_be_a_preview:
+    if not session.may_lack_a_display:
         require_display()
 
 
@@ -119,17 +124,22 @@ def _open_display(session: Session, stack: ExitStack) -> tuple[str, Rig | Window
         "desktop": DesktopRig(title, full_screen=full_screen),
         "ar": Window(title, _TABLET_SIZE, full_screen=full_screen),
     }
-    for mode in ("vr", "desktop") if session.mode == "auto" else (session.mode,):
+    last_resort = "running with no picture" if session.remote else "recording a preview"
+    for mode in {"auto": ("vr", "desktop"), HEADLESS: ()}.get(session.mode, (session.mode,)):
         try:
             return mode, stack.enter_context(displays[mode])
         except DeviceError as error:
-            if not session.may_be_a_preview:
+            if not session.may_lack_a_display or (session.remote and session.sources):
                 raise
-            otherwise = (
-                "No headset, so trying a window" if mode == "vr" else "No window, so recording a preview"
-            )
+            otherwise = "No headset, so trying a window" if mode == "vr" else f"No window, so {last_resort}"
             announce(f"{otherwise} ({error.place}: {error.cause.rstrip('.')}).")
-    return None
+    return (HEADLESS, HeadlessRig()) if session.remote else None
+
+
+def _open_renderer(premises: Premises, detail: str | None, stack: ExitStack) -> loop.Painter:
+    from vrguide.render.detail import detail_named  # late: the rig reports a missing OpenGL better
+
+    return stack.enter_context(premises.renderer(detail_named(detail) if detail else None))
 
 
 def _on_site(window: Window, session: Session, premises: Premises, core: Visit, stack: ExitStack) -> Rig:

@@ -9,6 +9,7 @@ from pathlib import Path
 
 import numpy as np
 
+from vrguide.app.headless import HEADLESS
 from vrguide.app.outputs import writing
 from vrguide.frame import Frame, Rig
 
@@ -16,8 +17,8 @@ _KEPT_FRAMES = 500_000  # an hour and a half at 90 Hz
 
 
 class _TimedRig:
-    def __init__(self, rig: Rig) -> None:
-        self._rig = rig
+    def __init__(self, rig: Rig, headless: bool) -> None:
+        self._rig, self._headless = rig, headless
         self._frames = 0
         self._costs: deque[tuple[float, float]] = deque(maxlen=_KEPT_FRAMES)  # wall and CPU seconds
         self._last = _clocks()
@@ -28,7 +29,7 @@ class _TimedRig:
     def end_frame(self, frame: Frame) -> None:
         self._rig.end_frame(frame)
         before, self._last = self._last, _clocks()
-        if frame.views:
+        if frame.views or self._headless:
             self._frames += 1
             self._costs.append((self._last[0] - before[0], self._last[1] - before[1]))
 
@@ -54,7 +55,7 @@ def timing(rig: Rig, mode: str, path: Path | None) -> Iterator[Rig]:
     if path is None:
         yield rig
         return
-    timed = _TimedRig(rig)
+    timed = _TimedRig(rig, mode == HEADLESS)
     try:
         yield timed
     finally:

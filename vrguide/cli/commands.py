@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 from typer import Argument, Exit, Option, Typer
 
 from vrguide import __version__
-from vrguide.cli import calibrate, options, photos, sensors
+from vrguide.cli import calibrate, options, photos, realizer, sensors
 from vrguide.cli.results import conclude
 
 application = Typer(
@@ -46,7 +46,7 @@ def run(
     full_screen: Annotated[bool, Option("--full-screen", help="Fill the screen from the start.")] = False,
     detail: options.Detail = None,
     trace: options.Trace = None,
-    stats: Annotated[Path | None, Option(help="Write frame times to this JSON file.")] = None,
+    stats: options.Stats = None,
     period: options.Period = None,
     camera: Annotated[
         str | None, Option(metavar="INDEX|FILE|URL", help="On site; the first by default.")
@@ -58,16 +58,23 @@ def run(
     record_walk: Annotated[
         Path | None, Option(metavar="FOLDER", help="On site: keep video and sensors here.")
     ] = None,
+    listen: options.Listen = None,
+    token_file: options.TokenFile = None,
+    vhmsg: options.Vhmsg = None,
+    scope: options.Scope = None,
+    station: options.Station = None,
 ) -> None:
     """Take the tour: in a headset, in a window or on site."""
     from vrguide.app import live, loading, outputs
+    from vrguide.app.control.remote import choose_remote
     from vrguide.app.onsite.sources import Sources
 
     outputs.check_writable(trace, stats)
+    remote = choose_remote(listen, token_file, vhmsg, scope, station)
     sources = Sources(camera, gps, compass, walk, simulate, record_walk).for_mode(mode)
     programme = loading.choose(site, language, tour, period, on_site=sources is not None)
     session = live.Session(
-        programme, "ar" if sources else mode, seconds, full_screen, detail, trace, stats, sources
+        programme, "ar" if sources else mode, seconds, full_screen, detail, trace, stats, sources, remote
     )
     if preview := live.visit(session):
         print(preview)
@@ -131,26 +138,8 @@ def rehearse(
     conclude(result, [f"The visit took {minutes} min {rest} s.", *lists], as_json)
 
 
-@application.command()
-def perform(
-    files: Annotated[list[str], Argument(metavar="FILE[@SECONDS]...", help="Each holds one BML block.")],
-    site: Annotated[str | None, Option(help="Play at this site, with no tour running.")] = None,
-    stage: Annotated[
-        Path | None, Option(help="Play on the flat stage that this JSON file describes.")
-    ] = None,
-    actor: Annotated[str | None, Option(help="Send every block to this character.")] = None,
-    seconds: options.Seconds = None,
-    trace: options.Trace = None,
-    video: Annotated[Path | None, Option(help="Film it to this .mp4 file.")] = None,
-    size: options.Size = "960x720",
-) -> None:
-    """Play BML files and print the feedback."""
-    from vrguide.app import outputs, perform, studio
-
-    take = studio.Take(video, size=options.picture_size(size)) if video else None
-    outputs.check_writable(trace)
-    if not perform.perform(files, perform.setting(site, stage), actor, seconds, trace, take):
-        raise Exit(1)
+application.command()(realizer.perform)
+application.command()(realizer.serve)
 
 
 @application.command()

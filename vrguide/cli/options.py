@@ -52,3 +52,18 @@ Detail = Annotated[
     Literal["low", "medium", "high", "best"] | None,
     Option(case_sensitive=False, help="By default, what suits the machine."),
 ]
+Stats = Annotated[Path | None, Option(help="Write frame times to this JSON file.")]
+Listen = Annotated[
+    str | None, Option(metavar="[HOST:]PORT", help="Take BML on this TCP port; 0 picks one and prints it.")
+]
+TokenFile = Annotated[
+    Path | None, Option(help="Holds the token that TCP clients must give. Needed beyond this computer.")
+]
+Vhmsg = Annotated[
+    str | None,
+    Option(metavar="HOST[:PORT]", help="Take vrSpeak from this ActiveMQ broker; env means VHMSG_SERVER."),
+]
+Scope = Annotated[str | None, Option(help="The VHMsg scope; VHMSG_SCOPE or DEFAULT_SCOPE by default.")]
+Station = Annotated[
+    str | None, Option(metavar="NAME", help="Over VHMsg, also answer for actors written as guide@NAME.")
+]

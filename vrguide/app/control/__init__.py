@@ -1,0 +1,1 @@
+"""Wires a TCP port and a VHMsg broker to a visit that runs in real time."""

@@ -1,0 +1,86 @@
+"""A visit as one station on a VHMsg bus: requests come in, and their progress and events go out."""
+
+import time
+from dataclasses import dataclass, field
+
+from vrguide.app.control.desk import Desk, is_last
+from vrguide.bml.feedback import BlockProgress, Feedback, Notice, Warned
+from vrguide.errors import InputError
+from vrguide_devices.remote.bus import Bus
+from vrguide_devices.remote.framing import MOST_BLOCK_BYTES
+from vrguide_devices.remote.vhmsg import Request, parse_request
+
+
+@dataclass(slots=True, eq=False)
+class _Order:
+    """A request, until the last of its blocks has ended."""
+
+    request: Request
+    blocks: set[str] = field(default_factory=set)
+    started: bool = False
+    interrupted: bool = False
+    failure: str = ""
+    answered: bool = False
+
+
+class Station:
+    def __init__(self, bus: Bus, name: str | None, desk: Desk) -> None:
+        self._bus, self._name, self._desk = bus, name, desk
+        desk.listeners.append(self._report)
+
+    def serve(self, until: float) -> None:
+        while time.perf_counter() < until and (text := self._bus.take()) is not None:
+            if (request := parse_request(text)) and (actor := self._addressee(request)):
+                self._perform(_Order(request), actor)
+
+    def _addressee(self, request: Request) -> str | None:
+        """None if it is for another station. One that names this station is always answered."""
+        characters = self._desk.characters()
+        if request.actor in characters:
+            return request.actor
+        actor, at, station = request.actor.rpartition("@")
+        return actor if at and station == self._name else None
+
+    def _perform(self, order: _Order, actor: str) -> None:
+        request = order.request
+        source = f"message {request.id}"
+        try:
+            if len(request.xml.encode()) > MOST_BLOCK_BYTES:
+                raise InputError(source, f"it is larger than {MOST_BLOCK_BYTES} bytes", "Split it.")
+            reading = self._desk.read(request.xml, source, request.id).for_actor(actor)
+            unfinished = self._desk.unfinished(lambda sender: isinstance(sender, _Order))
+            self._desk.check_room(reading, len(unfinished), source)
+            self._desk.send(reading, order, order.blocks.update)
+        except InputError as error:
+            order.failure = str(error)
+        if not order.blocks:
+            order.failure = order.failure or ("" if order.started else f"{source}: it holds no block.")
+            self._conclude(order)
+
+    def _report(self, feedback: Feedback, order: object) -> None:
+        if isinstance(feedback, Notice) and feedback.subject == "event":
+            self._bus.send(str(feedback.values.get("message", "")))
+        if not isinstance(order, _Order):
+            return
+        if isinstance(feedback, Warned) and feedback.refused:
+            order.failure = order.failure or feedback.message
+        elif isinstance(feedback, BlockProgress):
+            order.interrupted |= feedback.interrupted
+            if not order.started:
+                order.started = True
+                self._bus.send(order.request.reply("start"))
+        if is_last(feedback) and feedback.block in order.blocks:
+            order.blocks.remove(feedback.block)
+            if not order.blocks:
+                self._conclude(order)
+
+    def _conclude(self, order: _Order) -> None:
+        if order.answered:
+            return
+        order.answered = True
+        request, reason = order.request, " ".join(order.failure.split())
+        if reason:
+            self._bus.send(request.reply(f"end error {reason}"))
+            self._bus.send(request.failure(reason))
+        else:
+            self._bus.send(request.reply("end interrupted" if order.interrupted else "end complete"))
