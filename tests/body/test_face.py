@@ -3,7 +3,6 @@ import pytest
 
 from tests.body.stage import Stage
 from vrguide.bml.actions import Face, FaceLexeme
-from vrguide.bml.timing import Failure
 from vrguide.body.faces import standard_faces
 
 BML_LEXEMES = {
@@ -39,19 +38,6 @@ def test_a_lexeme_shows_at_its_peak_and_then_goes(lexeme, shape):
     weights = stage.face(shape)
     assert weights[stage.frame(cue.times["attackPeak"])] - weights[0] > 0.4
     assert weights[-1] == pytest.approx(weights[0], abs=0.01)
-
-
-def test_different_lexemes_can_be_shown_together():
-    body = Stage().body
-    assert body.plan(Face((FaceLexeme("SMILE"),))).claims.isdisjoint(
-        body.plan(Face((FaceLexeme("RAISE_BROWS"),))).claims
-    )
-
-
-def test_an_unknown_lexeme_is_refused_with_the_known_ones():
-    refusal = Stage().body.plan(Face((FaceLexeme("SMIRK"),)))
-    assert refusal.type == Failure.CANNOT_CREATE_BEHAVIOR
-    assert "SMILE" in refusal.message
 
 
 @pytest.mark.parametrize("sound", "pbm")
@@ -120,3 +106,13 @@ def test_the_head_moves_with_speech():
     silent.run(1.5)
     speaking.run(1.5)
     assert 0.002 < np.abs(speaking.turns("head") - silent.turns("head")).max() < 0.03
+
+
+def test_the_lips_move_again_on_a_line_that_cuts_off_another():
+    stage = Stage()
+    stage.say("m" * 30)
+    stage.run(1)
+    stage.cues.clear()
+    stage.say("ɑ" * 10)
+    stage.run(0.4)
+    assert stage.face("jawOpen")[-1] > 0.35

@@ -24,6 +24,9 @@ def _expanded(*patterns: str) -> tuple[str, ...]:
 
 NAMES = _expanded(*_UPPER, *_MOUTH)
 PLACES = {name: place for place, name in enumerate(NAMES)}
+MIRROR = np.array(  # the place of each shape's twin on the other side
+    [PLACES[name.replace(*(_SIDES if name.endswith("Left") else _SIDES[::-1]))] for name in NAMES]
+)
 MOUTH = slice(len(_expanded(*_UPPER)), None)
 
 

@@ -1,134 +1,155 @@
-"""Decides what is looked at, and when the feet must turn for it."""
+"""Decides what is looked at, at what pace, and when the feet must turn for it."""
 
 import math
 
-from vrguide.bml.actions import HELD, PLAIN, Gaze, Influence
-from vrguide.bml.timing import Cue, Phase, Timing
+import numpy as np
+
+from vrguide.bml.actions import Gaze, HeadDirection
+from vrguide.bml.timing import Cue
 from vrguide.body.curves import clamp
+from vrguide.body.focus import GLANCE_TURN, OVERHEAD, REST_TURN, WHOLE_TURN, Focus, focus_for
 from vrguide.body.footing import moved
-from vrguide.body.gaze import TRACKING, Focus
-from vrguide.body.legs import turn_seconds
 from vrguide.body.surroundings import Surroundings
-from vrguide.body.tracks import hold
 from vrguide.body.walk import Walk
+from vrguide.body.wandering import Wandering
 from vrguide.frame import EYE_HEIGHT
 from vrguide.space import Point, flat_distance, wrap_angle, yaw_towards
 
-# A target further round than the first angle turns the feet, until it is only the second from straight ahead.
-GLANCE_TURN = (math.radians(98), math.radians(80))
-REST_TURN = (math.radians(50), 0.0)
-WHOLE_TURN = (math.radians(12), 0.0)
-DWELL = 0.6  # seconds that the rest target must stay far round
-OVERHEAD = 0.3  # metres: a nearer target has no direction worth turning for
-
-STEADY_WANDER, REST_WANDER, IDLE_WANDER = math.radians(0.7), math.radians(1.2), math.radians(5)
-IDLE_DROP = math.radians(2)  # below the horizon, with nothing to look at
-SETTLING = 0.4  # seconds after a gaze is ready before the eyes begin to wander
+DWELL = 0.6  # seconds that the rest target must stay far round before the feet turn
+SETTLING = 0.4  # seconds after a gaze is ready before the eyes begin to stray
+STEADY_UNREST, REST_UNREST, IDLE_UNREST = math.radians(0.7), math.radians(1.2), math.radians(5)
 LOOK_AHEAD, LOOK_DOWN = 2.5, 0.45  # metres along the route, and below eye level
 APPROACH = 2.0  # metres from the end of a walk, where a rest target in front is looked at again
 IN_FRONT = math.radians(70)
-GAZE_HOLD = 2.0
-STIFFNESS = (2.0, 24.0)
-
-
-def feet_turn(azimuth: float, influence: Influence | None, *, resting: bool) -> float:
-    """How far the feet turn for a target at `azimuth` from where they point."""
-    limit, left = (
-        WHOLE_TURN if influence == "WHOLE" else REST_TURN if resting and not influence else GLANCE_TURN
-    )
-    return azimuth - math.copysign(left, azimuth) if abs(azimuth) > limit else 0.0
-
-
-def gaze_timing(action: Gaze, azimuth: float, shift: float) -> Timing:
-    """For a target at `azimuth` from where the feet point, and `shift` from where the head does."""
-    turning = turn_seconds(feet_turn(azimuth, action.influence, resting=action.shift))
-    seconds = 0.2 if action.influence == "EYES" else 0.35 + 0.25 * min(shift, math.pi / 2)
-    stepping = turning if action.influence == "WHOLE" else 0.8 * turning
-    least = max(0.4 * seconds, 0.65 * turning if abs(azimuth) > math.pi / 2 else 0.0)
-    reaching = Phase(least, max(seconds, stepping))
-    if action.shift:
-        return Timing(action, PLAIN, (reaching,))
-    return Timing(action, HELD, (reaching, hold(GAZE_HOLD), Phase(0.15, 0.5)), frozenset({"gaze"}))
+TRACKING = 8.0  # stiffness of the head when nothing sets its pace
+LEISURE = 0.7  # of that, when he watches the way or lets his gaze wander
+STIFFNESS = (0.3, 24.0)
+MOST_SHIFTS = 8  # that are kept, when each leaves something to the one before
 
 
 class Attention:
-    def __init__(self, surroundings: Surroundings) -> None:
-        self._surroundings = surroundings
-        self._rest: Gaze | None = None
-        self._gaze: Cue | None = None
+    def __init__(self, name: str, surroundings: Surroundings, random: np.random.Generator) -> None:
+        self._name, self._surroundings, self._random = name, surroundings, random
+        self._rest: list[Focus] = []
+        self._gazes: dict[Cue, Focus] = {}  # in the order they began
+        self._wanderings: dict[Focus, Wandering] = {}
+        self._way, self._company = Focus(Gaze(None)), Focus(Gaze(None, "WAIST"))
+        self.foci: list[Focus] = []  # the later has the last word on its joints
+        self.unrest = IDLE_UNREST  # how far the eyes stray
+        self._paces = [(0.0, TRACKING)] * 2  # of trunk and head: until when, and how stiffly
+        self._tracking = TRACKING
         self._settled = 0.0  # when the latest change of gaze is to be complete
-        self._stiffness = TRACKING
         self._faced = -math.inf  # when the rest target was last in front
 
     def rest_point(self) -> Point | None:
         """Where he looks at rest: as a rule, at his listener."""
-        return self._surroundings.sight(self._rest.target) if self._rest else None
+        lasting = [*self._rest, *(focus for cue, focus in self._gazes.items() if _persists(cue))]
+        targets = [focus.gaze.target for focus in lasting if "EYES" in focus.rules]
+        return self._surroundings.sight(targets[-1]) if targets and targets[-1] else None
 
-    def begin(self, cue: Cue, action: Gaze) -> None:
-        if action.shift:
-            self._rest, self._faced = action, -math.inf
+    def begin(self, cue: Cue, action: Gaze | HeadDirection) -> None:
+        focus = focus_for(action)
+        ready = cue.times["end" if focus.gaze.shift else "ready"]
+        if focus.gaze.wander:
+            self._wanderings[focus] = Wandering(self._name, self._surroundings, self._random, ready + DWELL)
+        if focus.gaze.shift:
+            self._shift(focus)
         else:
-            self._gaze = cue
-        if self._gaze is cue or not self._gaze:
-            self._pace(cue.times["start"], cue.times["end" if action.shift else "ready"])
+            self._gazes[cue] = focus
+        if not (focus.gaze.shift and any(gaze.rules for gaze in self._gazes.values())):
+            self._pace(focus, cue.times["start"], ready)
 
     def end(self, cue: Cue) -> None:
-        if self._gaze is cue:
-            self._gaze = None
+        if focus := self._gazes.pop(cue, None):
+            self._wanderings.pop(focus, None)
 
-    def foci(
-        self, time: float, eyes: Point, yaw: float, walk: Walk | None, stepping: bool
-    ) -> tuple[Focus, Focus | None]:
-        """What he looks at when at rest, and what a gaze puts before it."""
-        if self._gaze and time >= self._gaze.times["relax"]:
-            self._pace(time, self._gaze.times["end"])
-            self._gaze = None
-        stiffness = self._stiffness if time < self._settled else TRACKING
-        if stepping:  # the head leads a turning body
-            stiffness = max(stiffness, TRACKING)
-        settled = time > self._settled + SETTLING
-        gaze = None
-        if self._gaze and isinstance(self._gaze.action, Gaze):
-            gaze = self._focus(self._gaze.action, stiffness, STEADY_WANDER * settled)
-        rest = self._focus(self._rest, stiffness, REST_WANDER * settled) if self._rest else None
-        if walk and walk.company:  # turning to them also takes his shoulder out of their way
-            x, y, z = walk.company
-            rest = Focus((x, y + EYE_HEIGHT, z), "WAIST", (0.0, 0.0), stiffness, REST_WANDER)
-        elif walk and not walk.stopping:
-            in_front = rest and abs(wrap_angle(rest.angles(eyes)[0] - yaw)) < IN_FRONT
-            if not (in_front and walk.remaining < APPROACH):
-                rest = _way_ahead(walk, eyes, yaw, stiffness)
-        rest = rest or Focus(
-            moved(eyes, yaw, 2 * LOOK_AHEAD), None, (0.0, -IDLE_DROP), stiffness, IDLE_WANDER
-        )
-        return rest, gaze
+    def step(self, time: float, eyes: Point, yaw: float, walk: Walk | None) -> None:
+        foci = [focus for focus in self._rest if focus.see(time, eyes, yaw, self._surroundings)]
+        self.unrest, self._tracking = REST_UNREST if foci else IDLE_UNREST, TRACKING
+        if walk:
+            foci = self._on_the_way(walk, eyes, yaw, foci)
+        for cue, focus in list(self._gazes.items()):
+            if time >= cue.times["relax"]:
+                self.end(cue)
+                if time >= self._settled:  # else a gaze that has just begun sets the pace
+                    self._pace(focus, time, cue.times["end"])
+            elif focus.see(time, eyes, yaw, self._surroundings) and not (
+                walk and _persists(cue) and abs(wrap_angle(focus.angles[0] - yaw)) > GLANCE_TURN[0]
+            ):
+                foci.append(focus)
+                self.unrest = STEADY_UNREST
+        for focus, wandering in self._wanderings.items():
+            if focus in foci:
+                wandering.steer(time, focus, eyes, yaw)
+                self._tracking = LEISURE * TRACKING
+        self.foci = foci
 
-    def turn(self, time: float, eyes: Point, heading: float, rest: Focus, gaze: Focus | None) -> float:
+    def settled(self, time: float) -> bool:
+        return time > self._settled + SETTLING
+
+    def stiffness(self, time: float, stepping: bool) -> tuple[float, float]:
+        """Of the trunk and the head. They lead a turning body."""
+        (trunk_until, trunk), (head_until, head) = self._paces
+        trunk = trunk if time < trunk_until else self._tracking
+        head = head if time < head_until else self._tracking
+        return (max(trunk, self._tracking), max(head, self._tracking)) if stepping else (trunk, head)
+
+    def turn(self, time: float, heading: float, pointing: bool) -> float:
         """How far from `heading` the feet of a standing body should turn."""
-        focus = gaze or rest
-        if not (gaze or self._rest) or flat_distance(eyes, focus.point) < OVERHEAD:
+        for focus in reversed(self.foci):
+            if focus.turn and focus.rules:
+                break
+        else:
             return 0.0
-        influence = focus.influence
-        if influence == "WHOLE" and not gaze and self._faced > -math.inf:
-            influence = None  # once he has faced it, he does not shuffle after its every move
-        turn = feet_turn(wrap_angle(focus.angles(eyes)[0] - heading), influence, resting=not gaze)
-        if gaze or not turn:
+        if not focus.gaze.shift:
             self._faced = time
-            return turn
+            return focus.feet_turn(heading)
+        if pointing:
+            return 0.0
+        turn = focus.feet_turn(heading)
+        if not turn:
+            self._faced = time
+            if focus.turn == WHOLE_TURN:  # once he has faced it, he does not shuffle after its every move
+                focus.turn = REST_TURN
         return turn if time - self._faced > DWELL else 0.0
 
-    def _pace(self, start: float, end: float) -> None:
-        self._settled, self._stiffness = end, clamp(5.5 / max(end - start, 0.01), *STIFFNESS)
+    def _shift(self, focus: Focus) -> None:
+        """Takes its joints from what went before it and would never end."""
+        taken = [joint for joint, rule in focus.rules.items() if not rule.key or rule.key.blend >= 1]
+        for earlier in (*self._rest, *(gaze for cue, gaze in self._gazes.items() if _persists(cue))):
+            for joint in taken:
+                earlier.rules.pop(joint, None)
+        rest = [earlier for earlier in self._rest[-MOST_SHIFTS:] if earlier.rules]
+        if focus.gaze.influence in ("HEAD", "SHOULDER"):  # the trunk does not stay twisted to an old target
+            rest = []
+        self._rest, self._faced = [*rest, focus], -math.inf
+        kept = (*self._rest, *self._gazes.values())
+        self._wanderings = {each: wandering for each, wandering in self._wanderings.items() if each in kept}
 
-    def _focus(self, action: Gaze, stiffness: float, wander: float) -> Focus | None:
-        point = self._surroundings.sight(action.target)
-        return point and Focus(point, action.influence, action.offset, stiffness, wander)
+    def _pace(self, focus: Focus, start: float, end: float) -> None:
+        self._settled = end
+        for part, joints in enumerate((("BACK", "CHEST"), ("NECK", "HEAD"))):
+            if not focus.rules.keys().isdisjoint(joints):
+                self._paces[part] = end, clamp(5.5 / max(end - start, 0.01), *STIFFNESS)
+
+    def _on_the_way(self, walk: Walk, eyes: Point, yaw: float, rest: list[Focus]) -> list[Focus]:
+        if walk.company:  # turning to them also takes his shoulder out of their way
+            x, y, z = walk.company
+            self._company.aim(eyes, (x, y + EYE_HEIGHT, z))
+            self.unrest = REST_UNREST
+            return [self._company]
+        in_front = rest and abs(wrap_angle(rest[-1].angles[0] - yaw)) < IN_FRONT
+        if walk.stopping or (in_front and walk.remaining < APPROACH):
+            return rest
+        place = walk.ahead(LOOK_AHEAD)
+        course = yaw_towards(eyes, place) if flat_distance(eyes, place) > 2 * OVERHEAD else yaw
+        x, y, z = moved(eyes, course, LOOK_AHEAD + 1)
+        climb = place[1] - walk.ahead(0.0)[1]
+        climb = min(climb, 0.3 * climb)  # going up, he watches the steps
+        self._way.aim(eyes, (x, y + climb - LOOK_DOWN, z))
+        self.unrest, self._tracking = IDLE_UNREST / 2, TRACKING if self._gazes else LEISURE * TRACKING
+        return [self._way]
 
 
-def _way_ahead(walk: Walk, eyes: Point, yaw: float, stiffness: float) -> Focus:
-    place = walk.ahead(LOOK_AHEAD)
-    course = yaw_towards(eyes, place) if flat_distance(eyes, place) > 2 * OVERHEAD else yaw
-    x, y, z = moved(eyes, course, LOOK_AHEAD + 1)
-    climb = place[1] - walk.ahead(0.0)[1]
-    climb = min(climb, 0.3 * climb)  # going up, he watches the steps
-    return Focus((x, y + climb - LOOK_DOWN, z), None, (0.0, 0.0), stiffness * 0.7, IDLE_WANDER / 2)
+def _persists(cue: Cue) -> bool:
+    return cue.times["relax"] == math.inf

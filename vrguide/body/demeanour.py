@@ -1,5 +1,6 @@
 """All that a body does with its gaze, head, face and lips, behind one door."""
 
+import math
 from typing import TypeAlias
 
 import numpy as np
@@ -7,20 +8,24 @@ import numpy as np
 from vrguide.bml.actions import Face, Gaze, Head, HeadDirection, Saccade, Speech
 from vrguide.bml.timing import Cue, Refusal, Timing
 from vrguide.body import bones, solver
-from vrguide.body.attention import Attention, gaze_timing
-from vrguide.body.face import Expression, Lids, face_timing
-from vrguide.body.faces import standard_faces
-from vrguide.body.footing import moved
+from vrguide.body.attention import Attention
+from vrguide.body.face import Expressions, face_timing
+from vrguide.body.faces import BLINKING, SHAPES, standard_faces
+from vrguide.body.focus import focus_for
 from vrguide.body.gaze import Gazing, Look
-from vrguide.body.head import HeadMovement, head_timing
-from vrguide.body.refusals import unknown_target, unknown_word
+from vrguide.body.gaze_timing import gaze_timing
+from vrguide.body.head import HeadMovement, head_timing, within_neck
+from vrguide.body.lids import Lids
+from vrguide.body.refusals import unknown_target
+from vrguide.body.saccades import Saccades, saccade_timing
 from vrguide.body.speaking import Speaking
 from vrguide.body.surroundings import Surroundings
-from vrguide.body.tracks import Track
 from vrguide.body.walk import Walk
-from vrguide.space import Floats, Point, wrap_angle, yaw_towards
+from vrguide.space import Floats, Point
 
 DemeanourAction: TypeAlias = Gaze | HeadDirection | Saccade | Head | Face
+
+CHEST_NODS = 0.08  # share of a nod
 
 
 class Demeanour:
@@ -28,20 +33,21 @@ class Demeanour:
         self, name: str, position: Point, yaw: float, surroundings: Surroundings, random: np.random.Generator
     ) -> None:
         self._surroundings, self._faces = surroundings, standard_faces()
-        self._attention = Attention(surroundings)
-        self._gazing = Gazing(yaw, moved(position, yaw, 5.0, 0.0), random)
-        self._lids = Lids(random)
-        self._tracks: list[Track] = []
-        self._time = 0.0
+        self._attention, self._gazing = Attention(name, surroundings, random), Gazing(yaw)
+        self._saccades, self._lids = Saccades(random), Lids(random)
+        self._expressions = Expressions(self._faces)
+        self._tracks: list[HeadMovement | Speaking] = []
+        self._time, self._idle = 0.0, 1.0
 
     @property
     def direction(self) -> tuple[float, float]:
         """The head's yaw in the site and its elevation, without its nods and shakes."""
-        return self._gazing.head.value, self._gazing.elevation.value
+        yaw, pitch, _ = self._gazing.head.value
+        return yaw, -pitch
 
     @property
     def speaking(self) -> bool:
-        return any(isinstance(track, Speaking) for track in self._tracks)
+        return bool(self._tracks) and any(isinstance(track, Speaking) for track in self._tracks)
 
     def rest_point(self) -> Point | None:
         """Where he looks at rest: as a rule, at his listener."""
@@ -49,34 +55,36 @@ class Demeanour:
 
     def plan(self, action: DemeanourAction, eyes: Point, yaw: float) -> Timing | Refusal:
         """For a body whose hips have that `yaw`."""
-        if isinstance(action, Head):
-            return head_timing(action)
-        if isinstance(action, Face):
-            if action.parts[0].lexeme not in self._faces.lexemes:
-                return unknown_word("face lexeme", action.parts[0].lexeme, self._faces.lexemes)
-            return face_timing(action)
-        target = self._surroundings.sight(action.target)
-        if target is None:
-            return unknown_target(action.target)
-        direction = yaw_towards(eyes, target) - action.offset[0]
-        shift = abs(wrap_angle(direction - self._gazing.head.value))
-        return gaze_timing(action, wrap_angle(direction - yaw), shift)
+        match action:
+            case Head():
+                return head_timing(action)
+            case Face():
+                return face_timing(action, self._faces)
+            case Saccade():
+                return saccade_timing(action)
+        focus = focus_for(action)
+        if not focus.see(self._time, eyes, yaw, self._surroundings):
+            return unknown_target(action.target or "")
+        return gaze_timing(action, focus, yaw, self.direction)
 
     def begin(self, time: float, cue: Cue) -> None:
         """Takes any cue, and ignores those of other parts of the body."""
         match action := cue.action:
-            case Gaze():
+            case Gaze() | HeadDirection():
                 self._attention.begin(cue, action)
+            case Saccade():
+                self._saccades.begin(time, cue, action)
             case Head():
                 self._tracks.append(HeadMovement(cue, action))
             case Face():
-                shapes = self._faces.lexemes[action.parts[0].lexeme]
-                self._tracks.append(Expression(cue, shapes * action.amount))
+                self._expressions.begin(time, cue, action)
             case Speech() if cue.utterance:
                 self._tracks.append(Speaking(cue, cue.utterance, self._faces))
 
     def end(self, time: float, cue: Cue) -> None:
         self._attention.end(cue)
+        self._saccades.end(cue)
+        self._expressions.end(time, cue)
         for track in self._tracks:
             if track.cue is cue:
                 track.halt(time)
@@ -91,33 +99,49 @@ class Demeanour:
         stepping: bool,
         idle: float,
     ) -> None:
-        """`idle`, from 0 to 1, scales every movement that no behaviour asks for."""
-        self._time = time
-        self._tracks = [track for track in self._tracks if not track.is_over(time)]
-        for track in self._tracks:
-            track.follow(time)
-        self._foci = self._attention.foci(time, eyes, yaw, walk, stepping)
-        self._lids.step(time, self._gazing.step(time, elapsed, eyes, yaw, *self._foci))
+        """`idle`, from 0 to 1, scales every movement that no behaviour asks for, but for blinks."""
+        self._time, self._idle, attention = time, idle, self._attention
+        if self._tracks:
+            self._tracks = [track for track in self._tracks if not track.is_over(time)]
+            for track in self._tracks:
+                track.follow(time)
+        self._expressions.step(time)
+        attention.step(time, eyes, yaw, walk)
+        self._gazing.turn_spine(elapsed, yaw, attention.foci, attention.stiffness(time, stepping))
+        dart = self._saccades.step(time, attention.settled(time), idle * attention.unrest)
+        large_shift = self._gazing.turn_eyes(elapsed, eyes, attention.foci, dart)
+        self._lids.step(time, large_shift, self._expressions.at(time).item(BLINKING))
 
     def turn(self, position: Point, heading: float, pointing: bool) -> float:
         """How far from `heading` the feet of a standing body should turn. Call it after `step`.
 
         He does not turn back to his rest target while he is `pointing`.
         """
-        rest, gaze = self._foci
-        return (
-            self._attention.turn(self._time, position, heading, rest, gaze) if gaze or not pointing else 0.0
-        )
+        return self._attention.turn(self._time, heading, pointing)
 
     def look(self, time: float) -> Look:
         """For a time up to one tick after the last step."""
         look = self._gazing.after(time - self._time)
-        yaw, pitch, roll = look.head
+        motions = self._expressions.at(time)[SHAPES:BLINKING].tolist()
+        if not (self._tracks or any(motions)):
+            return look
+        yaw, pitch, roll, left, up = map(math.radians, motions)
         for track in self._tracks:
-            if isinstance(track, HeadMovement | Speaking):
-                turn, nod, tilt = track.head(time)
-                yaw, pitch, roll = yaw + turn, pitch + nod, roll + tilt
-        return look._replace(head=(yaw, pitch, roll))
+            turn, nod, tilt = (
+                track.head(time, self._idle) if isinstance(track, Speaking) else track.head(time)
+            )
+            yaw, pitch, roll = yaw + turn, pitch + nod, roll + tilt
+        (head_yaw, head_pitch, head_roll), chest = look.head, look.chest
+        yaw, pitch, roll = within_neck(
+            (head_yaw - self._gazing.yaw - chest[0], head_pitch - chest[1], head_roll - chest[2]),
+            (yaw, pitch, roll),
+        )
+        return look._replace(
+            chest=(chest[0], chest[1] + CHEST_NODS * pitch, chest[2]),
+            head=(head_yaw + yaw, head_pitch + pitch, head_roll + roll),
+            left=look.left + left,
+            up=look.up + up,
+        )
 
     def pose_face(self, time: float, look: Look, lowered: float, offsets: Floats, posed: Floats) -> Floats:
         """Turns the eyes of a posed head, `lowered` by that angle, and gives the ARKit weights."""
@@ -127,10 +151,9 @@ class Demeanour:
             solver.pose_eye(offsets, posed, bones.LEFT, point, look.left, up),
             solver.pose_eye(offsets, posed, bones.RIGHT, point, look.left, up),
         )
-        face = self._faces.rest.copy()
-        for kind in (Expression, Speaking):
-            for track in self._tracks:
-                if isinstance(track, kind):
-                    track.shape_face(time, face)
+        face = self._expressions.at(time)[:SHAPES].copy()
+        for track in self._tracks:  # speech comes last, so that no expression keeps the lips apart
+            if isinstance(track, Speaking):
+                track.shape_face(time, self._idle, face)
         self._lids.shape_face(time, eyes, face)
-        return np.minimum(np.maximum(face, 0.0, out=face), 1.0, out=face)
+        return np.minimum(face, 1.0, out=face)

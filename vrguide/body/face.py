@@ -1,63 +1,98 @@
-"""Face lexemes, blinks, and lids that follow the eyes."""
+"""The expressions that a face shows, added up."""
 
 import math
 
 import numpy as np
 
-from vrguide.bml.actions import PEAKED, Face
-from vrguide.bml.timing import Cue, Phase, Timing
-from vrguide.body import arkit
-from vrguide.body.curves import ease
-from vrguide.body.solver import EYE_DOWN, EYE_SIDEWAYS, EYE_UP
+from vrguide.bml.actions import PEAKED, PLAIN, Face, Lips
+from vrguide.bml.timing import Cue, Phase, Refusal, Timing
+from vrguide.body.curves import clamp, ease, glide
+from vrguide.body.faces import SHAPES, Faces
 from vrguide.body.tracks import Track, hold
-from vrguide.space import Floats, Point
+from vrguide.space import Floats
 
-RELEASE = 0.35
-BLINK_GAPS = (2.0, 6.0)  # seconds: fifteen blinks a minute
-LEAST_BLINK_GAP = 1.2
-CLOSING, SHUT, OPENING = 0.07, 0.03, 0.15
-
-_LIDS = [
-    [
-        arkit.PLACES[f"eye{shape}{side}"]
-        for shape in ("Blink", "Wide", "LookUp", "LookDown", "LookOut", "LookIn")
-    ]
-    for side in ("Left", "Right")
-]
+RELEASE = 0.35  # seconds
+QUICKEST, QUICKEST_LIPS = 0.1, 0.04  # in which a face comes or goes; with less time it stays smaller
+SUBSIDING = (0.15, 0.5)  # in which an overshoot goes
+KNEE = 0.3  # weights add up freely to so much short of 1, and reach 1 when their sum is so much above it
 
 
-def face_timing(action: Face) -> Timing:
-    phases = (Phase(0.08, 0.3), hold(1.0), Phase(0.1, 0.5))
-    return Timing(action, PEAKED, phases, frozenset({f"face:{action.parts[0].lexeme}"}))
+def face_timing(action: Face, faces: Faces) -> Timing | Refusal:
+    if isinstance(refusal := faces.mix(action), Refusal):
+        return refusal
+    if action.shift:
+        return Timing(action, PLAIN, (Phase(0.1, 0.5),))
+    if _only_lips(action):
+        return Timing(action, PEAKED, (Phase(0.02, 0.1), hold(0.2), Phase(0.02, 0.12)))
+    return Timing(action, PEAKED, (Phase(0.08, 0.3), hold(1.0), Phase(0.1, 0.5)))
 
 
 class Expression(Track):
-    def __init__(self, cue: Cue, shapes: Floats) -> None:
+    def __init__(self, cue: Cue, action: Face, face: Floats) -> None:
         super().__init__(cue, PEAKED, RELEASE)
-        self._shapes = shapes
+        self._face, self._overshoot = face, action.overshoot
+        self._quickest = QUICKEST_LIPS if _only_lips(action) else QUICKEST
 
-    def shape_face(self, time: float, face: Floats) -> None:
-        face += self._shapes * self.weight(time, self.phase(time))
+    def at(self, time: float) -> Floats:
+        (start, peak, relax, end), quickest = self._times, self._quickest
+        weight = min(
+            self.weight(time, self.phase(time)),
+            ease((time - start) / quickest),
+            ease((end - time) / quickest),
+        )
+        subsided = ease((time - peak) / clamp(relax - peak, *SUBSIDING))
+        return self._face * (weight * (1 + self._overshoot * (1 - subsided)))
 
 
-class Lids:
-    def __init__(self, random: np.random.Generator) -> None:
-        self._random = random
-        self._blinked, self._due = -math.inf, random.uniform(*BLINK_GAPS) / 2
+class Expressions:
+    def __init__(self, faces: Faces) -> None:
+        self._faces = faces
+        self._playing: list[Expression] = []
+        self._before = self._rest = faces.rest
+        self._shifting = (-math.inf, QUICKEST)  # since when, and for how long
+        self._still: Floats | None = _limited(faces.rest)  # the whole face, while nothing changes it
 
-    def step(self, time: float, large_shift: bool) -> None:
-        if time >= self._due or (large_shift and time - self._blinked > LEAST_BLINK_GAP):
-            self._blinked, self._due = time, time + self._random.uniform(*BLINK_GAPS)
+    def begin(self, time: float, cue: Cue, action: Face) -> None:
+        face = self._faces.mix(action)
+        if isinstance(face, Refusal):
+            return
+        self._still = None
+        if action.shift:
+            self._before, self._rest = self._resting(time), self._faces.rest + face
+            self._shifting = time, max(cue.times["end"] - time, QUICKEST)
+        else:
+            self._playing.append(Expression(cue, action, face))
 
-    def shape_face(self, time: float, eyes: tuple[Point, Point], face: Floats) -> None:
-        """`eyes` are the left and right eye's angles in the head."""
-        since = time - self._blinked
-        blink = ease(since / CLOSING) * (1 - ease((since - CLOSING - SHUT) / OPENING))
-        for (shut, wide, up, down, out, inward), (yaw, pitch, _), side in zip(
-            _LIDS, eyes, (1, -1), strict=True
-        ):
-            ajar = (1 - blink) * (1 - min(float(face[shut]), 1.0))  # a shut lid is moved by nothing else
-            face[shut] = 1 - ajar
-            face[wide] *= ajar
-            face[down if pitch > 0 else up] = ajar * (pitch / EYE_DOWN if pitch > 0 else -pitch / EYE_UP)
-            face[out if yaw * side > 0 else inward] = ajar * abs(yaw) / EYE_SIDEWAYS
+    def end(self, time: float, cue: Cue) -> None:
+        for expression in self._playing:
+            if expression.cue is cue:
+                expression.halt(time)
+
+    def step(self, time: float) -> None:
+        if self._still is None:
+            self._playing = [expression for expression in self._playing if not expression.is_over(time)]
+            for expression in self._playing:
+                expression.follow(time)
+            if not self._playing and time >= sum(self._shifting):
+                self._still = _limited(self._rest)
+
+    def at(self, time: float) -> Floats:
+        """A face as in `faces`, not to be changed."""
+        if self._still is not None:
+            return self._still
+        return _limited(sum((expression.at(time) for expression in self._playing), self._resting(time)))
+
+    def _resting(self, time: float) -> Floats:
+        share = glide((time - self._shifting[0]) / self._shifting[1])
+        return self._rest if share >= 1 else self._before + (self._rest - self._before) * share
+
+
+def _limited(face: Floats) -> Floats:
+    face = face.copy()
+    shapes = np.minimum(np.maximum(face[:SHAPES], 0.0), 1 + KNEE)
+    face[:SHAPES] = shapes - np.maximum(shapes - (1 - KNEE), 0.0) ** 2 / (4 * KNEE)
+    return face
+
+
+def _only_lips(action: Face) -> bool:
+    return bool(action.parts) and all(isinstance(part, Lips) for part in action.parts)

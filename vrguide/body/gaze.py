@@ -1,45 +1,27 @@
-"""Turns the eyes, the head and the chest to what is looked at. The eyes jump; the rest follows on springs."""
+"""Turns the eyes, the head and the trunk to what is looked at. The eyes jump; the rest follows on springs."""
 
 import math
 from typing import NamedTuple
 
-import numpy as np
+from vrguide.bml.actions import Gaze, GazeJoint
+from vrguide.body.curves import clamp, mix
+from vrguide.body.focus import FAR, Focus
+from vrguide.body.footing import moved
+from vrguide.body.gaze_joints import BACK_SHARE, NECK_SHARE, REACHES, eye_delay, limited_pitch, slowness
+from vrguide.body.gaze_timing import SLOWEST_SPEED
+from vrguide.space import ORIGIN, Point, wrap_angle
 
-from vrguide.bml.actions import Influence
-from vrguide.body.curves import Spring, clamp
-from vrguide.space import ORIGIN, Point, flat_distance, wrap_angle, yaw_towards
-
-NECK_TURN = math.radians(68)
-HEAD_UP, HEAD_DOWN = math.radians(38), math.radians(42)
-HEAD_SHARE, HEAD_PITCH_SHARE = 0.85, 0.65  # the eyes do the rest
-# For each influence: the angle that the chest leaves to the head, its share of the rest, and its limit.
-CHEST_TURNS: dict[Influence | None, tuple[float, float, float]] = {
-    None: (math.radians(32), 0.36, math.radians(38)),
-    "SHOULDER": (0.0, 0.45, math.radians(28)),
-    "WAIST": (0.0, 0.7, math.radians(45)),
-    "WHOLE": (0.0, 0.5, math.radians(40)),
-}
+NECK_TURN = REACHES["NECK"].aside + REACHES["HEAD"].aside
 CHEST_LAG = 0.62  # its stiffness as a share of the head's
-TRACKING = 8.0  # stiffness of the head when nothing sets its pace
 BEHIND = math.radians(150)  # beyond this he keeps looking over the same shoulder
-
-SACCADE_SPEED = math.radians(450)  # per second
+IDLE_DROP = math.radians(2)  # below the head's direction, with nothing to look at
+SPEEDS = (math.radians(260), math.radians(520), math.radians(450))  # a second, at most: trunk, head, eyes
 JUMP = math.radians(3)  # a target that moves further in a tick is not pursued but jumped to
 LARGE_SHIFT = math.radians(30)  # brings a blink
-FIXATION_SECONDS = (0.5, 2.2)
+SPUN = math.radians(45)  # a body that turns further in a tick was put down so
+STILL = 1e-6
 
-
-class Focus(NamedTuple):
-    point: Point
-    influence: Influence | None = None
-    offset: tuple[float, float] = (0.0, 0.0)  # right and up
-    stiffness: float = TRACKING
-    wander: float = 0.0  # the size of the eyes' small jumps about it
-
-    def angles(self, eyes: Point) -> tuple[float, float]:
-        """Yaw and elevation from `eyes`."""
-        elevation = math.atan2(self.point[1] - eyes[1], flat_distance(eyes, self.point))
-        return yaw_towards(eyes, self.point) - self.offset[0], elevation + self.offset[1]
+_UNHURRIED = Gaze(None)
 
 
 class Look(NamedTuple):
@@ -54,78 +36,147 @@ class Look(NamedTuple):
     up: float
 
 
+class Turning:
+    """A `Spring` for three angles at once, with a top speed."""
+
+    def __init__(self, value: Point = ORIGIN) -> None:
+        self.value, self.rate = value, ORIGIN
+
+    def step(self, goal: Point, stiffness: float, speed: float, elapsed: float) -> None:
+        if self.rate is ORIGIN and math.dist(goal, self.value) < STILL:
+            return
+        yaw, pitch, roll = self.value = self.after(elapsed)
+        pull, damping = stiffness * stiffness * elapsed, (1 + stiffness * elapsed) ** -2
+        a, b, c = self.rate
+        a, b, c = a + pull * (goal[0] - yaw), b + pull * (goal[1] - pitch), c + pull * (goal[2] - roll)
+        size = math.hypot(a, b, c)
+        scale = damping if size * damping <= speed else speed / size
+        self.rate = (a * scale, b * scale, c * scale) if size > STILL * elapsed else ORIGIN
+
+    def after(self, seconds: float) -> Point:
+        if self.rate is ORIGIN:
+            return self.value
+        (yaw, pitch, roll), (a, b, c) = self.value, self.rate
+        return yaw + a * seconds, pitch + b * seconds, roll + c * seconds
+
+
 class Gazing:
-    def __init__(self, yaw: float, ahead: Point, random: np.random.Generator) -> None:
-        self._random = random
-        self.head, self.elevation, self._chest = Spring(yaw), Spring(), Spring()
-        self._focus, self._angles = Focus(ahead), (yaw, 0.0)
+    def __init__(self, yaw: float) -> None:
+        self.head = Turning((yaw, 0.0, 0.0))
+        self._waist, self._chest, self._neck = Turning(), Turning(), Turning()
+        self.yaw, self._point = yaw, ORIGIN
+        self._angles, self._offset = (
+            (yaw, 0.0),
+            (0.0, 0.0),
+        )  # of the eyes' aim: in the site, and from the point
         self._lag = (0.0, 0.0)  # of the eyes behind their aim; a saccade closes it
-        self._wander, self._fixated_until = (0.0, 0.0), 0.0
+        self._eye_speed = SPEEDS[2]
 
-    def step(
-        self, time: float, elapsed: float, eyes: Point, yaw: float, rest: Focus, gaze: Focus | None
-    ) -> bool:
-        """A `gaze` takes the parts of its influence from `rest`. Returns whether a large shift begins."""
-        focus = self._focus = gaze or rest
-        azimuth, elevation = focus.angles(eyes)
-        azimuth = self._from_body(azimuth, yaw)
-        chest, head, pitch = _shares(azimuth, elevation, focus.influence)
-        if gaze and gaze.influence in ("EYES", "HEAD"):
-            rest_yaw, rest_elevation = rest.angles(eyes)
-            resting = _shares(self._from_body(rest_yaw, yaw), rest_elevation, rest.influence)
-            chest, head, pitch = resting if gaze.influence == "EYES" else (resting[0], head, pitch)
-        self._chest.step(chest, focus.stiffness * CHEST_LAG, elapsed)
-        self.head.step(yaw + chest + clamp(head - chest, -NECK_TURN, NECK_TURN), focus.stiffness, elapsed)
-        self.elevation.step(pitch, focus.stiffness, elapsed)
+    def turn_spine(
+        self, elapsed: float, yaw: float, foci: list[Focus], stiffness: tuple[float, float]
+    ) -> None:
+        """`stiffness` is the trunk's and the head's."""
+        spin, self.yaw = yaw - self.yaw, yaw
+        if abs(spin) > SPUN:
+            self.head.value = _sum(self.head.value, (spin, 0.0, 0.0))
+            self._angles = self._angles[0] + spin, self._angles[1]
+        aims = [(focus, self._from_body(focus.angles[0]), focus.angles[1]) for focus in foci]
 
-        if not focus.wander:
-            self._wander = (0.0, 0.0)
-        elif time >= self._fixated_until:
-            left, up, wait = self._random.random(3).tolist()
-            self._wander = (focus.wander * (2 * left - 1), focus.wander * (up - 0.7))
-            self._fixated_until = (
-                time + FIXATION_SECONDS[0] + wait * (FIXATION_SECONDS[1] - FIXATION_SECONDS[0])
-            )
-        before, self._angles = self._angles, (yaw + azimuth, elevation)
+        waist, chest, gaze = _bend(aims, "BACK", "CHEST", BACK_SHARE, ORIGIN)
+        pace, speed = stiffness[0] * CHEST_LAG, _speed(gaze, 0)
+        if gaze.smoothing and any("NECK" in f.rules or "HEAD" in f.rules for f in foci if f.gaze is gaze):
+            pace *= slowness(gaze.smoothing[1]) / slowness(gaze.smoothing[0])  # the pace was set for the neck
+        self._waist.step(waist, pace, speed, elapsed)
+        self._chest.step(chest, pace, speed, elapsed)
+
+        # The head turns on the chest as that will be when the head has caught up.
+        pace = stiffness[1]
+        neck, head, gaze = _bend(aims, "NECK", "HEAD", NECK_SHARE, self._chest.after(min(2 / pace, 0.3)))
+        speed = _speed(gaze, 1)
+        self._neck.step(neck, pace, speed, elapsed)
+        self.head.step((yaw + head[0], head[1], head[2]), pace, speed, elapsed)
+
+    def turn_eyes(self, elapsed: float, eyes: Point, foci: list[Focus], dart: tuple[float, float]) -> bool:
+        """Call it after `turn_spine`. Returns whether a large shift begins."""
+        head_yaw, head_pitch, _ = self.head.value
+        yaw, elevation = head_yaw, -head_pitch - IDLE_DROP
+        leader = None
+        for focus in foci:
+            if rule := focus.rules.get("EYES"):
+                leader, aside, up = focus, self.yaw + self._from_body(focus.angles[0]), focus.angles[1]
+                if key := rule.key:
+                    aside, up = (
+                        mix(yaw, aside + key.heading, key.blend),
+                        mix(elevation, up - key.pitch, key.blend),
+                    )
+                    up = -head_pitch - limited_pitch(key, -up - head_pitch)
+                yaw, elevation = aside, up
+        yaw, elevation = yaw + dart[0], elevation + dart[1]
+        self._point, (point_yaw, point_elevation), gaze = (
+            (leader.point, leader.bearing, leader.gaze)
+            if leader
+            else (moved(eyes, head_yaw, FAR), (head_yaw, 0.0), _UNHURRIED)
+        )
+        self._offset = yaw - point_yaw, elevation - point_elevation
+
         left, up = self._lag_after(elapsed)
-        shift = math.hypot(before[0] - self._angles[0], before[1] - elevation)
-        if shift > JUMP:
-            left, up = left + before[0] - self._angles[0], up + before[1] - elevation
-        self._lag = (left, up)
+        aside, above = self._angles[0] - yaw, self._angles[1] - elevation
+        self._angles, shift = (yaw, elevation), math.hypot(aside, above)
+        self._lag = (left + aside, up + above) if shift > JUMP else (left, up)
+        self._eye_speed = _speed(gaze, 2)
+        if gaze.smoothing and (delay := eye_delay(gaze.smoothing[2])):
+            self._eye_speed = min(self._eye_speed, math.hypot(*self._lag) / delay + SLOWEST_SPEED)
         return shift > LARGE_SHIFT
 
     def after(self, seconds: float) -> Look:
-        (left, up), focus, head = self._lag_after(seconds), self._focus, self.head.after(seconds)
+        (left, up), head = self._lag_after(seconds), self.head.after(seconds)
         # Seen from the head, an aim straight behind it would flip from side to side.
-        aside = self._angles[0] + left - head
+        aside = self._angles[0] + left - head[0]
         left += clamp(aside, -math.pi / 2, math.pi / 2) - aside
         return Look(
-            ORIGIN,
-            (self._chest.after(seconds), -0.14 * self.elevation.after(seconds), 0.0),
-            ORIGIN,
-            (head, -self.elevation.after(seconds), 0.0),
-            focus.point,
-            left + self._wander[0] - focus.offset[0],
-            up + self._wander[1] + focus.offset[1],
+            self._waist.after(seconds),
+            self._chest.after(seconds),
+            self._neck.after(seconds),
+            head,
+            self._point,
+            left + self._offset[0],
+            up + self._offset[1],
         )
 
     def _lag_after(self, seconds: float) -> tuple[float, float]:
         left, up = self._lag
         size = math.hypot(left, up)
-        share = max(1 - SACCADE_SPEED * seconds / size, 0.0) if size else 0.0
+        share = max(1 - self._eye_speed * seconds / size, 0.0) if size else 0.0
         return left * share, up * share
 
-    def _from_body(self, direction: float, yaw: float) -> float:
-        azimuth, turned = wrap_angle(direction - yaw), self.head.value - yaw
-        if abs(azimuth) > BEHIND and azimuth * turned < 0 and abs(turned) > NECK_TURN:
+    def _from_body(self, direction: float) -> float:
+        azimuth, turned = wrap_angle(direction - self.yaw), self.head.value[0] - self.yaw
+        if abs(azimuth) > BEHIND and azimuth * turned < 0 and abs(turned) > 0.8 * NECK_TURN:
             return azimuth - math.copysign(math.tau, azimuth)
         return azimuth
 
 
-def _shares(azimuth: float, elevation: float, influence: Influence | None) -> tuple[float, float, float]:
-    """The chest's and the head's yaw from the hips, and the head's elevation."""
-    if influence == "EYES":
-        return 0.0, 0.0, 0.0
-    free, share, limit = CHEST_TURNS.get(influence, (0.0, 0.0, 0.0))
-    chest = math.copysign(min(max(abs(azimuth) - free, 0.0) * share, limit), azimuth)
-    return chest, azimuth * HEAD_SHARE, clamp(elevation * HEAD_PITCH_SHARE, -HEAD_DOWN, HEAD_UP)
+def _bend(
+    aims: list[tuple[Focus, float, float]], lower: GazeJoint, upper: GazeJoint, even: float, base: Point
+) -> tuple[Point, Point, Gaze]:
+    """Two joints on `base`: the lower's turn beyond its `even` share, the whole turn, and who leads."""
+    if not aims:
+        return ORIGIN, base, _UNHURRIED
+    gaze, first, second = _UNHURRIED, ORIGIN, ORIGIN
+    for focus, azimuth, elevation in aims:
+        if rule := focus.rules.get(lower):
+            first, gaze = rule.turn(REACHES[lower], azimuth, elevation, base, first), focus.gaze
+    middle = _sum(base, first)
+    for focus, azimuth, elevation in aims:
+        if rule := focus.rules.get(upper):
+            second, gaze = rule.turn(REACHES[upper], azimuth, elevation, middle, second), focus.gaze
+    (a, b, c), (d, e, f) = first, second
+    return (a - even * (a + d), b - even * (b + e), c - even * (c + f)), _sum(middle, second), gaze
+
+
+def _speed(gaze: Gaze, part: int) -> float:
+    return clamp(gaze.speeds[part], SLOWEST_SPEED, SPEEDS[part]) if gaze.speeds else SPEEDS[part]
+
+
+def _sum(a: Point, b: Point) -> Point:
+    return a[0] + b[0], a[1] + b[1], a[2] + b[2]

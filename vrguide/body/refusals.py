@@ -8,6 +8,11 @@ from vrguide.bml.timing import Failure, Refusal
 LONGEST_WORD = 60  # letters of an unknown word that are compared and quoted
 
 
+def plain_word(word: str) -> str:
+    """As the vocabularies spell it."""
+    return word.strip().upper().replace("-", "_").replace(" ", "_")
+
+
 def unknown_target(target: str) -> Refusal:
     return Refusal(
         Failure.NO_SUCH_TARGET, f'There is no target "{target}". Name a person or a point of the site.'

@@ -37,7 +37,7 @@ class Speaking(Track):
     def is_over(self, time: float) -> bool:
         return not self.fade(time)
 
-    def shape_face(self, time: float, face: Floats) -> None:
+    def shape_face(self, time: float, idle: float, face: Floats) -> None:
         """Mixes the mouth's and the brows' movement into the ARKit weights `face`."""
         elapsed = time - self._start
         weight = ease(elapsed / OPENING) * self.fade(time)
@@ -58,12 +58,13 @@ class Speaking(Track):
             face += shapes * (weight * (1 - contact) * share / total)
         if touching is not None:
             face += touching * (weight * contact)
-        face += BROWS * (weight * self._accent(elapsed, BROW_SECONDS, 0.62))
+        face += BROWS * (idle * weight * self._accent(elapsed, BROW_SECONDS, 0.62))
 
-    def head(self, time: float) -> Point:
+    def head(self, time: float, idle: float) -> Point:
         """Yaw, pitch and roll to add to the head's."""
         elapsed = time - self._start
         weight = ease(elapsed / 0.4) * ease((self._utterance.duration - elapsed) / 0.4) * self.fade(time)
+        weight *= idle
         return (
             weight * DRIFT * math.sin(1.3 * time) * math.sin(0.47 * time + 1),
             weight * DIP * (self._accent(elapsed, DIP_SECONDS, 0.0) - 0.25),

@@ -1,0 +1,80 @@
+"""One gaze: where it is aimed now, and what it asks of the joints and the feet."""
+
+import math
+
+from vrguide.bml.actions import Gaze, HeadDirection
+from vrguide.body.footing import moved
+from vrguide.body.gaze_joints import joints_of, rules_of
+from vrguide.body.surroundings import Surroundings
+from vrguide.space import ORIGIN, Point, flat_distance, wrap_angle, yaw_towards
+
+FAR = 5.0  # metres at which the eyes meet when there is nothing to look at
+NEAREST = 0.12  # metres: nothing nearer can be looked at, such as his own eyes
+OVERHEAD = 0.3  # a nearer target has no direction worth turning for
+MISSED = 1.0  # seconds for which he looks at the place where a target vanished
+
+# A target further round than the first angle turns the feet, until it is only the second from straight ahead.
+GLANCE_TURN = (math.radians(98), math.radians(80))
+STIFF_TURN = (math.radians(91), math.radians(45))  # for a gaze that leaves out some joints
+REST_TURN = (math.radians(50), 0.0)
+WHOLE_TURN = (math.radians(12), 0.0)
+
+
+class Focus:
+    def __init__(self, gaze: Gaze) -> None:
+        self.gaze, self.rules = gaze, rules_of(gaze)
+        self.point = ORIGIN  # at which the eyes meet
+        self.bearing = self.angles = (0.0, 0.0)  # yaw and elevation: of the point, and with the offset
+        self.centre: float | None = None  # the yaw of the target, if that is one to turn the feet for
+        self.turn = _feet_limits(gaze)
+        self._missed = math.inf
+        self._seen: Point | None = None
+
+    def see(self, time: float, eyes: Point, yaw: float, surroundings: Surroundings) -> bool:
+        """Aims at the target, for a body that faces `yaw`. Says whether there is one."""
+        if self.gaze.target is not None:
+            if point := surroundings.sight(self.gaze.target):
+                self._seen, self._missed = point, time + MISSED
+            elif self._seen is None or time > self._missed:
+                return False
+        seen = self._seen if self._seen and math.dist(self._seen, eyes) > NEAREST else None
+        self.aim(eyes, seen or moved(eyes, yaw, FAR), self.gaze.offset)
+        self.centre = self.angles[0] if seen and flat_distance(eyes, seen) > OVERHEAD else None
+        return True
+
+    def aim(self, eyes: Point, point: Point, offset: tuple[float, float] = (0.0, 0.0)) -> None:
+        self.point = point
+        yaw, elevation = self.bearing = bearing(eyes, point)
+        self.angles = yaw - offset[0], elevation + offset[1]
+
+    def feet_turn(self, heading: float) -> float:
+        """How far feet that point along `heading` should turn."""
+        if self.centre is None or self.turn is None:
+            return 0.0
+        (limit, left), azimuth = self.turn, wrap_angle(self.centre - heading)
+        return azimuth - math.copysign(left, azimuth) if abs(azimuth) > limit else 0.0
+
+
+def focus_for(action: Gaze | HeadDirection) -> Focus:
+    if isinstance(action, Gaze):
+        return Focus(action)
+    focus = Focus(Gaze(action.target, shift=True, priority_joint="HEAD"))
+    del focus.rules["EYES"]
+    focus.turn = STIFF_TURN
+    return focus
+
+
+def bearing(eyes: Point, point: Point) -> tuple[float, float]:
+    """Yaw and elevation."""
+    return yaw_towards(eyes, point), math.atan2(point[1] - eyes[1], flat_distance(eyes, point))
+
+
+def _feet_limits(gaze: Gaze) -> tuple[float, float] | None:
+    joints = joints_of(gaze)
+    if gaze.influence == "WHOLE":
+        return WHOLE_TURN
+    if joints == ("EYES",):
+        return None
+    if (joints[0], joints[-1]) != ("BACK", "EYES"):
+        return STIFF_TURN
+    return REST_TURN if gaze.shift and not gaze.influence else GLANCE_TURN

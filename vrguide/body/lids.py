@@ -1,0 +1,48 @@
+"""Blinks, and lids that follow the eyes."""
+
+import math
+
+import numpy as np
+
+from vrguide.body import arkit
+from vrguide.body.curves import ease
+from vrguide.body.solver import EYE_DOWN, EYE_SIDEWAYS, EYE_UP
+from vrguide.space import Floats, Point
+
+BLINK_GAPS = (2.0, 6.0)  # seconds: fifteen blinks a minute
+LEAST_BLINK_GAP = 1.2
+CLOSING, SHUT, OPENING = 0.07, 0.03, 0.15
+
+_LIDS = [
+    [
+        arkit.PLACES[f"eye{shape}{side}"]
+        for shape in ("Blink", "Wide", "LookUp", "LookDown", "LookOut", "LookIn")
+    ]
+    for side in ("Left", "Right")
+]
+
+
+class Lids:
+    def __init__(self, random: np.random.Generator) -> None:
+        self._random = random
+        self._blinked, self._due = -math.inf, random.uniform(*BLINK_GAPS) / 2
+
+    def step(self, time: float, large_shift: bool, blinking: float) -> None:
+        """`blinking` asks for so many blinks a second."""
+        since = time - self._blinked
+        asked = blinking > 0 and since > max(1 / blinking, CLOSING + SHUT + OPENING)
+        if time >= self._due or asked or (large_shift and since > LEAST_BLINK_GAP):
+            self._blinked, self._due = time, time + self._random.uniform(*BLINK_GAPS)
+
+    def shape_face(self, time: float, eyes: tuple[Point, Point], face: Floats) -> None:
+        """`eyes` are the left and right eye's angles in the head."""
+        since = time - self._blinked
+        blink = ease(since / CLOSING) * (1 - ease((since - CLOSING - SHUT) / OPENING))
+        for (shut, wide, up, down, out, inward), (yaw, pitch, _), side in zip(
+            _LIDS, eyes, (1, -1), strict=True
+        ):
+            ajar = (1 - blink) * (1 - min(float(face[shut]), 1.0))  # a shut lid is moved by nothing else
+            face[shut] = 1 - ajar
+            face[wide] *= ajar
+            face[down if pitch > 0 else up] = ajar * (pitch / EYE_DOWN if pitch > 0 else -pitch / EYE_UP)
+            face[out if yaw * side > 0 else inward] = ajar * abs(yaw) / EYE_SIDEWAYS
