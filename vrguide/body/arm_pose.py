@@ -14,4 +14,5 @@ CURLS = 14  # four, from the index finger: 0 is straight and 1 a fist
 SPREAD = 18
 AIM = 19  # how far the hand turns to aim the index finger, 0 to 1
 AIM_AT = 20  # three: the point in the site that it aims at, times AIM
-SIZE = 23
+LEAN = 23  # the trunk bends forward, but the head keeps its aim
+SIZE = 24

@@ -1,7 +1,9 @@
 """Arms: hanging and swinging at rest, with gestures and pointing laid over that in the order they began."""
 
+import cmath
 import math
 from abc import ABC, abstractmethod
+from collections.abc import Mapping
 from typing import NamedTuple
 
 import numpy as np
@@ -9,11 +11,10 @@ import numpy as np
 from vrguide.bml.actions import STROKED, Hand
 from vrguide.bml.timing import Cue
 from vrguide.body import arm_pose
-from vrguide.body.curves import bump, clamp, ease, glide
-from vrguide.body.repertoire import Form
+from vrguide.body.curves import bump, clamp, ease, glide, mix
 from vrguide.body.skeleton import Skeleton
 from vrguide.body.stride import Carriage
-from vrguide.body.tracks import END, RELAX, STROKE, STROKE_END, STROKE_START, Track
+from vrguide.body.tracks import LEAST_SHARE, READY, RELAX, Track
 from vrguide.space import Floats, Point
 
 SIDES: dict[Hand, tuple[float, ...]] = {"LEFT_HAND": (1.0,), "RIGHT_HAND": (-1.0,), "BOTH_HANDS": (1.0, -1.0)}
@@ -26,8 +27,10 @@ HAND_ROOM = 0.048  # metres between the wrist and the clothes
 SWING = math.radians(13)  # to either side, in a full step
 PATH_BOW = (0.07, 0.05)  # arm lengths out and forward, midway between two poses: clear of the body
 WRIST_DRAG = math.radians(14)  # by which the hand trails a rising arm
-VARIATION = 0.035  # arm lengths by which a gesture's place differs from one time to the next
-SECOND_HAND_LAG = 0.12  # of a phase: two hands are never quite in step
+TRUNK_AXIS, TRUNK_FLATNESS = -0.36, 0.7  # arm lengths out from the shoulder; its depth over its width
+BEHIND = 0.2  # arm lengths back, from which a hand goes wholly round the trunk
+RUNNING_ARM = ((0.12, -0.48, 0.31), (-0.1, 0.17, 0.22))  # the wrist's middle place, and its swing forward
+JUMPING_SWING = math.radians(55)
 
 
 class Chest(NamedTuple):
@@ -36,81 +39,100 @@ class Chest(NamedTuple):
     at: Point  # between the shoulders
     yaw: float
     pitch: float
+    twist: float  # the shares of yaw and pitch that come from the gaze
+    stoop: float
+    clearance: float  # arm lengths by which low hands must be raised over the knees
 
 
 def move_towards(pose: Floats, goal: Floats, share: float) -> float:
     """Moves `pose` along an arc. Returns how far out on the arc it is, from 0 to 1."""
-    change = goal - pose
-    way = 4 * share * (1 - share) * min(math.hypot(*change[: arm_pose.FORWARD + 1].tolist()) / 0.6, 1.0)
-    pose += change * share
+    start, end = pose[: arm_pose.FORWARD + 1].tolist(), goal[: arm_pose.FORWARD + 1].tolist()
+    way = 4 * share * (1 - share) * min(math.dist(start, end) / 0.6, 1.0)
+    pose += (goal - pose) * share
     pose[arm_pose.OUT] += PATH_BOW[0] * way
     pose[arm_pose.FORWARD] += PATH_BOW[1] * way
+    if way and (behind := ease(-min(start[2], end[2]) / BEHIND)):
+        (a, first), (b, last) = (
+            cmath.polar(complex(o - TRUNK_AXIS, f / TRUNK_FLATNESS)) for o, _, f in (start, end)
+        )
+        round_trunk = cmath.rect(mix(a, b, share) + PATH_BOW[0] * way, mix(first, last, share))
+        pose[arm_pose.OUT] = mix(pose[arm_pose.OUT], round_trunk.real + TRUNK_AXIS, behind)
+        pose[arm_pose.FORWARD] = mix(pose[arm_pose.FORWARD], round_trunk.imag * TRUNK_FLATNESS, behind)
     return way
+
+
+def raised(pose: Floats, clearance: float) -> Floats:
+    """The pose, or a copy of it with a low hand lifted over the knees."""
+    if clearance:
+        pose = pose.copy()
+        pose[arm_pose.UP] += clearance * ease(-pose[arm_pose.UP] / 0.6)
+    return pose
 
 
 class ArmTrack(Track, ABC):
     """A behaviour's use of one arm."""
 
-    def __init__(self, cue: Cue, side: float) -> None:
+    def __init__(self, cue: Cue, side: float, seconds: tuple[float, ...]) -> None:
+        """`seconds` are the usual ones, as for a gesture."""
         super().__init__(cue, STROKED, RELEASE)
         self.side = side
         self.entered = -math.inf  # when it took over, if that was in mid-behaviour
-        preparing = clamp(cue.times["ready"] - cue.times["start"], 1e-3, 10 * SLOWEST_RISE)
+        # However little time it is given, the arm takes this long to rise and to sink, and gets less far.
+        self._start, self._quickest = (
+            cue.times["start"],
+            (LEAST_SHARE * seconds[0], LEAST_SHARE * seconds[-1]),
+        )
+        preparing = clamp(cue.times["ready"] - self._start, self._quickest[0], 10 * SLOWEST_RISE)
         self._rise = min(SLOWEST_RISE / preparing, 1.0)  # the share of the preparation in which it rises
         # Seconds for which the behaviour before should keep the arm up.
         self.lingering = preparing if preparing < 1.5 * SLOWEST_RISE else 0.0
 
     @abstractmethod
-    def pose(self, phase: float, chest: Chest) -> Floats:
+    def pose(self, time: float, phase: float, chest: Chest) -> Floats:
         """A new array, laid out as in `arm_pose`."""
+
+    def is_over(self, time: float) -> bool:
+        return not self.playing and not self.fade(time) * (self._sunk(time, self.phase(time)) < 1)
 
     def lay_over(self, time: float, chest: Chest, below: Floats) -> None:
         phase = self.phase(time)
-        rising = 1 + (phase - 1) / self._rise
-        weight = glide(rising) * glide(END - phase) * self.fade(time) * glide((time - self.entered) / RELEASE)
-        way = move_towards(below, self.pose(phase, chest), weight)
-        below[arm_pose.FLEX] += WRIST_DRAG * way * (bump(rising) - 0.5 * bump(phase - RELAX))
+        rising = min(1 + (phase - 1) / self._rise, (time - self._start) / self._quickest[0])
+        if phase >= READY:
+            rising = (time - self._start) / self._quickest[0]
+        sunk = self._sunk(time, phase)
+        weight = glide(rising) * glide(1 - sunk) * self.fade(time) * glide((time - self.entered) / RELEASE)
+        way = move_towards(below, self.pose(time, phase, chest), weight)
+        below[arm_pose.FLEX] += WRIST_DRAG * way * (bump(rising) - 0.5 * bump(sunk))
 
-
-class Gesturing(ArmTrack):
-    def __init__(self, cue: Cue, side: float, form: Form, hands: int, random: np.random.Generator) -> None:
-        super().__init__(cue, side)
-        self._form, self._lag = form, SECOND_HAND_LAG * (hands > 1 and side > 0)
-        self._scale, self._shift = np.ones(arm_pose.SIZE), np.zeros(arm_pose.SIZE)
-        self._shift[: arm_pose.UP + 1] = random.uniform(-VARIATION, VARIATION, 2)
-        if hands > 1:  # the trunk gets the sum of both arms' wishes, and tilts to the right
-            self._scale[[arm_pose.BOW, arm_pose.TILT]] = 0.5, side < 0
-
-    def pose(self, phase: float, chest: Chest) -> Floats:
-        form = self._form
-        striking = clamp(phase - STROKE_START, 0.0, 1.0)
-        pose = form.ready + (form.stroke - form.ready) * ease(striking ** (1.3 + 4 * self._lag))
-        if phase > STROKE:
-            pose += (form.settle - form.stroke) * ease(phase - STROKE)
-        if form.cycles and STROKE_START < phase < STROKE_END:
-            # The first swing peaks on the stroke, and the last dies away.
-            swings = striking / 4 + (form.cycles - 0.25) * max(phase - STROKE, 0.0)
-            size = ease(2 * striking) * ease(4 * (STROKE_END - phase))
-            pose += form.wag * (size * math.sin(math.tau * swings))
-        return pose * self._scale + self._shift
+    def _sunk(self, time: float, phase: float) -> float:
+        return min(phase - RELAX, (time - self._times[int(RELAX)]) / self._quickest[1])
 
 
 class HangingArm:
-    def __init__(self, skeleton: Skeleton, side: float, hand: Floats) -> None:
+    def __init__(self, skeleton: Skeleton, side: float, hands: Mapping[str, Floats]) -> None:
         girth = skeleton.girth[side < 0]
         self._side = side
         self._out = clamp((girth + HAND_ROOM - skeleton.shoulder[0]) / skeleton.arm, 0.08, 0.35)
-        self._pose = hand.copy()
+        self._pose, self._running = hands["relaxed"].copy(), (hands["relaxed"] + 2 * hands["fist"]) / 3
+        self._running[[arm_pose.SWIVEL, arm_pose.TWIST]] = np.radians([20, 10])
         self._pose[[arm_pose.SWIVEL, arm_pose.TWIST, arm_pose.FLEX]] = np.radians([9, -8, 0])
 
     def pose(self, carriage: Carriage, pitch: float, roll: float, breath: float) -> Floats:
         """The arm hangs upright against the chest's `pitch` and `roll`."""
         forward = -self._side * carriage.swing
         angle = HANGING_AHEAD * (1 - 0.7 * carriage.pace) + SWING * forward + 0.8 * pitch
+        angle += JUMPING_SWING * carriage.fling
         reach = HANGING_REACH - 0.012 * forward * (1 + forward)  # the elbow bends as the arm comes forward
+        reach -= 0.14 * max(carriage.fling, 0.0) ** 2
         out = self._out - self._side * roll
         down = math.sqrt(reach * reach - out * out)
         pose = self._pose.copy()
         pose[: arm_pose.FORWARD + 1] = out, -down * math.cos(angle), down * math.sin(angle)
         pose[arm_pose.SHRUG] = 0.012 * breath
+        if carriage.run > 0:
+            running = self._running.copy()
+            running[: arm_pose.FORWARD + 1] = [
+                at + forward * way for at, way in zip(*RUNNING_ARM, strict=True)
+            ]
+            pose += (running - pose) * carriage.run
         return pose

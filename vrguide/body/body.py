@@ -8,34 +8,26 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from vrguide.bml.actions import (
-    BodyAction,
-    Face,
-    Gaze,
-    Gesture,
-    Hand,
-    Head,
-    HeadDirection,
-    Locomotion,
-    Pointing,
-    Saccade,
-)
+from vrguide.bml.actions import Animation, BodyAction, Gesture, Locomotion, Pointing, Posture
 from vrguide.bml.timing import Cue, Refusal, Timing
-from vrguide.body import arkit, arm_pose, bones, planning, solver
+from vrguide.body import arkit, arm_pose, bones, solver
 from vrguide.body.arms import HangingArm
 from vrguide.body.attention import OVERHEAD
+from vrguide.body.bearing import UPRIGHT, Bearing
 from vrguide.body.demeanour import Demeanour
 from vrguide.body.faces import standard_faces
-from vrguide.body.footing import moved
+from vrguide.body.gaze import Look
 from vrguide.body.idle import Idle
 from vrguide.body.locomotion import Walker
 from vrguide.body.performance import Performance
+from vrguide.body.planning import ArmPlanner
 from vrguide.body.pointing import pointing_turn
-from vrguide.body.refusals import unknown_target, unknown_word
+from vrguide.body.postures import standard_postures
+from vrguide.body.refusals import unknown_target
 from vrguide.body.repertoire import standard_repertoire
 from vrguide.body.skeleton import Skeleton
 from vrguide.body.surroundings import Surroundings
-from vrguide.body.trunk import carried, gestured, lowered_eyes
+from vrguide.body.trunk import between_the_eyes, carried, gestured, lowered_eyes
 from vrguide.space import ORIGIN, Floats, Point, as_point, flat_distance, wrap_angle, yaw_towards
 
 LONGEST_TICK = 0.05  # seconds: the springs take no more of a longer one
@@ -54,29 +46,33 @@ class Body:
         idle: float = 1.0,
     ) -> None:
         """`idle`, from 0 to 1, scales every movement that no behaviour asks for."""
-        self._idle_amount = idle
-        self.name, self._skeleton, self._surroundings, self._random = name, skeleton, surroundings, random
+        self.name, self._skeleton, self._surroundings, self._idle_amount = name, skeleton, surroundings, idle
         self.position, self.yaw = as_point(position), float(yaw)
-        self._repertoire = standard_repertoire()
+        repertoire = standard_repertoire()
         self._walker = Walker(name, skeleton, self.position, self.yaw, surroundings)
         self._demeanour = Demeanour(name, self.position, self.yaw, surroundings, random)
-        self._performance = Performance(skeleton, self._repertoire, surroundings, random)
-        self._idle = Idle(random)
-        self._arms = [HangingArm(skeleton, side, self._repertoire.hands["relaxed"]) for side in (1.0, -1.0)]
+        self._performance = Performance(skeleton, repertoire, surroundings, random)
+        self._planner, self._bearing = ArmPlanner(repertoire, random), Bearing(skeleton, surroundings)
+        self._attitude, self._idle = UPRIGHT, Idle(random, idle)
+        self._arms = [HangingArm(skeleton, side, repertoire.hands) for side in (1.0, -1.0)]
         # The place after the last ARKit shape holds a zero, for the model's other morphs.
         self._morphs = np.array(
             [arkit.PLACES.get(n, len(arkit.NAMES)) for n in skeleton.morph_names], dtype=int
         )
         self._time = 0.0
         self._cues: list[Cue] = []
-        self._planned_pointing: set[Hand] = set()  # since the last tick
+        self._joints: Floats | None = None  # at the last step, once asked for
         self.step(0.0, ())
 
     @property
     def eyes(self) -> Point:
         """Between the eyes, within a few centimetres."""
-        (x, y, z), (_, height, ahead) = self.position, self._skeleton.eyes
-        return moved((x, y + height, z), self._demeanour.direction[0], ahead)
+        head_yaw = self._demeanour.direction[0]
+        return between_the_eyes(self._skeleton, self.position, self.yaw, head_yaw, self._attitude)
+
+    @property
+    def walking(self) -> bool:
+        return self._walker.walk is not None
 
     @property
     def facing(self) -> Point:
@@ -84,33 +80,51 @@ class Body:
         yaw, elevation = self._demeanour.direction
         return math.sin(yaw) * math.cos(elevation), math.sin(elevation), math.cos(yaw) * math.cos(elevation)
 
+    def joint(self, name: str) -> Point | None:
+        """Where a VRM bone begins. Pointing is left out, so that two can point at each other's hands."""
+        if name not in bones.NAMES:
+            return None
+        if self._joints is None:
+            self._joints = self._solve_bones(self._time, self._demeanour.look(self._time), pointing=False)[0]
+        return as_point(self._joints[bones.NAMES.index(name), :3])
+
+    def place(self, position: Point, yaw: float) -> None:
+        """Puts him there at once. A walk ends; everything else goes on."""
+        self.position, self.yaw, self._joints = as_point(position), wrap_angle(yaw), None
+        self._walker.place(self._time, self.position, self.yaw)
+
     def plan(self, action: BodyAction) -> Timing | Refusal:
         """How the action would be performed if it began now."""
+        bearing, legs = self._bearing, self._walker.legs
         match action:
             case Locomotion():
-                return self._walker.plan(action)
+                return self._walker.plan(action, bearing.seconds_to_step(legs, planned=True))
+            case Posture():
+                return bearing.plan(action, legs)
             case Pointing():
                 return self._plan_pointing(action)
-            case Gesture():
-                return self._plan_gesture(action)
-            case Gaze() | HeadDirection() | Saccade() | Head() | Face():
+            case Gesture() | Animation():
+                playing = [cue for cue in self._cues if cue.times.get("relax", 0.0) > self._time]
+                return self._planner.gesture(action, playing, list(filter(bearing.holds_arm, (1.0, -1.0))))
+            case _:
                 return self._demeanour.plan(action, self.eyes, self.yaw)
 
     def step(self, time: float, cues: Sequence[Cue]) -> None:
         """Advances to `time`. `cues` have begun and not ended; one that goes early was interrupted."""
-        elapsed, self._time = min(time - self._time, LONGEST_TICK), time
-        self._planned_pointing.clear()
+        elapsed, self._time, self._joints = min(time - self._time, LONGEST_TICK), time, None
+        self._planner.step()
         if cues or self._cues:
             self._follow(list(cues))
-        walker = self._walker
+        walker, bearing, legs = self._walker, self._bearing, self._walker.legs
         self._performance.step(time, elapsed, walker.walk is not None, self._demeanour.speaking)
-        self.position, yaw = walker.legs.root(time)
-        self.yaw, eyes = wrap_angle(yaw), self.eyes
-        stepping = walker.legs.stride is not None
-        self._demeanour.step(time, elapsed, eyes, yaw, walker.walk, stepping, self._idle_amount)
-        if not walker.walk:
+        self.position, yaw = legs.root(time)
+        self.yaw, self._attitude = wrap_angle(yaw), bearing.attitude(time)
+        stepping = legs.stride is not None
+        self._demeanour.step(time, elapsed, self.eyes, yaw, walker.walk, stepping, self._idle_amount)
+        if not walker.walk and bearing.standing:
             self._turn_feet()
-        walker.step(time)
+        bearing.step(time, legs, not bearing.plain and walker.busy)
+        walker.step(time, bearing.seconds_to_step(legs))
         self._idle.step(time)
 
     def arrival(self, cue: Cue) -> float:
@@ -141,38 +155,30 @@ class Body:
         direction = yaw_towards(self.position, target)
         listener = None if self._walker.walk else self._demeanour.rest_point()
         ahead = yaw_towards(self.position, listener) if listener else self.yaw
-        timing = planning.pointing_timing(
-            action, wrap_angle(direction - self.yaw), wrap_angle(direction - ahead)
-        )
-        if isinstance(timing.action, Pointing) and timing.action.hand:
-            self._planned_pointing.add(timing.action.hand)
-        return timing
-
-    def _plan_gesture(self, action: Gesture) -> Timing | Refusal:
-        entry = self._repertoire.gestures.get(action.lexeme)
-        if entry is None:
-            return unknown_word("gesture", action.lexeme, self._repertoire.gestures)
-        hand = action.hand or entry.hands[self._random.integers(len(entry.hands))]
-        busy = self._planned_pointing | {c.action.hand for c in self._cues if isinstance(c.action, Pointing)}
-        if not action.hand and len(busy) == 1:
-            hand = "LEFT_HAND" if "RIGHT_HAND" in busy else "RIGHT_HAND"
-        return planning.gesture_timing(action, hand, entry.seconds)
+        azimuth = wrap_angle(direction - self.yaw) if self._bearing.standing else None
+        return self._planner.pointing(action, azimuth, wrap_angle(direction - ahead))
 
     def _follow(self, cues: list[Cue]) -> None:
         if cues == self._cues:
             return
         before, self._cues = self._cues, cues
-        for cue in cues:
-            if cue in before:
-                continue
+        new = [cue for cue in cues if cue not in before]
+        if any(isinstance(cue.action, Locomotion) for cue in new):
+            self._bearing.get_up()  # first: a stance that begins with the walk is taken on arrival
+        for cue in new:
             if isinstance(cue.action, Locomotion):
-                self._walker.begin(self._time, cue, cue.action)
+                self._walker.begin(
+                    self._time, cue, cue.action, self._bearing.seconds_to_step(self._walker.legs)
+                )
+            elif isinstance(cue.action, Posture):
+                self._bearing.begin(cue, cue.action)
             else:
                 self._demeanour.begin(self._time, cue)
                 self._performance.begin(self._time, cue)
         for cue in before:
             if cue not in cues:
                 self._walker.end(cue)
+                self._bearing.end(cue)
                 self._demeanour.end(self._time, cue)
                 self._performance.end(self._time, cue)
 
@@ -186,24 +192,32 @@ class Body:
                 walker.facing += pointing_turn(azimuth, arm.side)
 
     def _solve(self, time: float) -> tuple[Floats, Floats]:
-        skeleton, legs, performance = self._skeleton, self._walker.legs, self._performance
-        carriage, stir = legs.carriage(time), self._idle.at(time)
         look = self._demeanour.look(time)
-        trunk, chest = carried(skeleton, carriage, stir, look)
-        left, right = (arm.pose(carriage, chest.pitch, trunk.chest[2], stir.breath) for arm in self._arms)
-        performance.move_arms(time, chest, left, right)
-        trunk = gestured(trunk, left, right)
+        posed, lowered = self._solve_bones(time, look, pointing=True)
+        return posed, self._demeanour.pose_face(time, look, lowered, self._skeleton.offsets, posed)
+
+    def _solve_bones(self, time: float, look: Look, *, pointing: bool) -> tuple[Floats, float]:
+        """With the eyes straight, and the angle by which a bow lowers them."""
+        skeleton, legs, bearing = self._skeleton, self._walker.legs, self._bearing
+        carriage, stir, attitude = legs.carriage(time), self._idle.at(time), bearing.attitude(time)
+        left_foot, right_foot, aside = bearing.feet(time, legs, attitude.frame.heels)
+        trunk, chest = carried(skeleton, carriage, stir, look, attitude, aside)
+        left, right = (arm.pose(carriage, *trunk.chest[1:], stir.breath) for arm in self._arms)
+        if not bearing.plain:
+            bearing.move_arms(time, attitude.frame, carriage.run, left, right)
+        self._performance.move_arms(time, chest, left, right, pointing)
 
         posed, offsets = np.empty((len(bones.NAMES), 7)), skeleton.offsets
-        solver.pose_trunk(offsets, posed, trunk, *legs.feet(time))
+        solver.pose_trunk(offsets, posed, gestured(trunk, left, right, attitude.afoot), left_foot, right_foot)
         solver.pose_arm(offsets, posed, bones.LEFT, 1.0, skeleton.resting_arms[0], left)
         solver.pose_arm(offsets, posed, bones.RIGHT, -1.0, skeleton.resting_arms[1], right)
-        return posed, self._demeanour.pose_face(time, look, lowered_eyes(left, right), offsets, posed)
+        return posed, lowered_eyes(left, right)
 
 
 def warm_up() -> None:
     """Compiles the solver or loads it from the cache, and reads the repertoire, so that no frame has to."""
     standard_repertoire()
+    standard_postures()
     standard_faces()
     offsets, posed = np.ones((len(bones.NAMES), 3)), np.zeros((len(bones.NAMES), 7))
     foot = solver.Foot(ORIGIN, 0.0, 0.0, 0.0)

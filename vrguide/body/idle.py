@@ -22,8 +22,8 @@ class Stir(NamedTuple):
 
 
 class Idle:
-    def __init__(self, random: np.random.Generator) -> None:
-        self._random = random
+    def __init__(self, random: np.random.Generator, amount: float) -> None:
+        self._random, self._amount = random, amount
         self._offset = random.uniform(0, 100)  # no two people breathe in step
         self._before = self._weight = 0.0
         self._shifted, self._due = 0.0, random.uniform(0, SHIFT_GAPS[0])
@@ -35,10 +35,10 @@ class Idle:
             self._shifted, self._due = time, time + self._random.uniform(*SHIFT_GAPS)
 
     def at(self, time: float) -> Stir:
-        own = time + self._offset
+        own, amount = time + self._offset, self._amount
         return Stir(
-            math.sin(math.tau * own / BREATH_SECONDS),
-            mix(self._before, self._weight, glide((time - self._shifted) / SHIFT_SECONDS)),
-            math.sin(0.83 * own) * math.sin(0.29 * own),
-            math.sin(0.61 * own) * math.sin(0.23 * own + 1),
+            amount * math.sin(math.tau * own / BREATH_SECONDS),
+            amount * mix(self._before, self._weight, glide((time - self._shifted) / SHIFT_SECONDS)),
+            amount * math.sin(0.83 * own) * math.sin(0.29 * own),
+            amount * math.sin(0.61 * own) * math.sin(0.23 * own + 1),
         )

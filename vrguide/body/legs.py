@@ -6,10 +6,12 @@ Distances are for a leg of usual length.
 """
 
 import math
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from vrguide.body.curves import clamp, ease, mix
 from vrguide.body.footing import Footprint, foothold, left_of, moved
+from vrguide.body.leap import LEAP_SECONDS, Leap
+from vrguide.body.running import RunningStride, running_touchdown
 from vrguide.body.skeleton import Skeleton
 from vrguide.body.solver import Foot
 from vrguide.body.stride import KNEE_ROOM, Carriage, Stride, Touchdown, overreach
@@ -49,6 +51,13 @@ SWAY_SPEED = 0.13  # m/s at touchdown
 WEIGHT_SHIFT = 0.04
 WALKING_LEAN, CLIMBING_LEAN = math.radians(3), math.radians(7)
 
+LONGEST_WALKING = 1.3  # full steps
+QUICKEST_WALKING = 0.42  # seconds for a runner's step without flight
+FLYING_STEP, FLYING_RISE, FLYING_TURN = 0.66, 0.13, math.radians(40)  # the least, most and most with flight
+MOMENTUM = 0.55  # a step that follows a flight is at least this share of it
+
+Kind = Literal["walk", "run", "jump"]
+
 
 class Move(NamedTuple):
     """What the next step should do. The legs may do less."""
@@ -57,6 +66,7 @@ class Move(NamedTuple):
     course: float = 0.0
     distance: float = 0.0
     seconds: float = TURN_STEP_SECONDS
+    kind: Kind = "walk"
 
 
 def turn_seconds(angle: float) -> float:
@@ -71,11 +81,11 @@ class Legs:
         self._skeleton, self._surroundings = skeleton, surroundings
         self.waypoint, self.heading = position, yaw  # of the latest step; the yaw is never wrapped
         self.advance = 0.0  # the latest step's length
-        self.stride: Stride | None = None
+        self.stride: Stride | Leap | None = None
         self._closed = True  # the latest step leaves the feet side by side
         self._side = 1.0  # of the foot that moved last
-        self._prints = {side: self._settle(side, position, yaw, STANDING_WIDTH, None) for side in (1.0, -1.0)}
-        self._touchdown = self._touch(0.0, Carriage(*position, yaw), TURN_STEP_SECONDS, 0.0, 0.0)
+        self.prints: dict[float, Footprint] = {}
+        self._stand(0.0)
 
     def ready(self, time: float) -> bool:
         """Whether a new step can begin."""
@@ -94,45 +104,76 @@ class Legs:
         if self.stride:
             return self.stride.feet(time)
         shape = self._skeleton.foot
-        return self._prints[1.0].rolled(shape, 0.0), self._prints[-1.0].rolled(shape, 0.0)
+        return self.prints[1.0].rolled(shape, 0.0), self.prints[-1.0].rolled(shape, 0.0)
 
     def take(self, time: float, move: Move) -> None:
         """Begins the next step, or stands if the feet are together and there is nothing to do."""
         wanted = wrap_angle(move.facing - self.heading)
+        if move.kind == "jump":
+            if self._closed and abs(wanted) < LEAST_TURN:
+                self._leap(time, move)
+                return
+            move = Move(move.facing)
         if self._closed and not move.distance and abs(wanted) < LEAST_TURN:
             self.stride = None
             return
         side = self._leading_side(move, wanted) if self._closed else -self._side
         turn = side * clamp(side * wanted, -CLOSING_TURN, OPENING_TURN)
         distance = self._step_length(move.distance, turn, wanted - turn)
-        heading = self.heading + turn
+        if self._touchdown.trailing and distance < MOMENTUM * self.advance:
+            move, distance = move._replace(course=self.heading), MOMENTUM * self.advance
+            turn = clamp(turn, -CLOSING_TURN, CLOSING_TURN)
+        heading, size = self.heading + turn, self._skeleton.size
         waypoint, footprint = self._place(side, move.course, distance, heading)
 
         advance = flat_distance(self.waypoint, waypoint)
         seconds = mix(TURN_STEP_SECONDS, move.seconds, ease(max(advance, self.advance) / SHORT_STEP))
-        rise = footprint.at[1] - self._prints[-side].at[1]
+        rise = footprint.at[1] - self.prints[-side].at[1]
+        flying = advance > FLYING_STEP * size and abs(rise) < FLYING_RISE * size and abs(turn) < FLYING_TURN
+        flying = flying and move.kind == "run"
+        if move.kind == "run" and not flying:
+            seconds = max(seconds, QUICKEST_WALKING * math.sqrt(size))
         seconds *= 1 + STAIR_SLOWING * min(abs(rise) / EASY_RISE, 1.0)
         seconds = round(seconds / TICK) * TICK
-        prints = (self._prints[side], self._prints[-side], footprint)
+        prints = (self.prints[side], self.prints[-side], footprint)
         start = self._touchdown._replace(time=time)
-        onward = advance * math.cos(move.course - heading) / self._skeleton.size / FULL_STEP
-        effort = min(self.advance / self._skeleton.size / FULL_STEP, 1.0)
+        onward = min(advance * math.cos(move.course - heading) / size / FULL_STEP, LONGEST_WALKING)
+        effort = min(self.advance / size / FULL_STEP, 1.0)
 
         self._closed = advance < 1e-3 and abs(turn) <= SLIGHT_TURN and not self._closed
         before = Carriage(*self.waypoint, self.heading)
-        self._prints[side], self._side = footprint, side
+        self.prints[side], self._side = footprint, side
         self.waypoint, self.heading, self.advance = waypoint, heading, advance
 
-        self._touchdown = self._touch(time + seconds, before, seconds, max(onward, 0.0), rise)
+        if flying:
+            way = before, Carriage(*waypoint, heading)
+            self._touchdown = running_touchdown(
+                self._skeleton, time + seconds, seconds, side, way, prints[1:]
+            )
+        else:
+            self._touchdown = self._touch(time + seconds, before, seconds, max(onward, 0.0), rise)
         push = max(mix(LEAST_PUSH, TOE_OFF, effort * min(0.6 + onward, 1.0)), HEEL_GOES_ON * start.rear_roll)
         slowness = 1 - (start.carriage.pace + min(abs(onward), 1.0)) / 2
-        shift = WEIGHT_SHIFT * self._skeleton.size * slowness
-        ground = self._surroundings.ground
-        self.stride = Stride(ground, self._skeleton, side, prints, start, self._touchdown, push, shift)
+        shift = WEIGHT_SHIFT * size * slowness
+        ground, stride = self._surroundings.ground, RunningStride if flying else Stride
+        self.stride = stride(ground, self._skeleton, side, prints, start, self._touchdown, push, shift)
+
+    def _leap(self, time: float, move: Move) -> None:
+        start, origins = self._touchdown._replace(time=time), list(self.prints.values())
+        self.waypoint = self._place(1.0, move.course, move.distance, self.heading)[0]
+        self._stand(time + LEAP_SECONDS)
+        self.stride = Leap(self._skeleton, origins, list(self.prints.values()), start, self._touchdown)
+
+    def _stand(self, time: float) -> None:
+        """Puts both feet beside the waypoint."""
+        here, yaw = self.waypoint, self.heading
+        self.prints = {side: self._settle(side, here, yaw, STANDING_WIDTH, None) for side in (1.0, -1.0)}
+        rise = self.prints[1.0].at[1] - self.prints[-1.0].at[1]
+        self._touchdown = self._touch(time, Carriage(*here, yaw), TURN_STEP_SECONDS, 0.0, rise)
 
     def _step_length(self, wanted: float, turn: float, turn_left: float) -> float:
         """He gathers speed gradually, slows for a bend, and does not set off until he faces the way."""
-        on_stairs = abs(self._prints[1.0].at[1] - self._prints[-1.0].at[1]) > EASY_RISE / 2
+        on_stairs = abs(self.prints[1.0].at[1] - self.prints[-1.0].at[1]) > EASY_RISE / 2
         gain = MOST_GAIN / 2 if on_stairs and self.advance else MOST_GAIN
         length = min(wanted, self.advance + gain * self._skeleton.size)
         length *= 1 - BEND_SHORTENING * ease(abs(turn) / OPENING_TURN)
@@ -146,7 +187,7 @@ class Legs:
 
     def _place(self, side: float, course: float, distance: float, heading: float) -> tuple[Point, Footprint]:
         """The longest step, up to `distance`, that has a good foothold."""
-        ground, size, other = self._surroundings.ground, self._skeleton.size, self._prints[-side]
+        ground, size, other = self._surroundings.ground, self._skeleton.size, self.prints[-side]
         width = mix(STANDING_WIDTH, WALKING_WIDTH, ease(distance / size / FULL_STEP * 1.5))
         start, east, south = self.waypoint, distance * math.sin(course), distance * math.cos(course)
         end = ground.slide(start, east, south) if distance else start
@@ -194,11 +235,11 @@ class Legs:
     def _touch(self, time: float, before: Carriage, seconds: float, onward: float, rise: float) -> Touchdown:
         """The body as the latest step lands, `onward` full steps ahead and `rise` above the other foot."""
         (x, _, z), side = self.waypoint, self._side
-        y = (self._prints[1.0].at[1] + self._prints[-1.0].at[1]) / 2
+        y = (self.prints[1.0].at[1] + self.prints[-1.0].at[1]) / 2
         if self._closed:
             return Touchdown(time, Carriage(x, y, z, self.heading, sink=abs(rise) / 2))
         pace, stairs = min(onward, 1.0), clamp(rise / (0.6 * EASY_RISE), -1.0, 1.0)
-        stairs *= 1 - ease(abs(self._prints[side].slope) / GENTLE_SLOPE)
+        stairs *= 1 - ease(abs(self.prints[side].slope) / GENTLE_SLOPE)
         carriage = Carriage(
             (before.x + x) / 2,
             y,
@@ -220,7 +261,7 @@ class Legs:
         rear_roll = max(HEEL_RISE * onward**2, STAIR_HEEL_RISE * abs(stairs))
         feet = ((side, front_roll), (-side, rear_roll))
         skeleton = self._skeleton
-        dip = max(overreach(skeleton, carriage, s, self._prints[s].rolled(skeleton.foot, r)) for s, r in feet)
+        dip = max(overreach(skeleton, carriage, s, self.prints[s].rolled(skeleton.foot, r)) for s, r in feet)
         return Touchdown(
             time, carriage, rates, max(dip + KNEE_ROOM * skeleton.leg, 0.0), front_roll, rear_roll
         )

@@ -1,13 +1,17 @@
 """Gives the legs their orders: a walk while there is one, else any turn on the spot that is asked for."""
 
+from dataclasses import replace
+
 from vrguide.bml.actions import PLAIN, Locomotion
 from vrguide.bml.timing import Cue, Failure, Phase, Refusal, Timing
-from vrguide.body.legs import Legs, Move
+from vrguide.body.gaits import ALIASES, SPEEDS
+from vrguide.body.leap import Leap
+from vrguide.body.legs import LEAST_TURN, Legs, Move
 from vrguide.body.refusals import unknown_target, unknown_word
 from vrguide.body.skeleton import Skeleton
 from vrguide.body.surroundings import Surroundings
-from vrguide.body.walk import SPEEDS, Walk
-from vrguide.space import Point
+from vrguide.body.walk import Walk
+from vrguide.space import Point, wrap_angle
 
 RETRY = 0.25  # seconds between looks at a blocked way
 SOON = 0.1  # a walk that is not over ends no sooner than this
@@ -17,7 +21,7 @@ class Walker:
     def __init__(
         self, name: str, skeleton: Skeleton, position: Point, yaw: float, surroundings: Surroundings
     ) -> None:
-        self._name, self._size, self._surroundings = name, skeleton.size, surroundings
+        self._name, self._skeleton, self._surroundings = name, skeleton, surroundings
         self.legs = Legs(skeleton, position, yaw, surroundings)
         self.walk: Walk | None = None
         self.facing = yaw  # what he is turning to, when he does not walk
@@ -25,9 +29,26 @@ class Walker:
         self._began = self._next_look = 0.0
         self._ends: dict[Cue, float] = {}  # of the playing cues: predicted, or past
 
-    def plan(self, action: Locomotion) -> Timing | Refusal:
+    @property
+    def busy(self) -> bool:
+        """Whether the legs step, or are about to."""
+        return bool(
+            self.walk or self.legs.stride or abs(wrap_angle(self.facing - self.legs.heading)) >= LEAST_TURN
+        )
+
+    def place(self, time: float, position: Point, yaw: float) -> None:
+        yaw = self.legs.heading + wrap_angle(yaw - self.legs.heading)
+        self.legs = Legs(self._skeleton, position, yaw, self._surroundings)
+        self.facing = yaw
+        if self.walk:
+            self.walk = None
+            self._predict(time, None)
+
+    def plan(self, action: Locomotion, delay: float) -> Timing | Refusal:
+        """He needs `delay` seconds to get to his feet."""
+        action = replace(action, manner=ALIASES.get(action.manner, action.manner))
         if action.manner not in SPEEDS:
-            return unknown_word("manner", action.manner, SPEEDS)
+            return unknown_word("manner", action.manner, SPEEDS, ALIASES)
         if action.facing and self._surroundings.sight(action.facing) is None:
             return unknown_target(action.facing)
         walk = self._walk(action)
@@ -37,16 +58,21 @@ class Walker:
             way = "step-free way" if action.step_free else "way"
             message = f'There is no {way} to "{action.target}". Move it on to ground that can be walked to.'
             return Refusal(Failure.IMPOSSIBLE_TO_SCHEDULE, message)
-        seconds = walk.seconds_left()
+        seconds = delay + walk.seconds_left()
         return Timing(action, PLAIN, (Phase(0.0, seconds),), frozenset({"legs"}), predicted=True)
 
-    def begin(self, time: float, cue: Cue, action: Locomotion) -> None:
+    def begin(self, time: float, cue: Cue, action: Locomotion, delay: float) -> None:
         if self._cue in self._ends and self.walk:
             self._ends[self._cue] = time
         self._ends[cue] = time
         if walk := self._walk(action):
             self.walk, self._cue, self._began, self._next_look = walk, cue, time, time
-            self._predict(time, walk)
+            if action.seconds is not None:
+                stride = self.legs.stride
+                walk.fit(action.seconds - (stride.end.time - time if stride else delay))
+            self._predict(time + delay, walk)
+        elif self.walk:  # the target has gone since it was planned
+            self.walk.abandon()
 
     def end(self, cue: Cue) -> None:
         self._ends.pop(cue, None)
@@ -57,8 +83,16 @@ class Walker:
         end = self._ends.get(cue, cue.times["end"])
         return max(end, time + SOON) if cue is self._cue and self.walk else end
 
-    def step(self, time: float) -> None:
+    def step(self, time: float, delay: float) -> None:
+        """The feet cannot step for `delay` seconds yet."""
         legs, walk = self.legs, self.walk
+        if delay and not legs.stride:
+            if walk and self._cue in self._ends:
+                self._began = time
+                self._predict(time + delay, walk)
+            else:
+                self.walk = None
+            return
         if not legs.ready(time):
             return
         if walk is None:
@@ -68,6 +102,8 @@ class Walker:
                     self.facing = legs.heading
         elif legs.stride or time >= self._next_look:
             legs.take(time, walk.steer(time - self._began))
+            if legs.advance or isinstance(legs.stride, Leap):
+                walk.count_step()
             self.facing, self._next_look = legs.heading, time + RETRY
             if walk.stopping and not (legs.stride and self._cue in self._ends):
                 self.walk = None
@@ -75,7 +111,7 @@ class Walker:
 
     def _walk(self, action: Locomotion) -> Walk | None:
         goal = self._surroundings.place(action.target)
-        return goal and Walk(self._name, action, goal, self.legs, self._size, self._surroundings)
+        return goal and Walk(self._name, action, goal, self.legs, self._skeleton.size, self._surroundings)
 
     def _predict(self, time: float, walk: Walk | None) -> None:
         if self._cue in self._ends:

@@ -6,13 +6,14 @@ import numpy as np
 
 from vrguide.bml.actions import Gesture, Pointing
 from vrguide.bml.timing import Cue
-from vrguide.body.arms import RELEASE, SIDES, ArmTrack, Chest, Gesturing, move_towards
+from vrguide.body.arms import RELEASE, SIDES, ArmTrack, Chest, move_towards, raised
 from vrguide.body.curves import Spring
+from vrguide.body.gesturing import Gesturing
 from vrguide.body.pointing import PointingArm
 from vrguide.body.repertoire import Repertoire
 from vrguide.body.skeleton import Skeleton
 from vrguide.body.surroundings import Surroundings
-from vrguide.body.tracks import READY, RELAX, Track
+from vrguide.body.tracks import READY, RELAX
 from vrguide.space import Floats, Point
 
 TELEPORT = 0.15  # metres in a tick
@@ -31,7 +32,7 @@ class Performance:
     ) -> None:
         self._skeleton, self._repertoire, self._surroundings = skeleton, repertoire, surroundings
         self._random = random
-        self._tracks: list[Track] = []  # in the order they began
+        self._tracks: list[ArmTrack] = []  # in the order they began
         self._poise = {1.0: Spring(), -1.0: Spring()}  # how far each arm waits at the ready
         self._gestured = {1.0: -math.inf, -1.0: -math.inf}
         self._time, self._spoke = 0.0, -math.inf
@@ -41,10 +42,11 @@ class Performance:
         match action:
             case Gesture():
                 entry = repertoire.gestures[action.lexeme]
-                form = entry.forms[self._random.integers(len(entry.forms))]
+                form = int(self._random.integers(len(entry.forms)))
                 sides = SIDES[action.hand or entry.hands[0]]
                 for side in sides:
-                    self._take_arm(time, Gesturing(cue, side, form, len(sides), self._random))
+                    track = Gesturing(cue, side, entry, form, action.repetition, len(sides), self._random)
+                    self._take_arm(time, track)
             case Pointing() if target := self._surroundings.sight(action.target):
                 for side in SIDES[action.hand or "RIGHT_HAND"]:
                     self._take_arm(time, self._pointing_arm(cue, side, target))
@@ -63,7 +65,7 @@ class Performance:
             self._keep_aim(time, arm)
         for track in self._tracks:
             track.follow(time)
-            if isinstance(track, ArmTrack) and READY < track.phase(time) < RELAX:
+            if READY < track.phase(time) < RELAX:
                 self._gestured[track.side] = time
         # A speaker who has raised a hand keeps it half up for the next gesture.
         for side, poise in self._poise.items():
@@ -76,12 +78,12 @@ class Performance:
         """The arms that point, or are on their way to."""
         return [t for t in self._tracks if isinstance(t, PointingArm) and t.playing and t.phase(time) < RELAX]
 
-    def move_arms(self, time: float, chest: Chest, left: Floats, right: Floats) -> None:
+    def move_arms(self, time: float, chest: Chest, left: Floats, right: Floats, pointing: bool) -> None:
         for side, arm in ((1.0, left), (-1.0, right)):
             if (poise := self._poise[side].after(time - self._time)) > 1e-3:
-                move_towards(arm, self._repertoire.poised, poise)
+                move_towards(arm, raised(self._repertoire.poised, chest.clearance), poise)
         for track in self._tracks:
-            if isinstance(track, ArmTrack):
+            if pointing or not isinstance(track, PointingArm):
                 track.lay_over(time, chest, left if track.side > 0 else right)
 
     def _pointing_arm(self, cue: Cue, side: float, target: Point) -> PointingArm:
@@ -102,6 +104,6 @@ class Performance:
     def _take_arm(self, time: float, track: ArmTrack) -> None:
         """The arm stays where it is, instead of sinking, until the new behaviour has taken it over."""
         for earlier in self._tracks:
-            if isinstance(earlier, ArmTrack) and earlier.side == track.side:
+            if earlier.side == track.side:
                 earlier.halt(time, hold=track.lingering)
         self._tracks.append(track)

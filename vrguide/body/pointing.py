@@ -8,10 +8,10 @@ from vrguide.bml.timing import Cue
 from vrguide.body import arm_pose
 from vrguide.body.arms import ArmTrack, Chest
 from vrguide.body.curves import clamp, ease, mix
-from vrguide.body.footing import moved
+from vrguide.body.footing import left_of, moved, pitched
 from vrguide.body.skeleton import Skeleton
-from vrguide.body.tracks import STROKE_START
-from vrguide.space import Floats, Point, flat_distance, wrap_angle, yaw_towards
+from vrguide.body.tracks import LEAST_SHARE, STROKE, STROKE_START
+from vrguide.space import Floats, Point
 
 # Directions are measured outward from straight ahead, so negative ones cross the body.
 COMFORTABLE = (math.radians(-28), math.radians(102))  # beyond these the feet turn
@@ -24,6 +24,7 @@ ELBOW_DROP = math.radians(11)  # the wrist is below the line of sight, so that t
 FINGER_ROOM = 0.3  # metres from the wrist to a near target
 EASIEST = math.radians(28)  # the arm leans this way, where it shows best, and the wrist makes up for it
 CHEST_SHARE = 0.1
+POINTING_SECONDS = (0.6, 0.22, 0.1, 0.8, 0.85)  # as for a gesture
 
 
 def pointing_turn(azimuth: float, side: float) -> float:
@@ -36,18 +37,21 @@ def pointing_turn(azimuth: float, side: float) -> float:
 
 class PointingArm(ArmTrack):
     def __init__(self, cue: Cue, side: float, target: Point, skeleton: Skeleton, hand: Floats) -> None:
-        super().__init__(cue, side)
+        super().__init__(cue, side, POINTING_SECONDS)
         self.target, self._skeleton = target, skeleton
         self._pose = hand.copy()
         self._pose[[arm_pose.SWIVEL, arm_pose.TWIST]] = np.radians([28, -22])
 
-    def pose(self, phase: float, chest: Chest) -> Floats:
+    def pose(self, time: float, phase: float, chest: Chest) -> Floats:
         target, arm = self.target, self._skeleton.arm
         shoulder = moved(chest.at, chest.yaw, 0.0, self.side * self._skeleton.shoulder[0])
-        outward = _within_reach(self.side * wrap_angle(yaw_towards(shoulder, target) - chest.yaw))
-        elevation = math.atan2(target[1] - shoulder[1], flat_distance(shoulder, target))
-        elevation = clamp(elevation + chest.pitch * math.cos(outward) - ELBOW_DROP, *ELEVATIONS)
-        struck = ease(phase - STROKE_START)
+        left = left_of(shoulder, chest.yaw, target)
+        ahead = left_of(shoulder, chest.yaw - math.pi / 2, target)
+        ahead, up = pitched(ahead, target[1] - shoulder[1], -chest.pitch)
+        outward = _within_reach(self.side * math.atan2(left, ahead))
+        elevation = clamp(math.atan2(up, math.hypot(left, ahead)) - ELBOW_DROP, *ELEVATIONS)
+        unhurried = (time - self._times[int(STROKE_START)]) / (LEAST_SHARE * POINTING_SECONDS[1])
+        struck = ease(unhurried if phase >= STROKE else min(phase - STROKE_START, unhurried))
         reach = min(
             mix(READY_REACH, STROKE_REACH, struck),
             max((math.dist(shoulder, target) - FINGER_ROOM) / arm, 0.55),
@@ -64,7 +68,7 @@ class PointingArm(ArmTrack):
         )
         pose[arm_pose.TURN] = turn
         aim = pose[arm_pose.AIM] = mix(0.6, 1.0, struck)
-        pose[arm_pose.AIM_AT :] = aim * target[0], aim * target[1], aim * target[2]
+        pose[arm_pose.AIM_AT : arm_pose.AIM_AT + 3] = aim * target[0], aim * target[1], aim * target[2]
         return pose
 
 

@@ -2,6 +2,7 @@
 
 import functools
 import math
+import re
 import tomllib
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -14,6 +15,7 @@ from vrguide.bml.actions import Hand
 from vrguide.body import arm_pose
 from vrguide.space import Floats
 
+PERIOD = 3.0  # times a stroke's seconds, from one to the next, unless a gesture says otherwise
 _ANGLES = {
     "swivel": arm_pose.SWIVEL,
     "twist": arm_pose.TWIST,
@@ -21,6 +23,7 @@ _ANGLES = {
     "deviation": arm_pose.DEVIATION,
     "shrug": arm_pose.SHRUG,
     "bow": arm_pose.BOW,
+    "lean": arm_pose.LEAN,
     "turn": arm_pose.TURN,
     "tilt": arm_pose.TILT,
     "spread": arm_pose.SPREAD,
@@ -36,13 +39,21 @@ class Form:
     settle: Floats
     wag: Floats
     cycles: float
+    blow: bool
 
 
 @dataclass(frozen=True, slots=True)
 class GestureEntry:
     hands: tuple[Hand, ...]
     seconds: tuple[float, ...]  # preparing, reaching the stroke, following through, holding, retracting
+    period: float
     forms: tuple[Form, ...]
+
+    def repeated(self, repetition: int) -> tuple[float, ...]:
+        """Its `seconds` with so many strokes."""
+        preparing, striking, following, *rest = self.seconds
+        again = following if self.forms[0].cycles else self.period
+        return preparing, striking, following + (repetition - 1) * again, *rest
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -50,41 +61,53 @@ class Repertoire:
     hands: Mapping[str, Floats]  # arm poses with only the fingers set
     poised: Floats  # an arm between gestures
     gestures: Mapping[str, GestureEntry]
+    lexemes: Mapping[str, str]  # the gesture of each name and alias, `squashed`
 
 
 @functools.cache
 def standard_repertoire() -> Repertoire:
-    gestures = read_data("gestures.toml")
-    hands = gestures["hands"]
+    data = read_data("gestures.toml")
+    gestures = data["gestures"]
     return Repertoire(
-        hands={name: _pose(np.zeros(arm_pose.SIZE), shape, hands) for name, shape in hands.items()},
-        poised=_pose(np.zeros(arm_pose.SIZE), gestures["poised"], hands),
-        gestures={
-            name: GestureEntry(
-                tuple(entry["hands"]), tuple(entry["seconds"]), tuple(_form(f, hands) for f in entry["forms"])
-            )
-            for name, entry in gestures["gestures"].items()
+        hands={name: read_arm(shape) for name, shape in data["hands"].items()},
+        poised=read_arm(data["poised"]),
+        gestures={name: _entry(entry) for name, entry in gestures.items()},
+        lexemes={
+            squashed(alias): name
+            for name, entry in gestures.items()
+            for alias in (name, *entry.get("aliases", ()))
         },
     )
 
 
+def squashed(name: str) -> str:
+    """Its letters alone, in upper case."""
+    return re.sub(r"[\W\d_]", "", name.upper())
+
+
+@functools.cache
 def read_data(name: str) -> dict[str, Any]:
     return tomllib.loads((resources.files("vrguide.body") / "data" / name).read_text(encoding="utf-8"))
 
 
-def _form(form: dict[str, Any], hands: dict[str, Any]) -> Form:
-    nothing = np.zeros(arm_pose.SIZE)
-    ready = _pose(nothing, form["ready"], hands)
-    stroke = _pose(ready, form["stroke"], hands)
-    settle = _pose(stroke, form.get("settle", {}), hands)
-    return Form(ready, stroke, settle, _pose(nothing, form.get("wag", {}), hands), form.get("cycles", 0))
+def _entry(entry: dict[str, Any]) -> GestureEntry:
+    seconds, forms = tuple(entry["seconds"]), tuple(map(_form, entry["forms"]))
+    return GestureEntry(tuple(entry["hands"]), seconds, entry.get("period", PERIOD * seconds[1]), forms)
 
 
-def _pose(before: Floats, changes: dict[str, Any], hands: dict[str, Any]) -> Floats:
-    pose = before.copy()
+def _form(form: dict[str, Any]) -> Form:
+    ready = read_arm(form["ready"])
+    stroke = read_arm(form["stroke"], ready)
+    settle, wag = read_arm(form.get("settle", {}), stroke), read_arm(form.get("wag", {}))
+    return Form(ready, stroke, settle, wag, form.get("cycles", 0), form.get("blow", False))
+
+
+def read_arm(changes: dict[str, Any], before: Floats | None = None) -> Floats:
+    """A pose as `data/gestures.toml` writes it."""
+    pose = np.zeros(arm_pose.SIZE) if before is None else before.copy()
     for key, value in changes.items():
         if key == "hand":
-            pose = _pose(pose, hands[value], hands)
+            pose = read_arm(read_data("gestures.toml")["hands"][value], pose)
         elif key == "wrist":
             pose[arm_pose.OUT : arm_pose.FORWARD + 1] = value
         elif key == "thumb":

@@ -47,6 +47,7 @@ class Trunk(NamedTuple):
     head: Point
     waist: Point  # added to the lower back's even share of the way from hips to chest
     neck: Point  # likewise, from chest to head
+    tip: Point  # a yaw, and an angle by which all of the above is then tipped back from facing it
 
 
 @compiled
@@ -92,7 +93,8 @@ def _bend(reach: Point, pole: Point, upper: float, lower: float) -> tuple[Point,
 @compiled
 def pose_trunk(offsets: Floats, posed: Floats, trunk: Trunk, left: Foot, right: Foot) -> None:
     """Poses the spine, the head and the legs."""
-    hips = angled(*trunk.hips)
+    tip = about((math.cos(trunk.tip[0]), 0.0, -math.sin(trunk.tip[0])), -trunk.tip[1])
+    hips = compose(tip, angled(*trunk.hips))
     left_hip = rotate(hips, _point(offsets, bones.LEFT + bones.UPPER_LEG))
     right_hip = rotate(hips, _point(offsets, bones.RIGHT + bones.UPPER_LEG))
     x, y, z = add(trunk.pelvis, add(left_hip, right_hip, 1.0), -0.5)
@@ -115,14 +117,18 @@ def pose_trunk(offsets: Floats, posed: Floats, trunk: Trunk, left: Foot, right: 
         below, above = (trunk.hips, trunk.chest) if bone < bones.NECK else (trunk.chest, trunk.head)
         even = add(below, add(above, below, -1.0), share)
         bend = trunk.waist if bone < bones.NECK else trunk.neck
-        _attach(offsets, posed, bone, angled(*add(even, bend, (1.0, 0.5, 0.0, 1.0, 0.0)[bone - bones.SPINE])))
+        turn = angled(*add(even, bend, (1.0, 0.5, 0.0, 1.0, 0.0)[bone - bones.SPINE]))
+        _attach(offsets, posed, bone, compose(tip, turn))
+    for first in (bones.LEFT, bones.RIGHT):
+        _attach(offsets, posed, first + bones.EYE, _turn(posed, bones.HEAD))
 
     for first, foot, hip in legs:
         # The knee follows the foot, held back a little by the pelvis.
-        knee = add((math.sin(foot.yaw), 0.0, math.cos(foot.yaw)), rotate(hips, (0.0, 0.0, 1.0)), 0.5)
+        left_side = add((math.cos(foot.yaw), 0.0, -math.sin(foot.yaw)), rotate(hips, (1.0, 0.0, 0.0)), 0.5)
+        reach = add(foot.ankle, add((x, y, z), hip, 1.0), -1.0)
         thigh, shin, hinge = _bend(
-            add(foot.ankle, add((x, y, z), hip, 1.0), -1.0),
-            knee,
+            reach,
+            cross(reach, left_side),
             _length(offsets, first + bones.LOWER_LEG),
             _length(offsets, first + bones.FOOT),
         )

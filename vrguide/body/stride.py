@@ -19,6 +19,7 @@ LEAST_LIFT = 0.014  # metres
 SKIM = 0.25  # of the heel's rise at lift-off, by which the foot is lower late in its swing
 MOST_LIFT = 0.25
 CLEARANCE = 0.014
+HEEL_KICK = 0.07  # a runner's foot rises so much more
 LOW_RISER = 0.15
 ANKLE_GAP = 0.14  # kept between the ankles as one passes the other
 SWING_SAMPLES = 12
@@ -38,6 +39,8 @@ class Carriage(NamedTuple):
     swing: float = 0.0  # 1 with the left leg a full step ahead, -1 with the right
     pace: float = 0.0  # 0 standing, 1 in a full walk
     lean: float = 0.0  # forward
+    run: float = 0.0  # 1 with the bent arms of a runner
+    fling: float = 0.0  # both arms swing forward, or back, as in a jump
 
 
 STILL = Carriage(0.0, 0.0, 0.0, 0.0)
@@ -52,6 +55,7 @@ class Touchdown(NamedTuple):
     dip: float = 0.0  # metres that the pelvis is below its height over a straight leg
     front_roll: float = 0.0  # see `Footprint.rolled`
     rear_roll: float = 0.0
+    trailing: tuple[Foot, Point] | None = None  # a runner's rear foot is in the air, with that velocity
 
 
 def overreach(skeleton: Skeleton, carriage: Carriage, side: float, foot: Foot) -> float:
@@ -82,7 +86,7 @@ class Stride:
         It leaves the ground rolled by `push`. The pelvis moves `shift` metres further over the other foot.
         """
         self.side, self.start, self.end, shape = side, start, end, skeleton.foot
-        self._shape, self._push, self._shift = shape, push, shift
+        self._shape, self._size, self._push, self._shift = shape, skeleton.size, push, shift
         self._origin, self._support, self._goal = prints
         self._seconds = end.time - start.time
         self._leaving = self._origin.rolled(shape, push)
@@ -97,6 +101,12 @@ class Stride:
         self._climbing = ease((self._goal.at[1] - self._origin.at[1]) / LOW_RISER) * (not self._origin.slope)
         raised = self._leaving.ankle[1] - self._origin.at[1] - shape.ankle
         self._detour, self._lifts = 0.0, [LEAST_LIFT, 0.0, -SKIM * raised]
+        self._lift_off = LIFT_OFF
+        if start.trailing:
+            self._leaving, speed = start.trailing
+            self._slopes = [rate * self._seconds for rate in speed]
+            self._lift_off = self._push = self._roll_slope = 0.0
+            self._lifts = [0.0, HEEL_KICK * skeleton.size * end.carriage.run, 0.0]
         gap = side * left_of(self._support.at, self._support.yaw, self._swinging(0.5).ankle)
         self._detour = side * max(ANKLE_GAP - gap, 0.0)
         self._clear(ground)
@@ -110,29 +120,32 @@ class Stride:
 
     def carriage(self, time: float) -> Carriage:
         share = self._share(time)
-        x, y, z, yaw, sink, sway, swing, pace, lean = self._channels(share, len(STILL))
+        x, y, z, yaw, sink, sway, *rest = self._channels(share, len(STILL))
         sink += (self.start.dip if share < 0.5 else self.end.dip) * math.cos(math.pi * share) ** 2
         early, _, late = _humps(share)
         sink += self._crouches[0] * early + self._crouches[1] * late
-        return Carriage(x, y, z, yaw, sink, sway - self.side * self._shift * bump(share), swing, pace, lean)
+        return Carriage(x, y, z, yaw, sink, sway - self.side * self._shift * bump(share), *rest)
 
     def feet(self, time: float) -> tuple[Foot, Foot]:
         """Left, then right."""
         share = self._share(time)
-        roll = self.start.front_roll * (
-            1 - ease(share / (HEEL_DOWN if self.start.front_roll > 0 else FOOT_FLAT))
-        )
-        roll += self.end.rear_roll * (max(share - HEEL_OFF, 0.0) / (1 - HEEL_OFF)) ** 2
-        standing = self._support.rolled(self._shape, roll)
-        if share < LIFT_OFF:
+        standing = self._supporting(share)
+        if share < self._lift_off:
             rising = 2 * self.start.rear_roll / (1 - HEEL_OFF) * LIFT_OFF
             roll = hermite(
                 self.start.rear_roll, rising, self._push, self._push_slope * LIFT_OFF, share / LIFT_OFF
             )
             moving = self._origin.rolled(self._shape, roll)
         else:
-            moving = self._swinging((share - LIFT_OFF) / (1 - LIFT_OFF))
+            moving = self._swinging((share - self._lift_off) / (1 - self._lift_off))
         return (moving, standing) if self.side > 0 else (standing, moving)
+
+    def _supporting(self, share: float) -> Foot:
+        roll = self.start.front_roll * (
+            1 - ease(share / (HEEL_DOWN if self.start.front_roll > 0 else FOOT_FLAT))
+        )
+        roll += self.end.rear_roll * (max(share - HEEL_OFF, 0.0) / (1 - HEEL_OFF)) ** 2
+        return self._support.rolled(self._shape, roll)
 
     def _share(self, time: float) -> float:
         return min(max((time - self.start.time) / self._seconds, 0.0), 1.0)

@@ -4,14 +4,16 @@ import math
 
 from vrguide.body import arm_pose
 from vrguide.body.arms import Chest
-from vrguide.body.curves import clamp
-from vrguide.body.footing import moved
+from vrguide.body.bearing import UPRIGHT, Attitude
+from vrguide.body.curves import clamp, mix
+from vrguide.body.footing import moved, pitched
 from vrguide.body.gaze import NECK_TURN, Look
 from vrguide.body.idle import Stir
+from vrguide.body.postures import Frame
 from vrguide.body.skeleton import Skeleton
 from vrguide.body.solver import Trunk
 from vrguide.body.stride import HIP_SWING, Carriage
-from vrguide.space import Floats
+from vrguide.space import Floats, Point
 
 STANDING_LEG = 0.999  # of the leg's length, from the ankle up to the hip
 CHEST_SWING = math.radians(3.5)  # of yaw in a full step, against the hips
@@ -23,31 +25,77 @@ BOW_AT_HIPS, BOW_OF_HEAD = 0.45, 1.3
 SLIGHT_BOW = math.radians(5)
 BOW_BALANCE = 0.16  # metres that the pelvis goes back for each radian of a bow
 NECK_LIMIT = NECK_TURN + math.radians(10)
+NECK_FOLLOWS = 0.5  # share of the chest's lean
+LYING_CHIN, LYING_STIFFNESS = math.radians(24), 0.5
 
 
-def carried(skeleton: Skeleton, carriage: Carriage, stir: Stir, look: Look) -> tuple[Trunk, Chest]:
-    """The trunk before any gesture moves it."""
-    standing, yaw = (1 - carriage.pace) * skeleton.size, carriage.yaw
-    aside = carriage.sway + standing * (WEIGHT_SHIFT * stir.weight + 0.5 * SWAY * stir.aside)
-    height = carriage.y - carriage.sink + skeleton.foot.ankle + STANDING_LEG * skeleton.leg
-    pelvis = moved((carriage.x, height, carriage.z), yaw, standing * SWAY * stir.forward, aside)
+def carried(
+    skeleton: Skeleton, carriage: Carriage, stir: Stir, look: Look, attitude: Attitude, aside: float
+) -> tuple[Trunk, Chest]:
+    """The trunk before any gesture moves it. A posture has the pelvis `aside` to the left."""
+    frame, yaw = attitude.frame, carriage.yaw
+    standing = (1 - carriage.pace) * skeleton.size * attitude.afoot
+    aside *= attitude.afoot
+    aside += carriage.sway + standing * (WEIGHT_SHIFT * stir.weight + 0.5 * SWAY * stir.aside)
+    height = carriage.y - carriage.sink + skeleton.foot.ankle + STANDING_LEG * skeleton.leg - frame.low
+    pelvis = moved((carriage.x, height, carriage.z), yaw, standing * SWAY * stir.forward - frame.back, aside)
     roll = HIP_DROP * aside / skeleton.size
-    pitch = carriage.lean - BREATH * stir.breath + look.chest[1]
+    if frame.recline:
+        look = _reclined(look, yaw, frame.recline)
+    pitch = carriage.lean - BREATH * stir.breath + look.chest[1] + frame.chest
     chest = (yaw + look.chest[0] + CHEST_SWING * carriage.swing, pitch, look.chest[2] - 0.35 * roll)
+    hips = yaw + HIPS_FOLLOW * attitude.afoot * look.chest[0] - HIP_SWING * carriage.swing
     trunk = Trunk(
         pelvis,
-        (yaw + HIPS_FOLLOW * look.chest[0] - HIP_SWING * carriage.swing, 0.5 * carriage.lean, roll),
+        (hips, 0.5 * carriage.lean + frame.hips, roll),
         chest,
         (
             look.head[0] + 0.012 * stir.aside,
-            0.01 * stir.forward + look.head[1],
-            look.head[2] + 0.15 * roll + 0.012 * stir.aside,
+            0.01 * stir.forward + look.head[1] + attitude.head[1],
+            look.head[2] + 0.15 * roll + 0.012 * stir.aside + attitude.head[2],
         ),
         look.waist,
         look.neck,
+        (yaw, frame.recline, 0.0),
     )
-    shoulders = (pelvis[0], carriage.y - carriage.sink + skeleton.shoulder[1], pelvis[2])
-    return trunk, Chest(shoulders, chest[0], pitch)
+    ahead, up = _spine(skeleton, frame)
+    shoulders = moved((pelvis[0], height + up, pelvis[2]), yaw, ahead)
+    return trunk, Chest(
+        shoulders, chest[0], pitch - frame.recline, look.chest[0], look.chest[1], frame.clearance
+    )
+
+
+def between_the_eyes(
+    skeleton: Skeleton, feet: Point, yaw: float, head_yaw: float, attitude: Attitude
+) -> Point:
+    """Within a few centimetres, without solving the body."""
+    _, height, face = skeleton.eyes
+    if attitude is UPRIGHT:
+        return moved((feet[0], feet[1] + height, feet[2]), head_yaw, face)
+    frame = attitude.frame
+    ahead, up = _spine(skeleton, frame)
+    tipped = LYING_CHIN * frame.recline / (math.pi / 2) - frame.recline
+    neck = pitched(0.0, height - skeleton.shoulder[1], tipped + NECK_FOLLOWS * frame.chest)
+    level, above = pitched(face, 0.0, tipped)
+    y = feet[1] + skeleton.foot.ankle + skeleton.leg - frame.low + up + neck[1] + above
+    return moved(moved((feet[0], y, feet[2]), yaw, ahead + neck[0] - frame.back), head_yaw, level)
+
+
+def _spine(skeleton: Skeleton, frame: Frame) -> tuple[float, float]:
+    """How far the shoulders are ahead of the hip joints, and above them."""
+    length = skeleton.shoulder[1] - skeleton.foot.ankle - skeleton.leg
+    return pitched(0.0, length, mix(frame.hips, frame.chest, 0.55) - frame.recline)
+
+
+def _reclined(look: Look, yaw: float, recline: float) -> Look:
+    """A man on his back turns less, and draws in his chin to see what is beyond his feet."""
+    share = recline / (math.pi / 2)
+    free, (turn, pitch, roll) = 1 - LYING_STIFFNESS * share, look.head
+    chest_turn, chest_pitch, chest_roll = (angle * (1 - share) for angle in look.chest)
+    return look._replace(
+        chest=(chest_turn, chest_pitch, chest_roll),
+        head=(yaw + (turn - yaw) * free, pitch * free + LYING_CHIN * share, roll),
+    )
 
 
 def lowered_eyes(left: Floats, right: Floats) -> float:
@@ -55,16 +103,17 @@ def lowered_eyes(left: Floats, right: Floats) -> float:
     return 2 * max(float(left[arm_pose.BOW] + right[arm_pose.BOW]) - SLIGHT_BOW, 0.0)
 
 
-def gestured(trunk: Trunk, left: Floats, right: Floats) -> Trunk:
+def gestured(trunk: Trunk, left: Floats, right: Floats, afoot: float) -> Trunk:
     """Adds what the arms' poses ask of the trunk."""
     left_bow, left_turn, left_tilt = left[arm_pose.BOW : arm_pose.TILT + 1].tolist()
     right_bow, right_turn, right_tilt = right[arm_pose.BOW : arm_pose.TILT + 1].tolist()
     bow, hips = left_bow + right_bow, trunk.hips
+    lean = bow + float(left[arm_pose.LEAN] + right[arm_pose.LEAN])
     yaw = trunk.chest[0] + left_turn - right_turn
     return Trunk(
-        moved(trunk.pelvis, hips[0], -BOW_BALANCE * bow),
-        (hips[0], hips[1] + BOW_AT_HIPS * bow, hips[2]),
-        (yaw, trunk.chest[1] + bow, trunk.chest[2]),
+        moved(trunk.pelvis, hips[0], -BOW_BALANCE * lean * afoot),
+        (hips[0], hips[1] + BOW_AT_HIPS * lean, hips[2]),
+        (yaw, trunk.chest[1] + lean, trunk.chest[2]),
         (
             clamp(trunk.head[0], yaw - NECK_LIMIT, yaw + NECK_LIMIT),
             trunk.head[1] + BOW_OF_HEAD * bow,
@@ -72,4 +121,5 @@ def gestured(trunk: Trunk, left: Floats, right: Floats) -> Trunk:
         ),
         trunk.waist,
         trunk.neck,
+        trunk.tip,
     )

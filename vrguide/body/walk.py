@@ -5,14 +5,12 @@ import math
 from vrguide.bml.actions import Locomotion
 from vrguide.body.avoidance import FORESIGHT, NARROW_GAP, POLITE_GAP, SQUEEZE_GAP, clear_course, gap_to
 from vrguide.body.curves import clamp
-from vrguide.body.legs import LEAST_TURN, Legs, Move, turn_seconds
+from vrguide.body.gaits import FASTEST, SLOWEST, gait_for
+from vrguide.body.legs import FULL_STEP, LEAST_TURN, TURN_STEP_SECONDS, Legs, Move, turn_seconds
 from vrguide.body.path import Path
 from vrguide.body.surroundings import Surroundings
 from vrguide.space import Point, flat_distance, wrap_angle, yaw_towards
 
-SPEEDS = {"WALK": 1.15, "RUN": 1.6}  # m/s. RUN is a brisk walk: one foot is always down
-SLOWEST, FASTEST = 0.3, 1.7
-STEP_AT_UNIT_SPEED = 0.6  # metres; people lengthen and quicken their steps in equal parts
 STAIR_RUN = 2.0  # metres of level walking that take as long as the extra time for a metre's climb
 
 TALKING_DISTANCE = 1.4
@@ -24,6 +22,8 @@ TARGET_MOVED = 0.3
 # Seconds without getting nearer, after which he looks for a new route, squeezes past, and gives up.
 REROUTE_AFTER, SQUEEZE_AFTER, PATIENCE = 1.5, 2.5, 8.0
 LONGEST_CHASE = 60.0  # seconds beyond twice the first estimate
+BRAKED = 0.6  # a step that is this share of the one before stops him in comfort
+SPARE_SECONDS = 0.4  # by which he aims to be early
 
 
 class Walk:
@@ -31,11 +31,13 @@ class Walk:
         self, name: str, action: Locomotion, goal: Point, legs: Legs, size: float, surroundings: Surroundings
     ) -> None:
         self._name, self._action, self._legs, self._surroundings = name, action, legs, surroundings
-        self._speed = clamp(action.speed or SPEEDS[action.manner], SLOWEST, FASTEST * math.sqrt(size))
-        self._step = STEP_AT_UNIT_SPEED * math.sqrt(self._speed * size)
+        self._gait = gait_for(action.manner, action.speed, size)
+        self._steps_left = action.steps or (1 if self._gait.halting else math.inf)
+        self._must_jump = self._gait.kind == "jump"  # on the spot, if he is there already
         to_person = action.target in surroundings.people()
         self._proximity = TALKING_DISTANCE * to_person if action.proximity is None else action.proximity
-        self._facing = action.facing or (action.target if to_person or self._proximity else None)
+        faces_it = (to_person or self._proximity) and action.yaw is None
+        self._facing, self._yaw = action.facing or (action.target if faces_it else None), action.yaw
         self._progress = self._furthest = self._stop = 0.0  # metres along the path
         self._route_to(goal)
         self.stopping = False  # no more ground is to be covered
@@ -44,6 +46,10 @@ class Walk:
         self._gained = self._routed = 0.0  # when he last got nearer, and last looked for a route
         self._longest = 2 * self.seconds_left() + LONGEST_CHASE
         self._seen: dict[str, Point] = {}
+
+    @property
+    def _step(self) -> float:
+        return self._gait.step
 
     @property
     def reachable(self) -> bool:
@@ -59,31 +65,49 @@ class Walk:
 
     def seconds_left(self) -> float:
         """From the start of the next step until he stands still."""
-        legs, remaining, step_seconds = self._legs, self.remaining, self._step / self._speed
-        if remaining < ARRIVED:
-            return turn_seconds(wrap_angle(self._final_yaw(legs.waypoint, legs.heading) - legs.heading))
+        legs, gait, remaining, step_seconds = self._legs, self._gait, self.remaining, self._gait.seconds
+        if remaining < ARRIVED or self._steps_left <= 0:
+            return self._must_jump * step_seconds + turn_seconds(
+                wrap_angle(self._final_yaw(legs.waypoint, legs.heading) - legs.heading)
+            )
         stop = self._path.at(self._stop)
+        closing = 0.0 if gait.kind == "jump" else max(step_seconds, TURN_STEP_SECONDS)
         if remaining < SHUFFLE and legs.advance < SHUFFLE:
             last_turn = wrap_angle(self._final_yaw(stop, legs.heading) - legs.heading)
-            return step_seconds + max(turn_seconds(last_turn), step_seconds)
+            return step_seconds + max(turn_seconds(last_turn), closing)
         setting_off = wrap_angle(yaw_towards(legs.waypoint, self.ahead(self._step)) - legs.heading)
-        last_course = yaw_towards(self._path.at(self._stop - self._step), stop)
+        last_course = (
+            legs.heading if gait.sidling else yaw_towards(self._path.at(self._stop - self._step), stop)
+        )
         last_turn = wrap_angle(self._final_yaw(stop, last_course) - last_course)
         way = remaining + STAIR_RUN * self._path.climb(self._progress, self._stop)
-        steps = math.ceil((way + max(0.6 * self._step - legs.advance, 0.0)) / self._step)
-        turning = turn_seconds(setting_off) * abs(setting_off) / math.tau
-        return steps * step_seconds + turning + max(turn_seconds(last_turn), step_seconds)
+        steps = min(gait.count(way, setting_off, legs.advance), self._steps_left)
+        if gait.halting:
+            step_seconds, closing = step_seconds + closing, 0.0
+        turning = turn_seconds(setting_off) * (1.0 if gait.kind == "jump" else abs(setting_off) / math.tau)
+        return steps * step_seconds + (not gait.sidling) * turning + max(turn_seconds(last_turn), closing)
+
+    def fit(self, seconds: float) -> None:
+        """Takes the lowest speed at which he stands still within that time."""
+        slow, fast, manner, size = SLOWEST, FASTEST, self._action.manner, self._gait.size
+        while fast - slow > 0.02:
+            self._gait = gait_for(manner, speed := (slow + fast) / 2, size)
+            slow, fast = (speed, fast) if self.seconds_left() > seconds - SPARE_SECONDS else (slow, speed)
+        self._gait = gait_for(manner, fast, size)
+        self._longest = 2 * self.seconds_left() + LONGEST_CHASE
 
     def abandon(self) -> None:
-        """Stops after half a step more."""
-        self._facing, self._longest = None, 0.0
+        """Stops as soon as he can in comfort."""
+        self._facing, self._yaw, self._longest, self._must_jump = None, None, 0.0, False
 
     def steer(self, seconds: float) -> Move:
         """The next step, `seconds` after the walk began."""
         elapsed, self._seconds = seconds - self._seconds, seconds
         here, heading = self._legs.waypoint, self._legs.heading
-        step_seconds = self._step / self._speed
-        self.company = None
+        gait, self.company = self._gait, None
+        step_seconds = gait.seconds if gait.kind == "walk" else TURN_STEP_SECONDS
+        if gait.halting and self._legs.advance:
+            return Move(heading, seconds=step_seconds)
         if not self.stopping:
             self._follow_target()
             self._progress = self._path.nearest(here, self._progress, self._progress + 2 * self._step)
@@ -97,7 +121,14 @@ class Walk:
                 if nearest and (move is None or gap_to(nearest, here, move.course, self._step) < CLOSE):
                     self.company = nearest
                 return move or Move(heading, seconds=step_seconds)
+        if self._must_jump:
+            return Move(heading, kind="jump")
         return Move(self._final_yaw(here, heading), seconds=step_seconds)
+
+    def count_step(self) -> None:
+        """The legs have taken a step that covers ground, or a jump."""
+        self._steps_left -= 1
+        self._must_jump = False
 
     def _route_to(self, goal: Point) -> None:
         ground, here = self._surroundings.ground, self._legs.waypoint
@@ -107,7 +138,10 @@ class Walk:
         self._furthest = 0.0
 
     def _follow_target(self) -> None:
-        goal = self._surroundings.place(self._action.target) or self._goal
+        goal = self._surroundings.place(self._action.target)
+        if goal is None:
+            self.abandon()
+            return
         moved = math.dist(goal, self._goal) > max(TARGET_MOVED, 0.15 * self.remaining)
         if moved or self._seconds - max(self._gained, self._routed) > REROUTE_AFTER:
             self._route_to(goal)
@@ -143,13 +177,20 @@ class Walk:
         if self._progress > self._furthest + ARRIVED:
             self._furthest, self._gained = self._progress, self._seconds
         stalled = self._seconds - self._gained
-        out_of_time = self._seconds > self._longest and self._legs.advance < 0.7 * self._step
-        return left < ARRIVED or out_of_time or stalled > (REROUTE_AFTER if left < NEAR_ENOUGH else PATIENCE)
+        out_of_time = self._seconds > self._longest and self._legs.advance < 0.7 * self._walking_step()
+        done = left < ARRIVED or self._steps_left <= 0
+        return done or out_of_time or stalled > (REROUTE_AFTER if left < NEAR_ENOUGH else PATIENCE)
+
+    def _walking_step(self) -> float:
+        return min(self._step, FULL_STEP * self._gait.size) if self._gait.kind == "run" else self._step
 
     def _towards(self, here: Point, stop: float, left: float, people: list[Point]) -> Move | None:
-        legs, step = self._legs, self._step
+        legs, gait = self._legs, self._gait
+        step = gait.length(left, yaw_towards(here, self.ahead(self._step)) - legs.heading)
         if self._seconds > self._longest:
-            step /= 2
+            step = min(step, max(BRAKED * legs.advance, self._walking_step() / 2))
+        elif gait.kind == "jump" or gait.halting:
+            step = left / math.ceil(left / step)
         elif left < 3 * step:  # the last steps share what is left, and the very last is the shortest
             steps = math.ceil(left / step + 0.25)
             step = left if left < 0.75 * step else min(left / (steps - 0.25), step)
@@ -171,11 +212,15 @@ class Walk:
             course = wanted
 
         facing = course
-        if left < SHUFFLE and legs.advance < SHUFFLE:
+        if gait.sidling:
+            facing = self._final_yaw(here, legs.heading)
+        elif left < SHUFFLE and legs.advance < SHUFFLE:
             facing = legs.heading
-        elif course == wanted and left > lead + step / 2:  # the feet turn into a bend before the body
+        elif (
+            course == wanted and gait.kind != "jump" and left > lead + step / 2
+        ):  # the feet turn into a bend before the body
             facing += 0.35 * wrap_angle(yaw_towards(self.ahead(lead), self.ahead(lead + step)) - course)
-        return Move(facing, course, step, self._step / self._speed)
+        return Move(facing, course, step, gait.seconds, gait.kind)
 
     def _straight_ahead(self, here: Point, course: float, left: float) -> float:
         distance = min(left, FORESIGHT)
@@ -185,10 +230,10 @@ class Walk:
 
     def _final_yaw(self, at: Point, otherwise: float) -> float:
         target = self._surroundings.sight(self._facing) if self._facing else None
-        if target is None or flat_distance(at, target) < SHUFFLE / 2 or self._out_of_patience():
+        yaw = yaw_towards(at, target) if target and flat_distance(at, target) >= SHUFFLE / 2 else self._yaw
+        if yaw is None or self._out_of_patience():
             return otherwise
-        yaw = yaw_towards(at, target)
-        return yaw if abs(wrap_angle(yaw - otherwise)) >= LEAST_TURN else otherwise
+        return yaw if yaw == self._yaw or abs(wrap_angle(yaw - otherwise)) >= LEAST_TURN else otherwise
 
     def _out_of_patience(self) -> bool:
         """Someone who keeps circling him must not keep the walk from ending."""
