@@ -1,6 +1,7 @@
 """Loading the scripts that a site's features name."""
 
 from vrguide.bml.actions import Speech
+from vrguide.bml.readers.files import read_file
 from vrguide.bml.reading import Reading
 from vrguide.errors import InputError
 from vrguide.site.problems import Problem, refuse_errors
@@ -14,8 +15,6 @@ def read_scripts(site: Site) -> dict[str, Reading]:
     for feature in site.features.values():
         try:
             if feature.script:
-                from vrguide.bml.readers.files import read_file
-
                 scripts[feature.id] = read_file(feature.script, (site.file.parent,))
         except InputError as error:
             problems.append(Problem.of(error))

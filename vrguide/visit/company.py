@@ -163,7 +163,7 @@ class Company:
 
     def _point_of(self, thing: Named | Coordinates | None) -> Point | None:
         if not isinstance(thing, Coordinates):
-            return thing and self.places[thing.name]
+            return self.places[thing.name] if thing else None
         if thing.y is None:
             return spots.footing(self.ground, (thing.x, self._ego.feet[1], thing.z))
         return thing.x, thing.y, thing.z

@@ -14,7 +14,7 @@ from vrguide.visit.playscript import Playscript
 from vrguide.visit.stagehand import Stagehand
 from vrguide.visit.troupe import Troupe
 
-_NOTICE = 12.0  # metres outside a feature's zones at which its scene is first set
+_NOTICE = 25.0  # metres outside a feature's zones at which its scene is first set
 _CLAUSE_WITHIN = 2.0  # seconds for which a speaker may go on once she has left
 
 

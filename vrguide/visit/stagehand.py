@@ -69,7 +69,8 @@ class Stagehand:
                 self._own.remove(name)
 
     def _seen(self, feet: Point) -> bool:
-        return wings.in_view(self._company.ground, self._ego.head, feet)
+        """Whoever is there in the visit's first instant has always been there."""
+        return self._troupe.realizer.now > 0 and wings.in_view(self._company.ground, self._ego.head, feet)
 
 
 def _walk(name: str, to: Placement) -> Reading:

@@ -62,7 +62,8 @@ class Troupe:
                 continue
             cues = self.cues[name] = self.realizer.cues(name)
             body.step(time, cues)
-            self.company.speaking.discard(name)
+            if not any(cue.utterance for cue in cues):
+                self.company.speaking.discard(name)
             for cue in cues:
                 if cue.utterance:
                     self._hear(name, cue.utterance, time)
@@ -92,6 +93,8 @@ class Troupe:
         self.company.speaking.add(name)
         if text := utterance.line.text:
             caption = Caption(self._site.title(name, self._language), text)
+            # An answer takes the place of the caption that it follows.
+            self._captions = {n: kept for n, kept in self._captions.items() if n in self.company.speaking}
             self._captions[name] = caption, time + _CAPTION_LINGERS
 
     def _destroy(self, name: str) -> Refusal | None:

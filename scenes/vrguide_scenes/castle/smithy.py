@@ -11,6 +11,7 @@ from vrguide_scenes.castle.shapes import barrier, block, lathe, log, tube
 
 SHED = plan.House(plan.SMITHY_CENTRE, plan.SMITHY_YAW_DEG, 5.8, 4.2, 9)
 FORGE, ANVIL = (-1.1, 0.5), (0.4, 3.3)
+ANVIL_YAW_DEG = -47  # the smith stands behind it, half turned from the visitor
 
 
 def build_smithy(builder: Builder) -> None:
@@ -36,11 +37,11 @@ def build_smithy(builder: Builder) -> None:
             _forge(builder)
         with placed(builder, -2.35, 0.6, size=(0.7, 1.6)):
             _bellows(builder)
-        with placed(builder, *ANVIL, size=(0.6, 0.55)):
+        with placed(builder, *ANVIL, ANVIL_YAW_DEG, size=(0.6, 0.3)):
             _anvil(builder)
         with placed(builder, 1.4, -1.45, size=(2.3, 0.8)):
             _workbench(builder)
-        with placed(builder, 1.65, 2.9, size=(0.7, 0.7)):
+        with placed(builder, 1.85, 2.7, size=(0.7, 0.7)):
             props.barrel(builder, 0.52, 0.38, water=True)
         with placed(builder, -4.25, 1.7, size=(1.8, 0.8)):
             props.woodpile(builder, 9, 6)
@@ -114,16 +115,15 @@ def _hammer(builder: Builder) -> None:
 
 
 def _anvil(builder: Builder) -> None:
-    props.stump(builder, 0.6)
-    for y, size in (0.63, (0.28, 0.07, 0.2)), (0.72, (0.18, 0.14, 0.13)), (0.83, (0.36, 0.1, 0.16)):
+    """The hot iron lies where the smith's hammer falls."""
+    props.stump(builder, 0.54)
+    for y, size in (0.57, (0.28, 0.07, 0.2)), (0.66, (0.18, 0.14, 0.13)), (0.77, (0.36, 0.1, 0.16)):
         block(builder, "iron", (0, y, 0), size, 1, bevel=0.011)
     tube(
-        builder, "iron", [(0.17, 0.83, 0), (0.29, 0.84, 0), (0.42, 0.86, 0)], [0.05, 0.036, 0.004], 1, sides=8
+        builder, "iron", [(0.17, 0.77, 0), (0.29, 0.78, 0), (0.42, 0.8, 0)], [0.05, 0.036, 0.004], 1, sides=8
     )
-    tube(builder, "ember", [(0.06, 0.89, 0.05), (0.03, 0.89, -0.1)], [0.006, 0.014], 1, sides=4)
-    tube(builder, "iron", [(0.03, 0.89, -0.1), (0, 0.89, -0.26)], 0.012, 1, sides=4)
-    with builder.at((-0.1, 0.88, 0), 200):
-        _hammer(builder)
+    tube(builder, "ember", [(-0.09, 0.83, 0.04), (0.06, 0.83, -0.01)], [0.006, 0.016], 1, sides=4)
+    tube(builder, "iron", [(0.06, 0.83, -0.01), (0.22, 0.83, -0.07)], 0.012, 1, sides=4)
 
 
 def _workbench(builder: Builder) -> None:

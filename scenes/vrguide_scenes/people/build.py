@@ -15,6 +15,7 @@ from vrguide_scenes.people.figure import Figure
 from vrguide_scenes.people.garments import dress
 from vrguide_scenes.people.gear import gird
 from vrguide_scenes.people.hair import hair, hair_material
+from vrguide_scenes.people.hammer import clenched, hammer
 from vrguide_scenes.people.head import Head
 from vrguide_scenes.people.helmet import helmet
 from vrguide_scenes.people.legwear import dress_legs
@@ -51,9 +52,11 @@ def build_person(person: Person, report: Callable[[str, float], None]) -> Model:
     occluder = Occluder([*clothes, *eyeballs, face_canvas.patch, limb_canvas.patch])
     face, face_material = skin.paint_face(face_canvas, head, occluder)
     limbs, limb_material = skin.paint_limbs(limb_canvas, figure, occluder)
+    limbs = clenched(limbs, figure) if outfit.hammer else limbs
     report("Growing the hair", 0.75)
     patches = [face, limbs, *eyeballs, *mouth(head), *hair(head)]
     patches += [_worn(patch, figure, occluder) for patch in clothes]
+    patches += hammer(figure) if outfit.hammer else []
     report("Rigging", 0.85)
     materials = [face_material, limb_material, eye_material(figure), MOUTH, hair_material(person.hair)]
     materials += [make() for name, make in TILING.items() if any(patch.material == name for patch in clothes)]

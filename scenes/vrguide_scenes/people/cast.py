@@ -79,6 +79,7 @@ SMITH = Person(
         hose=(0.3, 0.31, 0.33),
         leather=(0.27, 0.2, 0.15),
         apron=(0.37, 0.27, 0.19),
+        hammer=True,
     ),
     seed=2,
 )

@@ -48,6 +48,7 @@ class Outfit:
     hauberk: bool = False
     helmet: bool = False
     sword: bool = False
+    hammer: bool = False  # in his right fist, which never opens
 
 
 @dataclass(frozen=True, slots=True)
