@@ -9,7 +9,7 @@ from typing import TypeVar
 
 from vrguide.bml.readers.limits import FARTHEST, LONGEST, LONGEST_VALUE
 from vrguide.bml.readers.nodes import Node, key
-from vrguide.bml.readers.origin import Fault, Scope, shown
+from vrguide.bml.readers.origin import Fault, Scope, likely_unit, shown
 from vrguide.bml.timing import Failure
 from vrguide.errors import suggest
 
@@ -146,7 +146,8 @@ class Attributes:
             return value
         if max(map(abs, numbers)) > FARTHEST:
             raise Fault(f'"{shown(value)}" is too far away. Keep coordinates within {FARTHEST:,.0f}.')
-        return " ".join(f"{number * self.scope.origin.unit:.10g}" for number in numbers)
+        unit = self.scope.origin.unit or likely_unit(numbers)
+        return " ".join(f"{number * unit:.10g}" for number in numbers)
 
     def overlook(self, *names: str) -> None:
         """Attributes that tune another realizer, and mean nothing here."""

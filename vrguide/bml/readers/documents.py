@@ -60,7 +60,7 @@ def _blocks_in(parent: Node, strays: list[tuple[Node, Node | str]]) -> Iterator[
     for item in parent.content:
         if isinstance(item, str):
             strays += [(parent, item)] if item.strip() else []
-        elif item.name in BLOCKS or item.name in _NOT_BML:
+        elif item.name in _NOT_BML or (item.name in BLOCKS and not _is_script(item)):
             yield item
         else:
             known = len(strays)
@@ -68,6 +68,13 @@ def _blocks_in(parent: Node, strays: list[tuple[Node, Node | str]]) -> Iterator[
                 yield from inside
             else:
                 strays[known:] = [(parent, item)]
+
+
+def _is_script(node: Node) -> bool:
+    """Even a <bml> or an <act> may be the root of one."""
+    if node.fault or node.name == "block":
+        return False
+    return any(map(_is_script, node.named("bml"))) or any(one.family == "vgs" for one in node.named("block"))
 
 
 def _as_block(root: Node) -> Node:

@@ -2,27 +2,53 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
-
-from vrguide.files import find_file
 
 _MOST_STEPS = 12
 
 
-def find_inside(folders: Iterable[Path], name: str, suffixes: Iterable[str] = ("",)) -> Path | None:
-    return next((path for path in candidates(folders, name, suffixes) if path.is_file()), None)
+@dataclass(frozen=True, slots=True)
+class Folders:
+    roots: tuple[Path, ...] = ()
+    _listings: dict[Path, dict[str, str]] = field(default_factory=dict)  # each folder is listed once
 
+    def led_by(self, *inner: Path) -> "Folders":
+        """The same, with those searched first."""
+        return Folders(tuple(dict.fromkeys((*inner, *self.roots))), self._listings)
 
-def candidates(folders: Iterable[Path], name: str, suffixes: Iterable[str] = ("",)) -> Iterator[Path]:
-    """Paths were written for another machine's folders, so ever shorter endings of the name are tried."""
-    steps = PurePosixPath(name.replace("\\", "/")).parts[-_MOST_STEPS:]
-    roots = [folder.resolve() for folder in folders]
-    for skipped, step in enumerate(steps):
-        if "/" in step or ":" in step:  # a root or a drive
-            continue
-        for root in roots:
-            for suffix in suffixes:
-                with suppress(OSError, ValueError, RuntimeError):
-                    path = find_file(root, "/".join(steps[skipped:]) + suffix).resolve()
-                    if any(map(path.is_relative_to, roots)) and path.exists():
-                        yield path
+    def file(self, name: str, suffixes: tuple[str, ...] = ("",)) -> Path | None:
+        return next(filter(Path.is_file, self._matches(name, suffixes)), None)
+
+    def folder(self, name: str) -> Path | None:
+        return next(filter(Path.is_dir, self._matches(name, ("",))), None)
+
+    def _matches(self, name: str, suffixes: tuple[str, ...]) -> Iterator[Path]:
+        """In any letter case. Paths were written for another machine, so ever shorter endings are tried."""
+        steps = PurePosixPath(name.replace("\\", "/")).parts[-_MOST_STEPS:]
+        for skipped in range(len(steps)):
+            for root in self.roots:
+                if (folder := self._walk(root, steps[skipped:-1])) is not None:
+                    found = (self._walk(folder, [steps[-1] + suffix]) for suffix in suffixes)
+                    yield from self._inside(filter(None, found))
+
+    def _walk(self, path: Path, steps: Iterable[str]) -> Path | None:
+        for step in steps:
+            if path not in self._listings:
+                names: list[str] = []
+                with suppress(OSError, ValueError):
+                    names = sorted(entry.name for entry in path.iterdir())
+                self._listings[path] = {name.casefold(): name for name in names} | {n: n for n in names}
+            listing = self._listings[path]
+            if (name := listing.get(step) or listing.get(step.casefold())) is None:
+                return None
+            path /= name
+        return path
+
+    def _inside(self, paths: Iterable[Path]) -> Iterator[Path]:
+        """A link may lead out."""
+        for path in paths:
+            with suppress(OSError, RuntimeError):
+                real = path.resolve(strict=True)
+                if any(real.is_relative_to(root.resolve()) for root in self.roots):
+                    yield real

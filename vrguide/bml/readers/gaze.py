@@ -6,7 +6,7 @@ from typing import Literal, get_args
 
 from vrguide.bml.actions import Action, Gaze, GazeJoint, GazeKey, Halt, HeadDirection, Influence, Saccade
 from vrguide.bml.readers.attributes import Attributes, as_number, as_numbers, spellings
-from vrguide.bml.readers.origin import Fault, shown
+from vrguide.bml.readers.origin import Fault, likely_unit, shown
 
 # The schema and the prose of BML 1.0 name three of these differently.
 _INFLUENCES: dict[str, Influence] = spellings(get_args(Influence))
@@ -20,7 +20,6 @@ _BEARINGS = {name: eighth * math.tau / 8 for eighth, name in enumerate(_DIRECTIO
 _AVERTED = {"AT": False, "AWAY": True, "AVERT": True}
 _MODES: dict[str, Literal["TALK", "LISTEN", "THINK"]] = spellings(("TALK", "LISTEN", "THINK"))
 _ASIDE = math.radians(30)  # of an older gaze that is turned aside without an angle
-_TALLEST = 10.0  # a point higher than this is in centimetres
 
 
 def read_gaze(attributes: Attributes) -> Action:
@@ -87,9 +86,7 @@ def read_saccade(attributes: Attributes) -> Action:
 def _position(attributes: Attributes) -> str | None:
     written = attributes.target("sbm:target-pos")
     numbers = as_numbers(written) if written else None
-    if numbers and len(numbers) == 3 and numbers[1] > _TALLEST:
-        return " ".join(f"{number / 100:g}" for number in numbers)
-    return written
+    return " ".join(f"{number * likely_unit(numbers):g}" for number in numbers) if numbers else written
 
 
 def _joint_range(attributes: Attributes) -> tuple[GazeJoint, ...]:

@@ -2,7 +2,7 @@
 
 MOST_BYTES = 16_000_000  # in one file or message, with all that it includes
 MOST_ELEMENTS = 500_000
-MOST_BLOCKS = 50_000
+MOST_BLOCKS = 25_000
 MOST_WARNINGS = 25_000
 MOST_BREAKS = 50  # places where the XML is broken: each makes the parser start again
 DEEPEST = 64  # elements inside each other

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from functools import lru_cache
+from itertools import islice
 
 from vrguide.bml.block import CORE, VGS
 from vrguide.bml.readers.origin import Fault
@@ -19,6 +20,7 @@ _FAMILIES = {
     "http://ict.usc.edu": "sbm",
 }
 _USUAL_PREFIXES = {family: family for family in _FAMILIES.values()} | {"bml": "", "greta": ""}
+_MOST_NAMESPACES = 100
 _ALWAYS_PREFIXED = ("vgs:priority", "vgs:text")  # the bare names mean something else in other dialects
 
 
@@ -87,8 +89,7 @@ class Node:
             # Each draft had a namespace of its own.
             declared[prefix] = VGS if prefix == "vgs" else ""
         if declared:
-            inherited = list(self.namespaces.items())[-50:]
-            self.namespaces = dict(inherited) | declared
+            self.namespaces = dict(islice(self.namespaces.items(), _MOST_NAMESPACES)) | declared
         self.written = others
         self.values = {self.key_of(name): value for name, value in others.items()}
 

@@ -1,15 +1,16 @@
 """Where text comes from, and the faults that are found in it."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from pathlib import Path
-from typing import TYPE_CHECKING
 
+from vrguide.bml.actions import Speech
 from vrguide.bml.feedback import Warned
+from vrguide.bml.readers.folders import Folders
 from vrguide.bml.timing import Failure
 
-if TYPE_CHECKING:
-    from vrguide.bml.readers.nodes import Node
+_ROOM = 10.0  # metres
 
 
 class Dialect(Enum):
@@ -33,10 +34,10 @@ class Fault(Exception):
 @dataclass(slots=True)
 class Origin:
     source: str = ""
-    folders: tuple[Path, ...] = ()  # the only places where other files are looked for
-    unit: float = 1.0  # metres, of its coordinates
+    folders: Folders = field(default_factory=Folders)
+    unit: float | None = 1.0  # metres, of its coordinates; None if each has to be judged by its size
     warnings: list[Warned] = field(default_factory=list)
-    side_files: dict[Path, "Node"] = field(default_factory=dict)  # each is parsed once
+    recordings: dict[Path, Speech] = field(default_factory=dict)  # by sound or side file: each is read once
 
     def warn(
         self,
@@ -63,6 +64,11 @@ class Scope:
     origin: Origin
     block: str
     dialect: Dialect
+
+
+def likely_unit(coordinates: Iterable[float]) -> float:
+    """Metres. SmartBody's people are about 200 units tall, unless the scene is too small for that."""
+    return 0.01 if any(abs(coordinate) > _ROOM for coordinate in coordinates) else 1.0
 
 
 def shown(text: str) -> str:

@@ -33,6 +33,7 @@ class Parts:
         self._side = block if is_side_file(block) else None
         self._actions: dict[str, Action | None] = {}
         self._nodes: dict[str, Node] = {}
+        self._numbers: dict[str, int] = {}  # the next for each stem of a made-up id
         parts = list(self._unwrapped(block, required=False))
         if len(parts) > MOST_PARTS:
             raise Fault(f"the block has more than {MOST_PARTS} parts. Split it.")
@@ -81,9 +82,11 @@ class Parts:
         written, name = attributes.node.get("id"), attributes.part
         if name and name == written and name not in self._actions:
             return name
-        stem, number = f"{name}_" if name else as_id(attributes.node.name), 2 if name else 1
+        stem = f"{name}_" if name else as_id(attributes.node.name)
+        number = self._numbers.get(stem, 2 if name else 1)
         while not name or name in self._taken or name in self._actions:
             name, number = f"{stem}{number}", number + 1
+        self._numbers[stem] = number
         if written and self._scope.dialect is Dialect.CORE:
             cause = "is used twice" if written in self._actions else 'has a space, colon or plus, or is "bml"'
             attributes.part = name

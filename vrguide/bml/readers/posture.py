@@ -5,7 +5,7 @@ from typing import get_args
 
 from vrguide.bml.actions import Action, BodyPart, Gaze, Halt, Locomotion, Posture, Stance
 from vrguide.bml.readers.attributes import Attributes, Missing, as_number, spellings
-from vrguide.bml.readers.origin import shown
+from vrguide.bml.readers.origin import likely_unit, shown
 
 _STANCES: dict[str, Stance] = spellings(get_args(Stance))
 _STANCES |= {"STAND": "STANDING", "SIT": "SITTING", "CROUCH": "CROUCHING", "LIE": "LYING"}
@@ -52,8 +52,7 @@ def read_locomotion(attributes: Attributes) -> Action:
     """A <vgs:walk> with no target stops the walk."""
     target = attributes.target("target", "approach")
     manner = attributes.word("manner").removeprefix("SBM:") or "WALK"
-    unit = attributes.scope.origin.unit
-    proximity = attributes.number(0, 1000 / unit, "vgs:proximity", "proxemics")
+    proximity = attributes.number(0, 1000, "vgs:proximity", "proxemics")
     speed = attributes.number(0.1, 6, "vgs:speed")
     steps = attributes.number(1, 1000, "sbm:numsteps")
     facing = attributes.optional("vgs:facing", "face")
@@ -67,7 +66,7 @@ def read_locomotion(attributes: Attributes) -> Action:
     return Locomotion(
         target,
         manner,
-        proximity and proximity * unit,
+        proximity and proximity * (attributes.scope.origin.unit or likely_unit([proximity])),
         attributes.target("vgs:facing", "face") if degrees is None else None,
         speed,
         step_free,

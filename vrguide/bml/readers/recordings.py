@@ -8,7 +8,6 @@ from pathlib import Path
 from vrguide.bml.actions import Speech
 from vrguide.bml.readers import visemes
 from vrguide.bml.readers.attributes import Attributes
-from vrguide.bml.readers.folders import find_inside
 from vrguide.bml.readers.limits import MOST_SIDE_BYTES
 from vrguide.bml.readers.markup import parse
 from vrguide.bml.readers.nodes import Node
@@ -29,7 +28,7 @@ def stem_of(ref: str) -> str:
 
 def find_sound(ref: str, attributes: Attributes) -> Path | None:
     folders, stem = attributes.scope.origin.folders, stem_of(ref)
-    return find_inside(folders, stem, SOUND_SUFFIXES if stem == ref else (ref[len(stem) :],))
+    return folders.file(stem, SOUND_SUFFIXES if stem == ref else (ref[len(stem) :],))
 
 
 def is_side_file(block: Node) -> bool:
@@ -46,22 +45,9 @@ def recorded(
     asked: Speech, ref: str, sound: Path | None, attributes: Attributes, side: Node | None
 ) -> Speech:
     """The speech as it was recorded. Without a `sound`, a side file still gives words and markers."""
-    if side is None:
-        side, attributes = _open_side_file(ref, sound, attributes)
-    if side is None:
-        return replace(asked, recording=Recording(str(sound))) if sound else asked
-    speech = next(iter(side.named("speech")), None)
-    transcript = Transcript(speech, attributes) if speech else None
-    heard = transcript.speech() if transcript else Speech("")
-    length = _length(sound) if sound else None
-    words = _word_spans(heard, transcript.times) if transcript else ()
-    if words and words[-1].end > (length or _LONGEST_RECORDING) + _SLACK:
-        attributes.warn("its words go on after the recording. Give their times in seconds.", line=side.line)
-        words = ()
-    phonemes = _phonemes(side, length, attributes)
-    merged = with_markers_of(heard, asked) if heard.text else asked
-    recording = Recording(str(sound), words, phonemes) if sound else None
-    return replace(merged, language=asked.language, recording=recording)
+    heard = _heard(side, sound, attributes) if side else _heard_in_side_file(ref, sound, attributes)
+    speech = with_markers_of(heard, asked) if heard.text else asked
+    return replace(speech, language=asked.language, recording=heard.recording)
 
 
 def with_markers_of(speech: Speech, other: Speech) -> Speech:
@@ -75,26 +61,40 @@ def with_markers_of(speech: Speech, other: Speech) -> Speech:
     return replace(speech, markers=tuple(markers))
 
 
-def _open_side_file(ref: str, sound: Path | None, attributes: Attributes) -> tuple[Node | None, Attributes]:
-    """Its <bml>, and attributes whose warnings name that file."""
+def _heard_in_side_file(ref: str, sound: Path | None, attributes: Attributes) -> Speech:
     scope = attributes.scope
-    path = find_inside([sound.parent], f"{sound.stem}.bml") if sound else None
-    if (path := path or find_inside(scope.origin.folders, f"{stem_of(ref)}.bml")) is None:
-        return None, attributes
+    folders = scope.origin.folders.led_by(sound.parent) if sound else scope.origin.folders
+    path = folders.file(f"{sound.stem if sound else stem_of(ref)}.bml")
+    alone = Speech("", recording=Recording(str(sound)) if sound else None)
+    if path is None or path == Path(scope.origin.source).absolute():
+        return alone
     origin = replace(scope.origin, source=str(path))
-    try:
-        if (root := origin.side_files.get(path)) is None:
-            root = origin.side_files[path] = parse(decode(read_bytes(path, MOST_SIDE_BYTES)), origin)
-        side = next((node for node in root.descendants() if node.name == "bml"), None)
-        if side is None or side.fault:
-            raise (side and side.fault) or Fault("this is no side file. Put its timing in a <bml>.")
-    except InputError as error:
-        attributes.warn(str(error))
-    except Fault as fault:
-        origin.warn(fault.line or 1, str(fault), fault.kind, scope.block, attributes.part)
-    else:
-        return side, Attributes(side, replace(scope, origin=origin), attributes.part)
-    return None, attributes
+    if (file := sound or path) not in origin.recordings:
+        origin.recordings[file] = alone
+        try:
+            root = parse(decode(read_bytes(path, MOST_SIDE_BYTES)), origin)
+            side = next((node for node in root.descendants() if node.name == "bml"), None)
+            if side is None or side.fault:
+                raise (side and side.fault) or Fault("this is no side file. Put its timing in a <bml>.")
+            in_side_file = Attributes(side, replace(scope, origin=origin), attributes.part)
+            origin.recordings[file] = _heard(side, sound, in_side_file)
+        except InputError as error:
+            attributes.warn(str(error))
+        except Fault as fault:
+            origin.warn(fault.line or 1, str(fault), fault.kind, scope.block, attributes.part)
+    return origin.recordings[file]
+
+
+def _heard(side: Node, sound: Path | None, attributes: Attributes) -> Speech:
+    transcripts = [Transcript(speech, attributes) for speech in side.named("speech")[:1]]
+    heard = transcripts[0].speech() if transcripts else Speech("")
+    words = _word_spans(heard, transcripts[0].times) if transcripts else ()
+    length = _length(sound) if sound else None
+    if words and words[-1].end > (length or _LONGEST_RECORDING) + _SLACK:
+        attributes.warn("its words go on after the recording. Give their times in seconds.", line=side.line)
+        words = ()
+    phonemes = _phonemes(side, length, attributes)
+    return replace(heard, recording=Recording(str(sound), words, phonemes) if sound else None)
 
 
 def _word_spans(speech: Speech, times: dict[str, float]) -> tuple[Span, ...]:

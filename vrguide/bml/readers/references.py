@@ -53,7 +53,7 @@ class References:
             return Moment(name, point, offset)
         if name in (BLOCK, "act", self._scope.block):
             return Moment(BLOCK, point.lower(), offset)
-        return Moment(name, point, offset) if point == "relax" else Moment(BLOCK, point.lower(), offset, name)
+        return Moment(BLOCK, point.lower(), offset, name)
 
     def _point(self, name: str, written: str) -> str:
         action, point = self._actions[name], POINTS.get(key(written))

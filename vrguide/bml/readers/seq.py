@@ -9,7 +9,7 @@ from vrguide.bml.actions import Place, StageAction
 from vrguide.bml.block import Behaviour, Block, Moment
 from vrguide.bml.readers.blocks import Ids
 from vrguide.bml.readers.documents import is_overwhelmed, read_document
-from vrguide.bml.readers.folders import candidates
+from vrguide.bml.readers.folders import Folders
 from vrguide.bml.readers.limits import MOST_BLOCKS
 from vrguide.bml.readers.markup import parse
 from vrguide.bml.readers.origin import Fault, Origin, shown
@@ -26,7 +26,7 @@ _MOST_FOLDERS = 10
 
 
 def read_seq(text: str, source: str = "", *, folders: Iterable[Path] = ()) -> Reading:
-    origin, includes = Origin(source, tuple(folders)), Includes()
+    origin, includes = Origin(source, Folders(tuple(folders))), Includes()
     try:
         commands = sorted(includes.commands(text, origin), key=lambda command: command.time)
         if not commands and not origin.warnings:
@@ -40,7 +40,7 @@ def read_seq(text: str, source: str = "", *, folders: Iterable[Path] = ()) -> Re
 
 
 class _Console:
-    def __init__(self, includes: Includes, unit: float) -> None:
+    def __init__(self, includes: Includes, unit: float | None) -> None:
         self._includes, self._unit, self._ids = includes, unit, Ids()
         self._tested: str | None = None  # the character of a `test bml` that names none
         self._voices: tuple[Path, ...] = ()  # folders of recordings
@@ -66,7 +66,7 @@ class _Console:
             return self._test(command, command.rest if command.verb == "bml" else rest)
         if command.verb in _REQUESTS:
             return self._request(command)
-        if action := stage_action(command, self._unit):
+        if action := stage_action(command, self._unit or 1.0):
             return [self._staged(command, action)]
         if command.verb == "echo" or (command.verb == "set" and self._set(command)):
             return []
@@ -82,9 +82,8 @@ class _Console:
             case ["test", "recipient" | "recip", _]:
                 pass
             case ["character" | "char", _, "voice", "audiofile", _, *_]:
-                found = candidates(command.origin.folders, " ".join(words[4:]).strip('"'))
-                folders = [path for path in found if path.is_dir()][:1]
-                self._voices = tuple(dict.fromkeys((*folders, *self._voices)))[:_MOST_FOLDERS]
+                if folder := command.origin.folders.folder(" ".join(words[4:]).strip('"')):
+                    self._voices = (folder, *self._voices)[:_MOST_FOLDERS]
             case _:
                 return False
         return True
@@ -121,7 +120,7 @@ class _Console:
         return [replace(block, actor=words[0]) for block in blocks]
 
     def _xml(self, text: str, origin: Origin, line: int, name: str | None) -> list[Block]:
-        origin = replace(origin, unit=self._unit, folders=(*self._voices, *origin.folders))
+        origin = replace(origin, unit=self._unit, folders=origin.folders.led_by(*self._voices))
         return read_document(parse(text, origin, line), origin, self._ids, name)
 
     def _staged(self, command: Command, action: StageAction) -> Block:

@@ -6,7 +6,6 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from vrguide.bml.readers.attributes import as_number
-from vrguide.bml.readers.folders import find_inside
 from vrguide.bml.readers.limits import DEEPEST_INCLUDE, LONGEST, MOST_BLOCKS, MOST_BYTES, MOST_INCLUDES
 from vrguide.bml.readers.origin import Fault, Origin, shown
 from vrguide.bml.timing import Failure
@@ -42,7 +41,7 @@ class Includes:
         if self._files > MOST_INCLUDES or self._characters > MOST_BYTES:
             limits = f"{MOST_INCLUDES} files or {MOST_BYTES / 1e6:g} MB"
             raise Fault(f"the sequence includes more than {limits}. Split it.", fatal=True)
-        if (path := find_inside(origin.folders, name, suffixes)) is None:
+        if (path := origin.folders.file(name, suffixes)) is None:
             message = (
                 f'there is no file "{shown(name)}". Put it beside the sequence, or in a folder below it.'
             )
@@ -52,14 +51,13 @@ class Includes:
         except InputError as error:
             raise Fault(str(error)) from None
         self._characters += len(text)
-        folders = tuple(dict.fromkeys((path.parent, *origin.folders)))
-        return replace(origin, source=str(path), folders=folders), text
+        return replace(origin, source=str(path), folders=origin.folders.led_by(path.parent)), text
 
     def commands(
         self, text: str, origin: Origin, start: float = 0.0, above: tuple[Path, ...] = ()
     ) -> Iterator[Command]:
         """In the order written. Raises a fault if there are too many."""
-        above = (*above, Path(origin.source).resolve() if origin.folders else Path())
+        above = (*above, Path(origin.source).resolve() if origin.folders.roots else Path())
         for number, line in enumerate(text.split("\n"), 1):
             if not (line := line.strip()) or line.startswith("#"):
                 continue

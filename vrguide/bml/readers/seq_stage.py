@@ -7,22 +7,21 @@ from contextlib import suppress
 from vrguide.bml.actions import Create, Destroy, Place, StageAction
 from vrguide.bml.readers.attributes import as_number
 from vrguide.bml.readers.limits import FARTHEST
-from vrguide.bml.readers.origin import Fault, shown
+from vrguide.bml.readers.origin import Fault, likely_unit, shown
 from vrguide.bml.readers.seq_lines import Command
 
-_ROOM = 10.0  # a scene that reaches no farther than this is in metres
 _AXES = {"x": "x", "y": "y", "z": "z", "xyz": "xyz", "h": "h", "yaw": "h", "hpr": "hpr"}
 _AXES |= {"p": "p", "pitch": "p", "r": "r", "roll": "r"}
 
 
-def unit_of(commands: Iterable[Command]) -> float:
-    """Metres. SmartBody's people are about 200 units tall, unless the whole scene is too small for that."""
-    reach = 0.0
+def unit_of(commands: Iterable[Command]) -> float | None:
+    """Metres; None if nothing is placed."""
+    coordinates: list[float] = []
     for command in commands:
         with suppress(Fault):
             if isinstance(action := stage_action(command, 1.0, grounded=False), Place):
-                reach = max(reach, *(abs(coordinate or 0.0) for coordinate in action.position))
-    return 1.0 if 0 < reach <= _ROOM else 0.01
+                coordinates += filter(None, action.position)
+    return likely_unit(coordinates) if coordinates else None
 
 
 def stage_action(command: Command, unit: float, *, grounded: bool = True) -> StageAction | None:

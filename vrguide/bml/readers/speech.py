@@ -8,7 +8,7 @@ from vrguide.bml.actions import Speech
 from vrguide.bml.readers.attributes import Attributes, Missing, as_number
 from vrguide.bml.readers.limits import MOST_CHARACTERS
 from vrguide.bml.readers.nodes import Node
-from vrguide.bml.readers.origin import Fault, shown
+from vrguide.bml.readers.origin import shown
 from vrguide.bml.readers.recordings import find_sound, recorded, stem_of, with_markers_of
 from vrguide.bml.readers.transcript import Transcript
 from vrguide.bml.timing import Failure
@@ -60,12 +60,9 @@ def _named_sound(description: Node) -> str | None:
 
 def _from_recording(asked: Speech, ref: str, attributes: Attributes, side: Node | None) -> Speech:
     sound = find_sound(ref, attributes)
-    try:
-        speech = recorded(asked, ref, sound, attributes, side)
-    except Fault as fault:
-        raise Fault(f'the side file of "{shown(ref)}": {fault}', fault.kind) from None
+    speech = recorded(asked, ref, sound, attributes, side)
     if sound is None:
-        folders = attributes.scope.origin.folders
+        folders = attributes.scope.origin.folders.roots
         remedy = (
             f"Put the sound file in {folders[0]}." if folders else "Play it from a file beside the sound."
         )

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from vrguide.bml.readers.blocks import Ids
 from vrguide.bml.readers.documents import read_document
+from vrguide.bml.readers.folders import Folders
 from vrguide.bml.readers.limits import MOST_BYTES
 from vrguide.bml.readers.markup import parse
 from vrguide.bml.readers.origin import Fault, Origin
@@ -18,7 +19,7 @@ def read_bml(
 
     Recordings and their side files are looked for only inside the `folders`.
     """
-    origin = Origin(source, tuple(folders))
+    origin = Origin(source, Folders(tuple(folders)))
     if len(text) > MOST_BYTES:
         origin.refuse(1, Fault(f"it is larger than {MOST_BYTES / 1e6:g} MB. Split it."), name or "")
         return Reading((), tuple(origin.warnings))

@@ -1,7 +1,6 @@
 """The times of one behaviour: its sync attributes, and the lengths that SmartBody writes instead."""
 
 from dataclasses import replace
-from itertools import pairwise
 
 from vrguide.bml.actions import PEAKED, STROKED, Action, Speech, Wait
 from vrguide.bml.block import BLOCK, Behaviour, Constraint, Moment, Relation
@@ -14,7 +13,6 @@ from vrguide.bml.timing import Failure
 from vrguide.errors import suggest
 
 _LENGTHS = frozenset({"duration", "rampup", "rampdown", "prestrokehold", "poststrokehold"})
-_PREPARATION = 0.6  # seconds for a movement that is to be ready as its block begins
 
 
 def read_times(
@@ -35,8 +33,6 @@ def read_times(
             )
         elif not _lacks_marker(attributes, other, references):
             equal.append(Relation(own, other))
-    if attributes.scope.dialect is not Dialect.CORE and len(points.own) > 2:
-        equal = _without_jumps(equal)
     if not _LENGTHS.isdisjoint(attributes.node.values) and not isinstance(action, Wait | Speech):
         equal += _lengths(attributes, points, [points.own.index(point) for point in written])
     return equal, bounds
@@ -46,12 +42,9 @@ def with_lead(
     behaviours: list[Behaviour], constraints: list[Constraint]
 ) -> tuple[list[Behaviour], list[Constraint]]:
     """Greta counts from the first word, and moves before it. Here all numbers move up to make room."""
-    lead = 0.0
-    for behaviour in behaviours:
-        if behaviour.relations and _is_number(first := behaviour.relations[0].second):
-            unprepared = behaviour.relations[0].first.point not in ("start", "end") and first.offset < 0.1
-            lead = max(lead, unprepared * _PREPARATION - first.offset)
-    if lead == 0:
+    written = (relation.second for behaviour in behaviours for relation in behaviour.relations)
+    lead = -min((moment.offset for moment in written if _is_number(moment)), default=0.0)
+    if lead <= 0:
         return behaviours, constraints
 
     def moved(relations: tuple[Relation, ...]) -> tuple[Relation, ...]:
@@ -82,16 +75,6 @@ def _lacks_marker(attributes: Attributes, moment: Moment, references: References
         f'there is no "{moment}", so that time is ignored. {remedy}', Failure.IMPOSSIBLE_TO_SCHEDULE
     )
     return True
-
-
-def _without_jumps(relations: list[Relation]) -> list[Relation]:
-    """Older files write `ready` with `start`, or `relax` with `end`, for "as fast as you can"."""
-    jumps = {
-        later.first.point if earlier.first.point == "start" else earlier.first.point
-        for earlier, later in pairwise(relations)
-        if earlier.second == later.second and (earlier.first.point == "start") != (later.first.point == "end")
-    }
-    return [relation for relation in relations if relation.first.point not in jumps]
 
 
 def _lengths(attributes: Attributes, points: Points, written: list[int]) -> list[Relation]:
