@@ -108,7 +108,7 @@ class Stage:
         return tuple(self._visit.troupe.actors())
 
     def send(self, bml: str, *, actor: str | None = None) -> list[str]:
-        """Sends a block or a script now, and gives the ids of the blocks that were taken.
+        """Sends a block or a script now, and gives the ids of the blocks that could be read.
 
         With `actor`, every block goes to that character, whichever it names.
         """

@@ -65,12 +65,14 @@ def run(
     station: options.Station = None,
 ) -> None:
     """Take the tour: in a headset, in a window or on site."""
-    from vrguide.app import live, loading, outputs
     from vrguide.app.control.remote import choose_remote
+
+    remote = choose_remote(listen, token_file, vhmsg, scope, station)
+
+    from vrguide.app import live, loading, outputs
     from vrguide.app.onsite.sources import Sources
 
     outputs.check_writable(trace, stats)
-    remote = choose_remote(listen, token_file, vhmsg, scope, station)
     sources = Sources(camera, gps, compass, walk, simulate, record_walk).for_mode(mode)
     programme = loading.choose(site, language, tour, period, on_site=sources is not None)
     session = live.Session(

@@ -49,13 +49,14 @@ def serve(
     stats: options.Stats = None,
 ) -> None:
     """Play the BML that other programs send, in real time."""
-    from vrguide.app import headless, live, outputs, setting
     from vrguide.app.control.remote import choose_remote
 
+    port = "0" if listen is None and vhmsg is None else listen
+    remote = choose_remote(port, token_file, vhmsg, scope, station)
+
+    from vrguide.app import headless, live, outputs, setting
+
     outputs.check_writable(trace, stats)
-    remote = choose_remote(
-        "0" if listen is None and vhmsg is None else listen, token_file, vhmsg, scope, station
-    )
     programme = setting.choose_setting(site, stage, language)
     mode = "desktop" if window else headless.HEADLESS
     live.visit(live.Session(programme, mode, seconds, detail=detail, trace=trace, stats=stats, remote=remote))

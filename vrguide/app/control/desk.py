@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
 
 from vrguide.app.setting import own_folders
 from vrguide.bml.feedback import BlockProgress, Feedback, Warned
@@ -10,10 +11,20 @@ from vrguide.bml.reading import Reading
 from vrguide.errors import InputError
 from vrguide.visit.visit import Visit
 
-MOST_UNFINISHED = 200  # blocks of one sender, so that a flood leaves room for the guide's
+_MOST_OF_ONE, _MOST_OF_ALL = 200, 2000  # unfinished blocks, so that a flood leaves room for others
+_SPARE = 20  # beyond those, for REPLACE
 _MOST_LINES_AWAITED = 200  # REPLACE ends a block, but its speech is still made
 
 Listener = Callable[[Feedback, object], None]  # with the sender whose block it is about, or None
+
+
+@dataclass(slots=True, eq=False)
+class _Claim:
+    """A block that has not ended. Several may have one id, and they play in the order in which they came."""
+
+    sender: object  # None for the visit's own
+    started: bool = False
+    refused: bool = False
 
 
 class Desk:
@@ -23,24 +34,28 @@ class Desk:
         self.listeners: list[Listener] = []
         self._visit = visit
         self._folders = own_folders(visit.venue.site)
-        self._senders: dict[str, object] = {}  # by block; None for the visit's own
+        self._claims: dict[str, list[_Claim]] = {}  # by block
         self._held: list[Feedback] | None = None
 
     def characters(self) -> list[str]:
         return list(self._visit.troupe.actors())
 
     def unfinished(self, is_sender: Callable[[object], bool]) -> list[str]:
-        return [block for block, sender in self._senders.items() if is_sender(sender)]
+        return [
+            block for block, claims in self._claims.items() for claim in claims if is_sender(claim.sender)
+        ]
 
     def read(self, text: str, source: str, name: str) -> Reading:
         return read_bml(text, source, name=name, folders=self._folders)
 
     def check_room(self, reading: Reading, unfinished: int, source: str) -> None:
-        """One block that replaces others is always let in, so that a sender can clear its queue."""
+        """One block that replaces others is still let in, so that a sender can clear its queue."""
         replaces = [block.composition for block in reading.blocks] == ["REPLACE"]
-        if unfinished + len(reading.blocks) > MOST_UNFINISHED + replaces:
-            cause = f"no more than {MOST_UNFINISHED} of a sender's blocks may be playing or waiting"
-            raise InputError(source, cause, "Send it when some have ended, or interrupt them.")
+        limits = [(unfinished, _MOST_OF_ONE, "a sender's"), (len(self._claims), _MOST_OF_ALL, "all senders'")]
+        for count, most, whose in limits:
+            if count + len(reading.blocks) > most + replaces * _SPARE:
+                cause = f"no more than {most} of {whose} blocks may be playing or waiting"
+                raise InputError(source, cause, "Send it when some have ended, or interrupt them.")
         speaks = any(block.speeches() for block in reading.blocks)
         if speaks and self._visit.troupe.repertoire.awaited >= _MOST_LINES_AWAITED:
             raise InputError(source, f"{_MOST_LINES_AWAITED} lines wait to be synthesised", "Send it later.")
@@ -49,20 +64,18 @@ class Desk:
         """`acknowledge` gets the ids of the blocks that were taken, ahead of any feedback."""
         with self._holding() as held:
             taken = self._visit.send(reading)
-        acknowledge(taken)
-        written = {*taken, *(b.id for b in reading.blocks), *(warning.block for warning in reading.warnings)}
-        # An id may still be an older block's: one that this one replaces, or is refused for.
-        older = written & self._senders.keys()
-        self._senders |= {block: sender for block in taken if block not in older}
-        for feedback in held:
-            block = feedback.block
-            if isinstance(feedback, Warned) and block in written and (block in older or block not in taken):
-                self._tell(feedback, sender)
-                continue
-            self.hear(feedback)
-            if block in older and block in taken and block not in self._senders:
-                older.remove(block)
-                self._senders[block] = sender
+        claims = [(block, _Claim(sender)) for block in taken]
+        for block, claim in claims:
+            self._claims.setdefault(block, []).append(claim)
+        # The reader's warnings are the sender's, even where they bear the id of somebody else's block.
+        own = {(warning.block, warning.message) for warning in reading.warnings}
+        letters = [
+            (f, sender if isinstance(f, Warned) and (f.block, f.message) in own else self._sender_of(f))
+            for f in held
+        ]
+        acknowledge([block for block, claim in claims if not claim.refused])
+        for feedback, owner in letters:
+            self._tell(feedback, owner)
 
     def interrupt(self, blocks: Iterable[str], acknowledge: Callable[[list[str]], None]) -> None:
         """`acknowledge` gets the ids of the blocks that it ended, ahead of their feedback."""
@@ -73,15 +86,26 @@ class Desk:
             self.hear(feedback)
 
     def hear(self, feedback: Feedback) -> None:
-        if self._held is not None:
+        if self._held is None:
+            self._tell(feedback, self._sender_of(feedback))
+        else:
             self._held.append(feedback)
-            return
-        sender = self._senders.get(feedback.block)
-        if is_last(feedback):
-            self._senders.pop(feedback.block, None)
+
+    def _sender_of(self, feedback: Feedback) -> object:
+        """It also keeps the claims up to date, so it must see each feedback once."""
+        claims = self._claims.setdefault(feedback.block, [])
+        claim = claims[0] if claims else _Claim(None)
+        if isinstance(feedback, Warned) and feedback.refused:
+            claim = next((other for other in reversed(claims) if not other.started), _Claim(None))
+            claim.refused = True
         elif isinstance(feedback, BlockProgress):
-            self._senders[feedback.block] = sender
-        self._tell(feedback, sender)
+            claim.started = True
+            claims[:1] = [claim]
+        if is_last(feedback) and claim in claims:
+            claims.remove(claim)
+        if not claims:
+            del self._claims[feedback.block]
+        return claim.sender
 
     def _tell(self, feedback: Feedback, sender: object) -> None:
         for listener in self.listeners:

@@ -1,7 +1,7 @@
 """A visit as one station on a VHMsg bus: requests come in, and their progress and events go out."""
 
 import time
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from vrguide.app.control.desk import Desk, is_last
 from vrguide.bml.feedback import BlockProgress, Feedback, Notice, Warned
@@ -16,7 +16,7 @@ class _Order:
     """A request, until the last of its blocks has ended."""
 
     request: Request
-    blocks: set[str] = field(default_factory=set)
+    sent: bool = False  # its blocks are handed over, and their first feedback is in
     started: bool = False
     interrupted: bool = False
     failure: str = ""
@@ -50,12 +50,11 @@ class Station:
             reading = self._desk.read(request.xml, source, request.id).for_actor(actor)
             unfinished = self._desk.unfinished(lambda sender: isinstance(sender, _Order))
             self._desk.check_room(reading, len(unfinished), source)
-            self._desk.send(reading, order, order.blocks.update)
+            self._desk.send(reading, order, lambda _: None)
         except InputError as error:
             order.failure = str(error)
-        if not order.blocks:
-            order.failure = order.failure or ("" if order.started else f"{source}: it holds no block.")
-            self._conclude(order)
+        order.sent = True
+        self._conclude_if_over(order)
 
     def _report(self, feedback: Feedback, order: object) -> None:
         if isinstance(feedback, Notice) and feedback.subject == "event":
@@ -69,17 +68,16 @@ class Station:
             if not order.started:
                 order.started = True
                 self._bus.send(order.request.reply("start"))
-        if is_last(feedback) and feedback.block in order.blocks:
-            order.blocks.remove(feedback.block)
-            if not order.blocks:
-                self._conclude(order)
+        if is_last(feedback) and order.sent:
+            self._conclude_if_over(order)
 
-    def _conclude(self, order: _Order) -> None:
-        if order.answered:
+    def _conclude_if_over(self, order: _Order) -> None:
+        if order.answered or self._desk.unfinished(lambda sender: sender is order):
             return
         order.answered = True
         request, reason = order.request, " ".join(order.failure.split())
-        if reason:
+        if reason or not order.started:
+            reason = reason or f"message {request.id}: it holds no block. Send an <act> with a <bml> inside."
             self._bus.send(request.reply(f"end error {reason}"))
             self._bus.send(request.failure(reason))
         else:
