@@ -66,7 +66,7 @@ def test_valence_turns_the_mouth_and_arousal_opens_the_eyes():
     assert shown(Mood(1, 0))["mouthSmileLeft"] > shown(Mood(0.4, 0))["mouthSmileLeft"] > 0.1
     assert shown(Mood(-1, 0))["mouthFrownLeft"] > 0.4
     assert shown(Mood(0, 1))["eyeWideLeft"] > 0.4
-    assert shown(Mood(0, -1))["eyeBlinkLeft"] > 0.2
+    assert shown(Mood(0, -1))["eyeBlinkLeft"] > 0.15
 
 
 @pytest.mark.parametrize("names", ["Ah aa viseme_aa SP_VISEME_2 2", "OO ou W 7", "BMP PP pbm 21"])
@@ -104,7 +104,7 @@ def test_a_shift_stays_until_the_next_and_other_faces_return_to_it():
     stage.play(Face(BROWS, shift=True))
     stage.play(Face(BROWS + SMILE))
     stage.run(0.1)
-    assert stage.face("browInnerUp")[-1] == pytest.approx(0.65)
+    assert stage.face("browInnerUp")[-1] == pytest.approx(0.65, abs=0.01)
     stage.play(Face((FaceLexeme("NEUTRAL"),), shift=True))
     assert stage.face("browInnerUp")[-1] == pytest.approx(0, abs=0.01)
     assert np.abs(np.diff(stage.face("browInnerUp"))).max() < 0.1

@@ -61,7 +61,7 @@ def test_any_two_plain_gazes_clash_and_a_shift_only_displaces():
 
 def test_joints_outside_the_range_keep_the_earlier_gaze():
     alone, both = held(Gaze("right")), held(Gaze("right"), Gaze("ego", joints=("EYES",)))
-    assert both.yaws("head")[-1] == pytest.approx(alone.yaws("head")[-1])
+    assert both.yaws("head")[-1] == pytest.approx(alone.yaws("head")[-1], abs=0.1)
     assert both.miss("leftEye", EGO, both.time) < 0.1
 
 
@@ -115,6 +115,13 @@ def test_seconds_and_smoothing_slow_their_joints(slow, joint):
     assert slowed[-1] == pytest.approx(usual[-1], abs=0.5)
 
 
+def test_a_slow_gaze_that_is_interrupted_lets_go_at_the_usual_pace():
+    stage = held(Gaze("left", seconds=8.0), seconds=3)
+    stage.cues.clear()
+    stage.run(1)
+    assert abs(stage.yaws("head")[-1]) < 1 < 10 < stage.yaws("head").max()
+
+
 def test_the_head_direction_leaves_the_eyes_to_their_own_target():
     stage = calm()
     stage.play(Gaze("ego", shift=True))
@@ -141,6 +148,15 @@ def test_a_target_that_vanishes_is_let_go_smoothly(options):
     stage.run(3)
     assert abs(stage.yaws("head")[-1]) < 1
     assert np.abs(np.diff(stage.yaws("head"))).max() < 3
+
+
+@pytest.mark.parametrize(("shift", "yaw"), [(False, 0), (True, 35)])
+def test_feet_that_turned_for_a_gaze_turn_back_unless_it_was_a_shift(shift, yaw):
+    stage = calm()
+    stage.play(Gaze("left", "WHOLE", shift=shift))
+    stage.run(3)
+    assert stage.yaws("leftFoot").max() > 25
+    assert math.degrees(stage.body.yaw) == pytest.approx(yaw, abs=1)
 
 
 def test_a_persistent_gaze_does_not_keep_him_walking_with_his_head_turned_back():

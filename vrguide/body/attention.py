@@ -16,6 +16,7 @@ from vrguide.frame import EYE_HEIGHT
 from vrguide.space import Point, flat_distance, wrap_angle, yaw_towards
 
 DWELL = 0.6  # seconds that the rest target must stay far round before the feet turn
+RETURN = 1.0  # seconds after a passing gaze before feet that turned for it turn back
 SETTLING = 0.4  # seconds after a gaze is ready before the eyes begin to stray
 STEADY_UNREST, REST_UNREST, IDLE_UNREST = math.radians(0.7), math.radians(1.2), math.radians(5)
 LOOK_AHEAD, LOOK_DOWN = 2.5, 0.45  # metres along the route, and below eye level
@@ -37,8 +38,11 @@ class Attention:
         self.foci: list[Focus] = []  # the later has the last word on its joints
         self.unrest = IDLE_UNREST  # how far the eyes stray
         self._paces = [(0.0, TRACKING)] * 2  # of trunk and head: until when, and how stiffly
+        self._pacer: Focus | None = None
         self._tracking = TRACKING
         self._settled = 0.0  # when the latest change of gaze is to be complete
+        self._home: float | None = None  # where the feet pointed before a passing gaze turned them
+        self._left = -math.inf  # when they were last needed elsewhere
         self._faced = -math.inf  # when the rest target was last in front
 
     def rest_point(self) -> Point | None:
@@ -62,11 +66,14 @@ class Attention:
     def end(self, cue: Cue) -> None:
         if focus := self._gazes.pop(cue, None):
             self._wanderings.pop(focus, None)
+            if focus is self._pacer:  # a slow gaze that is cut short does not slow the way back
+                self._paces, self._settled = [(0.0, TRACKING)] * 2, 0.0
 
     def step(self, time: float, eyes: Point, yaw: float, walk: Walk | None) -> None:
         foci = [focus for focus in self._rest if focus.see(time, eyes, yaw, self._surroundings)]
         self.unrest, self._tracking = REST_UNREST if foci else IDLE_UNREST, TRACKING
         if walk:
+            self._home = None
             foci = self._on_the_way(walk, eyes, yaw, foci)
         for cue, focus in list(self._gazes.items()):
             if time >= cue.times["relax"]:
@@ -96,16 +103,31 @@ class Attention:
 
     def turn(self, time: float, heading: float, pointing: bool) -> float:
         """How far from `heading` the feet of a standing body should turn."""
-        for focus in reversed(self.foci):
-            if focus.turn and focus.rules:
-                break
-        else:
-            return 0.0
-        if not focus.gaze.shift:
-            self._faced = time
-            return focus.feet_turn(heading)
+        focus = next((each for each in reversed(self.foci) if each.turn and each.rules), None)
+        if focus and not focus.gaze.shift:
+            turn, self._faced = focus.feet_turn(heading), time
+            if any(gaze is focus and not _persists(cue) for cue, gaze in self._gazes.items()):
+                self._left = time
+                if turn and self._home is None:
+                    self._home = heading
+                return turn
+            if turn:
+                self._home = None
+                return turn
+        elif focus and not pointing and (turn := self._resting_turn(time, heading, focus)):
+            self._home = None
+            return turn
         if pointing:
+            self._left = time
+        if self._home is None or time < self._left + RETURN:
             return 0.0
+        home, self._home = self._home, None
+        return 0.0 if focus and focus.feet_turn(home) else wrap_angle(home - heading)
+
+    def forget_way_back(self) -> None:
+        self._home = None
+
+    def _resting_turn(self, time: float, heading: float, focus: Focus) -> float:
         turn = focus.feet_turn(heading)
         if not turn:
             self._faced = time
@@ -122,12 +144,12 @@ class Attention:
         rest = [earlier for earlier in self._rest[-MOST_SHIFTS:] if earlier.rules]
         if focus.gaze.influence in ("HEAD", "SHOULDER"):  # the trunk does not stay twisted to an old target
             rest = []
-        self._rest, self._faced = [*rest, focus], -math.inf
+        self._rest, self._faced, self._home = [*rest, focus], -math.inf, None
         kept = (*self._rest, *self._gazes.values())
         self._wanderings = {each: wandering for each, wandering in self._wanderings.items() if each in kept}
 
     def _pace(self, focus: Focus, start: float, end: float) -> None:
-        self._settled = end
+        self._pacer, self._settled = focus, end
         for part, joints in enumerate((("BACK", "CHEST"), ("NECK", "HEAD"))):
             if not focus.rules.keys().isdisjoint(joints):
                 self._paces[part] = end, clamp(5.5 / max(end - start, 0.01), *STIFFNESS)

@@ -25,6 +25,7 @@ from vrguide.space import Floats, Point
 
 DemeanourAction: TypeAlias = Gaze | HeadDirection | Saccade | Head | Face
 
+SPUN = math.radians(30)  # a body that turns further in a tick was put down so
 CHEST_NODS = 0.08  # share of a nod
 
 
@@ -106,6 +107,9 @@ class Demeanour:
             for track in self._tracks:
                 track.follow(time)
         self._expressions.step(time)
+        if abs(spin := yaw - self._gazing.yaw) > SPUN:
+            self._gazing.spin(spin)
+            attention.forget_way_back()
         attention.step(time, eyes, yaw, walk)
         self._gazing.turn_spine(elapsed, yaw, attention.foci, attention.stiffness(time, stepping))
         dart = self._saccades.step(time, attention.settled(time), idle * attention.unrest)

@@ -6,6 +6,7 @@ import numpy as np
 
 from vrguide.bml.actions import PEAKED, PLAIN, Face, Lips
 from vrguide.bml.timing import Cue, Phase, Refusal, Timing
+from vrguide.body import arkit
 from vrguide.body.curves import clamp, ease, glide
 from vrguide.body.faces import SHAPES, Faces
 from vrguide.body.tracks import Track, hold
@@ -14,7 +15,13 @@ from vrguide.space import Floats
 RELEASE = 0.35  # seconds
 QUICKEST, QUICKEST_LIPS = 0.1, 0.04  # in which a face comes or goes; with less time it stays smaller
 SUBSIDING = (0.15, 0.5)  # in which an overshoot goes
-KNEE = 0.3  # weights add up freely to so much short of 1, and reach 1 when their sum is so much above it
+KNEE = 0.5  # weights add up freely to here, and beyond it draw ever nearer to 1
+CHEEK_YIELDS = 0.9
+
+_CHEEKS, _LOWER_LIDS = (
+    slice(arkit.PLACES[f"{shape}Left"], arkit.PLACES[f"{shape}Right"] + 1)
+    for shape in ("cheekSquint", "eyeSquint")
+)
 
 
 def face_timing(action: Face, faces: Faces) -> Timing | Refusal:
@@ -89,8 +96,11 @@ class Expressions:
 
 def _limited(face: Floats) -> Floats:
     face = face.copy()
-    shapes = np.minimum(np.maximum(face[:SHAPES], 0.0), 1 + KNEE)
-    face[:SHAPES] = shapes - np.maximum(shapes - (1 - KNEE), 0.0) ** 2 / (4 * KNEE)
+    shapes = np.maximum(face[:SHAPES], 0.0)
+    free = np.minimum(shapes, KNEE)
+    face[:SHAPES] = free + (1 - KNEE) * np.tanh((shapes - free) / (1 - KNEE))
+    # Raised by both shapes at once, a lower lid would sink into the eyeball.
+    face[_CHEEKS] *= 1 - CHEEK_YIELDS * face[_LOWER_LIDS]
     return face
 
 

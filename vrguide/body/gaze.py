@@ -1,7 +1,7 @@
 """Turns the eyes, the head and the trunk to what is looked at. The eyes jump; the rest follows on springs."""
 
 import math
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 from vrguide.bml.actions import Gaze, GazeJoint
 from vrguide.body.curves import clamp, mix
@@ -18,8 +18,10 @@ IDLE_DROP = math.radians(2)  # below the head's direction, with nothing to look 
 SPEEDS = (math.radians(260), math.radians(520), math.radians(450))  # a second, at most: trunk, head, eyes
 JUMP = math.radians(3)  # a target that moves further in a tick is not pursued but jumped to
 LARGE_SHIFT = math.radians(30)  # brings a blink
-SPUN = math.radians(45)  # a body that turns further in a tick was put down so
-STILL = 1e-6
+UNNOTICED = math.radians(0.2)  # the spine leaves a smaller move of its target to the eyes
+STILL = 1e-5
+
+_Aim: TypeAlias = tuple[Focus, float, float]  # with its azimuth from the hips, and its elevation
 
 _UNHURRIED = Gaze(None)
 
@@ -71,18 +73,19 @@ class Gazing:
         )  # of the eyes' aim: in the site, and from the point
         self._lag = (0.0, 0.0)  # of the eyes behind their aim; a saccade closes it
         self._eye_speed = SPEEDS[2]
+        self._aims: list[_Aim] = []
+        self._trunk_goal = self._head_goal = (ORIGIN, ORIGIN, _UNHURRIED)
+        self._head_base = ORIGIN
 
     def turn_spine(
         self, elapsed: float, yaw: float, foci: list[Focus], stiffness: tuple[float, float]
     ) -> None:
         """`stiffness` is the trunk's and the head's."""
-        spin, self.yaw = yaw - self.yaw, yaw
-        if abs(spin) > SPUN:
-            self.head.value = _sum(self.head.value, (spin, 0.0, 0.0))
-            self._angles = self._angles[0] + spin, self._angles[1]
+        self.yaw = yaw
         aims = [(focus, self._from_body(focus.angles[0]), focus.angles[1]) for focus in foci]
-
-        waist, chest, gaze = _bend(aims, "BACK", "CHEST", BACK_SHARE, ORIGIN)
+        if moved_on := _differ(aims, self._aims):
+            self._aims, self._trunk_goal = aims, _bend(aims, "BACK", "CHEST", BACK_SHARE, ORIGIN)
+        waist, chest, gaze = self._trunk_goal
         pace, speed = stiffness[0] * CHEST_LAG, _speed(gaze, 0)
         if gaze.smoothing and any("NECK" in f.rules or "HEAD" in f.rules for f in foci if f.gaze is gaze):
             pace *= slowness(gaze.smoothing[1]) / slowness(gaze.smoothing[0])  # the pace was set for the neck
@@ -91,10 +94,18 @@ class Gazing:
 
         # The head turns on the chest as that will be when the head has caught up.
         pace = stiffness[1]
-        neck, head, gaze = _bend(aims, "NECK", "HEAD", NECK_SHARE, self._chest.after(min(2 / pace, 0.3)))
+        chest = self._chest.after(min(2 / pace, 0.3))
+        if moved_on or math.dist(chest, self._head_base) > UNNOTICED:
+            self._head_base, self._head_goal = chest, _bend(self._aims, "NECK", "HEAD", NECK_SHARE, chest)
+        neck, head, gaze = self._head_goal
         speed = _speed(gaze, 1)
         self._neck.step(neck, pace, speed, elapsed)
         self.head.step((yaw + head[0], head[1], head[2]), pace, speed, elapsed)
+
+    def spin(self, angle: float) -> None:
+        """The whole body has been put down turned by that angle."""
+        self.head.value = _sum(self.head.value, (angle, 0.0, 0.0))
+        self._angles = self._angles[0] + angle, self._angles[1]
 
     def turn_eyes(self, elapsed: float, eyes: Point, foci: list[Focus], dart: tuple[float, float]) -> bool:
         """Call it after `turn_spine`. Returns whether a large shift begins."""
@@ -157,7 +168,7 @@ class Gazing:
 
 
 def _bend(
-    aims: list[tuple[Focus, float, float]], lower: GazeJoint, upper: GazeJoint, even: float, base: Point
+    aims: list[_Aim], lower: GazeJoint, upper: GazeJoint, even: float, base: Point
 ) -> tuple[Point, Point, Gaze]:
     """Two joints on `base`: the lower's turn beyond its `even` share, the whole turn, and who leads."""
     if not aims:
@@ -172,6 +183,15 @@ def _bend(
             second, gaze = rule.turn(REACHES[upper], azimuth, elevation, middle, second), focus.gaze
     (a, b, c), (d, e, f) = first, second
     return (a - even * (a + d), b - even * (b + e), c - even * (c + f)), _sum(middle, second), gaze
+
+
+def _differ(aims: list[_Aim], before: list[_Aim]) -> bool:
+    if len(aims) != len(before):
+        return True
+    for (focus, azimuth, elevation), (earlier, aside, up) in zip(aims, before, strict=True):
+        if focus is not earlier or abs(azimuth - aside) + abs(elevation - up) > UNNOTICED:
+            return True
+    return False
 
 
 def _speed(gaze: Gaze, part: int) -> float:

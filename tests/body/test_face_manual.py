@@ -1,0 +1,20 @@
+import pytest
+
+from tests.support.manual import ROOT, examples
+from vrguide import Stage
+from vrguide.body.faces import standard_faces
+
+PAGE = "docs/face-and-gaze.md"
+
+
+@pytest.mark.parametrize("text", examples(PAGE, "xml"), ids=["standard", "wander"])
+def test_the_examples_play_without_a_warning(text):
+    with Stage({"guide": {"position": [0, 0, 0]}}, {"well": [2, 1, 3]}) as stage:
+        stage.send(text)
+        assert "warningFeedback" not in [item.kind for item in stage.run(limit=30)]
+        assert stage.idle
+
+
+def test_every_face_lexeme_is_listed():
+    text = (ROOT / PAGE).read_text(encoding="utf-8")
+    assert [name for name in standard_faces().lexemes if f"`{name}`" not in text] == []
