@@ -34,11 +34,17 @@ def find_sound(ref: str, attributes: Attributes) -> Path | None:
 def is_side_file(block: Node) -> bool:
     """Timing data, rather than a request."""
     speeches = block.named("speech")
-    if len(speeches) != 1 or not (block.named("lips") or block.named("curves")):
+    if len(speeches) != 1:
         return False
-    inside = speeches[0].descendants()
-    recorded = any("time" in node.values or node.name == "file" for node in inside if node.name != "break")
-    return recorded or bool(block.named("curves") or speeches[0].get("ref"))
+    speech, lips = speeches[0], block.named("lips")
+    if not (lips or block.named("curves") or speech.named("description")):
+        return False
+    inside = list(speech.descendants())
+    timed = any(node.name == "sync" and "time" in node.values for node in inside)
+    has_sound = speech.get("ref") or any(node.name == "file" for node in inside)
+    return timed or bool(
+        block.named("curves") or (has_sound and 0 < len(visemes.read_lips(block)) == len(lips))
+    )
 
 
 def recorded(
