@@ -18,6 +18,8 @@ from vrguide.utterance import Line, Span, Utterance
 
 TICK = 1 / 60
 MANNEQUIN = Skeleton.from_model(mannequin(), "mannequin")
+FEET = ("leftFoot", "leftToes", "rightFoot", "rightToes")
+SOLE = (("Foot", (0, -0.08, -0.06)), ("Toes", (0, -0.02, 0)), ("Toes", (0, -0.02, 0.07)))  # the mannequin's
 
 
 @dataclass
@@ -189,3 +191,35 @@ def degrees_between(a, b):
 def polar(degrees, distance, height):
     """So far to the left of straight ahead, for a body at the origin that faces +Z."""
     return distance * math.sin(math.radians(degrees)), height, distance * math.cos(math.radians(degrees))
+
+
+def finger_miss(stage, side, target, time):
+    joints = stage.joints[stage.frame(time)]
+    knuckle, tip = (np.array(joints[f"{side}Index{part}"][:3]) for part in ("Proximal", "Distal"))
+    return degrees_between(tip - knuckle, target - knuckle)
+
+
+def elbow_bend(stage, side):
+    shoulder, elbow, wrist = (stage.at(side + joint) for joint in ("UpperArm", "LowerArm", "Hand"))
+    return degrees_between(elbow - shoulder, wrist - elbow)
+
+
+def sole_heights(stage):
+    """(frames, points): how far each heel, ball and tip is above the ground."""
+    level = getattr(stage.world.ground, "level", lambda z: 0.0)
+    points = [
+        stage.at(side + joint) + Rotation.from_quat(stage.turns(side + joint)).apply(offset)
+        for side in ("left", "right")
+        for joint, offset in SOLE
+    ]
+    return np.array([[y - level(z) for _, y, z in track] for track in points]).T
+
+
+def assert_clear_of_the_trunk(stage):
+    """The mannequin's is taken as an oval column, from the hips to the neck."""
+    chest = Rotation.from_quat(stage.turns("chest")).inv()
+    for side, joint in itertools.product(
+        ("left", "right"), ("Hand", "MiddleDistal", "ThumbDistal", "LowerArm")
+    ):
+        x, y, z = chest.apply(stage.at(side + joint) - stage.at("chest")).T
+        assert np.hypot(x / 0.16, z / 0.12)[np.abs(y) < 0.34].min(initial=2) > 1, side + joint

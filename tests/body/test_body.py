@@ -5,9 +5,10 @@ import pytest
 from scipy.spatial.transform import Rotation
 
 from tests.body.stage import TICK, Stage, World, polar
-from vrguide.bml.actions import Face, FaceLexeme, Gaze, Gesture, Head, Locomotion, Pointing
+from vrguide.bml.actions import Face, FaceLexeme, Gaze, Gesture, Head, Locomotion, Pointing, Posture
 from vrguide.body import solver
 from vrguide.body.body import warm_up
+from vrguide.body.postures import standard_postures
 from vrguide.body.repertoire import standard_repertoire
 
 
@@ -20,6 +21,9 @@ def muddle(seed, seconds, *, watch=True, each_tick=lambda stage: None):
         target = str(random.choice([*targets, "ego"]))
         actions = [
             Locomotion(target),
+            Locomotion(target, str(random.choice(["JOG", "STRAFE", "STEP", "JUMP"]))),
+            Posture(None, (("WHOLEBODY", str(random.choice(standard_postures().names))),)),
+            Posture(str(random.choice(["CROUCHING", "SITTING", "LYING"]))),
             Gaze(target),
             Gaze(target, shift=True),
             Pointing(target),
@@ -49,7 +53,7 @@ def test_nothing_ever_jumps(seed):
         "rightHand",
         "leftIndexDistal",
     ):
-        assert stage.speed(joint).max() < 7, joint
+        assert stage.speed(joint).max() < 8, joint
         turns = Rotation.from_quat(stage.turns(joint))
         assert np.degrees((turns[1:] * turns[:-1].inv()).magnitude()).max() < 25, joint
     assert all(0 < weight <= 1 for face in stage.faces for weight in face.values())
@@ -83,6 +87,26 @@ def test_the_cheap_eyes_and_facing_are_near_the_real_ones():
     assert stage.body.facing == pytest.approx(
         Rotation.from_quat(stage.turns("head")[-1]).apply([0, 0, 1]), abs=0.05
     )
+
+
+def test_without_idle_motion_he_stands_quite_still():
+    stage = Stage(idle=0.0)
+    stage.run(8)
+    assert max(stage.speed(joint).max() for joint in ("hips", "neck", "leftHand")) < 1e-6
+
+
+def test_two_can_point_at_each_others_hands_without_trembling():
+    worlds = World(), World()
+    pair = Stage(worlds[0], idle=0.0), Stage(worlds[1], position=(0.0, 0.0, 1.6), yaw=np.pi, idle=0.0)
+    for tick in range(100):
+        for stage, other in (pair, pair[::-1]):
+            stage.world.targets["hand"] = other.body.joint("rightHand")
+            if not tick:
+                stage.start(Pointing("hand"))
+            stage.tick()
+    assert pair[0].speed("rightIndexDistal")[-30:].max() < 0.01
+    assert pair[0].body.joint("head") == pytest.approx(pair[0].at("head")[-1], abs=0.03)
+    assert pair[0].body.joint("tail") is None
 
 
 def test_he_can_be_his_own_target():

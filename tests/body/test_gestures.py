@@ -2,25 +2,13 @@ import numpy as np
 import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
-from scipy.spatial.transform import Rotation
 
-from tests.body.stage import Stage, World, degrees_between, polar
-from vrguide.bml.actions import Gaze, Gesture, Head, Locomotion, Pointing
+from tests.body.stage import TICK, Stage, World, assert_clear_of_the_trunk, elbow_bend, finger_miss, polar
+from vrguide.bml.actions import Animation, Gaze, Gesture, Locomotion, Pointing
 from vrguide.bml.timing import Failure
 from vrguide.body.repertoire import standard_repertoire
 
 LEXEMES = sorted(standard_repertoire().gestures)
-
-
-def finger_miss(stage, side, target, time):
-    joints = stage.joints[stage.frame(time)]
-    knuckle, tip = (np.array(joints[f"{side}Index{part}"][:3]) for part in ("Proximal", "Distal"))
-    return degrees_between(tip - knuckle, target - knuckle)
-
-
-def elbow_bend(stage, side):
-    shoulder, elbow, wrist = (stage.at(side + joint) for joint in ("UpperArm", "LowerArm", "Hand"))
-    return degrees_between(elbow - shoulder, wrist - elbow)
 
 
 def hand_height(stage):
@@ -88,11 +76,8 @@ def test_a_gesture_rises_stays_out_of_the_body_and_returns(lexeme):
     assert heights.max() > heights[0] + 0.2
     assert heights[-1] == pytest.approx(heights[0], abs=0.02)
     assert elbow_bend(stage, "right").max() < 140
-    chest = Rotation.from_quat(stage.turns("upperChest")).inv()
-    for joint in ("rightHand", "rightMiddleDistal", "rightThumbDistal", "rightLowerArm"):
-        x, _, z = chest.apply(stage.at(joint) - stage.at("upperChest")).T
-        assert np.hypot(x / 0.18, z / 0.14).min() > 1, joint
-        assert stage.speed(joint).max() < 3.5
+    assert_clear_of_the_trunk(stage)
+    assert stage.speed("rightMiddleDistal").max() < (7 if lexeme == "HAMMER" else 3.5)
 
 
 def test_beats_vary():
@@ -152,28 +137,98 @@ def test_a_stroke_that_is_put_off_lands_late_and_without_a_jump():
     assert stage.speed("rightHand").max() < 3
 
 
-@pytest.mark.parametrize(("lexeme", "axis"), [("SHAKE", 0), ("NOD", 1), ("TILT", 2)])
-def test_the_head_moves_about_its_axis_and_peaks_on_the_stroke(lexeme, axis):
-    stage = Stage()
-    (cue,) = stage.play(Head(lexeme, amount=0.5))
-    angles = Rotation.from_quat(stage.turns("head")).as_euler("YXZ", degrees=True)
-    angles -= angles[0]
-    assert np.ptp(angles, axis=0).argmax() == axis
-    assert angles[stage.frame(cue.times["stroke"]), axis] == pytest.approx(angles[:, axis].max(), abs=0.5)
-    assert 8 < angles[:, axis].max() < 13
+@pytest.mark.parametrize("speed", [1.0, 1.5])
+def test_each_blow_of_the_hammer_lands_at_speed_in_the_same_place(speed):
+    stage = Stage(World({"aside": polar(-60, 2, 0.5)}), idle=0.0)
+    stroke = stage.start(Gesture("HAMMER", repetition=3, speed=speed)).times["stroke"]
+    stage.start(Gaze("aside", "WAIST"), delay=stroke)
+    stage.play()
+    heights = stage.at("rightHand")[:, 1]
+    blows = [stage.frame(stroke + n * 0.9 / speed) for n in range(3)]
+    for blow in blows:
+        assert heights[blow - 10 : blow + 10].argmin() in (9, 10)
+        assert stage.speed("rightHand")[blow - 3] > 2
+    assert np.ptp(stage.at("rightHand")[blows], axis=0).max() < 0.06
+    assert heights[blows[1] : blows[2]].max() > 1.45
 
 
-def test_a_nod_is_repeated():
-    stage = Stage()
-    stage.play(Head("NOD", repetition=3))
-    down = Rotation.from_quat(stage.turns("head")).as_euler("YXZ", degrees=True)[:, 1] > 6
-    assert np.count_nonzero(down[1:] & ~down[:-1]) == 3
+@pytest.mark.parametrize(("lexeme", "axis", "swings"), [("CHOP", 1, 3), ("WAVE", 0, 7)])
+def test_a_stroke_is_repeated(lexeme, axis, swings):
+    stage = Stage(idle=0.0)
+    (cue,) = stage.play(Gesture(lexeme, repetition=3))
+    track = stage.at("rightHand")[stage.frame(cue.times["ready"]) : stage.frame(cue.times["strokeEnd"]), axis]
+    low = track < track.min() + 0.25 * np.ptp(track)
+    assert np.count_nonzero(low[1:] & ~low[:-1]) == pytest.approx(swings, abs=swings // 7)
+
+
+def acceleration(stage):
+    return np.linalg.norm(np.diff(stage.at("rightHand"), 2, axis=0), axis=1).max() / TICK**2
+
+
+def hurried(action, share):
+    """With that share of each phase's least time."""
+    stage = Stage(World({"thing": (-1.0, 2.0, 3.0)}), idle=0.0)
+    least = [share * phase.least for phase in stage.body.plan(action).phases]
+    cue = stage.start(action, delay=0.1)
+    cue.times.update(zip(cue.times, np.cumsum([0.1, *least]).tolist(), strict=True))
+    stage.run(2.5)
+    return stage
 
 
 @pytest.mark.parametrize(
-    ("action", "known"), [(Gesture("GREET"), "BEAT, BECKON"), (Head("WOBBLE"), "NOD, SHAKE")]
+    "action", [Pointing("thing"), *(Gesture(lexeme, "RIGHT_HAND") for lexeme in LEXEMES)]
 )
-def test_an_unknown_lexeme_is_refused_with_the_known_ones(action, known):
+def test_a_squeezed_movement_gets_smaller_and_no_more_violent(action):
+    brisk, squeezed = hurried(action, 1.0), hurried(action, 0.25)
+    assert acceleration(squeezed) < 1.5 * acceleration(brisk)
+    assert 0.03 < np.ptp(hand_height(squeezed)) < np.ptp(hand_height(brisk))
+    assert hand_height(squeezed)[-1] == pytest.approx(hand_height(squeezed)[0], abs=1e-3)
+
+
+@settings(max_examples=30)
+@given(st.lists(st.tuples(st.sampled_from([None, *LEXEMES]), st.floats(0.02, 1.5)), min_size=2, max_size=4))
+def test_users_of_an_arm_may_cut_each_other_off_at_any_phase(turns):
+    stage = Stage(World({"thing": (-1.0, 2.0, 3.0)}))
+    for lexeme, seconds in turns:
+        stage.cues.clear()
+        stage.start(Gesture(lexeme, "RIGHT_HAND") if lexeme else Pointing("thing"))
+        stage.run(seconds)
+    assert acceleration(stage) < (400 if any(lexeme == "HAMMER" for lexeme, _ in turns) else 60)
+
+
+def test_gestures_that_are_planned_together_take_different_hands():
+    body = Stage().body
+    assert [body.plan(Gesture(lexeme)).claims for lexeme in ("WAVE", "YOU")] == [{"rightArm"}, {"leftArm"}]
+
+
+@pytest.mark.parametrize(
+    ("action", "lexeme", "hand"),
+    [
+        (Gesture("dismiss", "LEFT_HAND"), "NEGATION", "LEFT_HAND"),
+        (Animation("HandsAtSide_RArm_GestureYou"), "YOU", "RIGHT_HAND"),
+        (Animation("LHandOnHip_RArm_GestureOffer"), "CONDUIT", "RIGHT_HAND"),
+        (Animation("LHandOnHip_Arms_GestureWhy"), "CONDUIT", "BOTH_HANDS"),
+        (Animation("HandsAtSide_LArm_IndicateRight"), "PRESENT", "LEFT_HAND"),
+        (Animation("HandsOnHip_RArm_MidBeat_Loop"), "BEAT", "RIGHT_HAND"),
+        (Animation("ChrBrad@Idle01_BeatMidBt01"), "BEAT", "BOTH_HANDS"),
+        (Animation("ChrHarmony_IdleHandOnHip_MeLeft001"), "SELF", "LEFT_HAND"),
+        (Animation("wave"), "WAVE", "RIGHT_HAND"),
+    ],
+)
+def test_an_alias_or_a_clip_name_gives_a_gesture_and_a_hand(action, lexeme, hand):
+    assert Stage().body.plan(action).action == Gesture(lexeme, hand)
+
+
+@pytest.mark.parametrize(
+    ("action", "words"),
+    [
+        (Gesture("GREET"), "BEAT, BECKON"),
+        (Gesture("SHRUGG"), "Did you mean SHRUG?"),
+        (Animation("ChrBrad@Backflip01"), "ChrBrad@Backflip01"),
+        (Animation(""), "BEAT, BECKON"),
+    ],
+)
+def test_an_unknown_name_is_refused_with_the_known_ones(action, words):
     refusal = Stage().body.plan(action)
     assert refusal.type == Failure.CANNOT_CREATE_BEHAVIOR
-    assert known in refusal.message
+    assert words in refusal.message

@@ -4,16 +4,23 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from scipy.spatial.transform import Rotation
 
-from tests.body.stage import TICK, Corridor, Slope, Stage, Stairs, World, degrees_between, polar
+from tests.body.stage import (
+    FEET,
+    TICK,
+    Corridor,
+    Slope,
+    Stage,
+    Stairs,
+    World,
+    degrees_between,
+    polar,
+    sole_heights,
+)
 from vrguide.bml.actions import Locomotion
 from vrguide.bml.timing import Failure
 from vrguide.nav.ground import FlatGround, Route
 from vrguide.space import flat_distance, wrap_angle, yaw_towards
-
-FEET = ("leftFoot", "leftToes", "rightFoot", "rightToes")
-SOLE = (("Foot", (0, -0.08, -0.06)), ("Toes", (0, -0.02, 0)), ("Toes", (0, -0.02, 0.07)))  # the mannequin's
 
 
 class Corner(FlatGround):
@@ -22,17 +29,6 @@ class Corner(FlatGround):
     def route(self, start, goal, *, step_free=False):
         points = [start, *([(0, 0, 4)] if start[2] < 3.5 else []), (max(goal[0], 0), 0, goal[2])]
         return Route(np.array(points, dtype=float), complete=goal[0] >= 0)
-
-
-def sole_heights(stage):
-    """(frames, points): how far each heel, ball and tip is above the ground."""
-    level = getattr(stage.world.ground, "level", lambda z: 0.0)
-    points = [
-        stage.at(side + joint) + Rotation.from_quat(stage.turns(side + joint)).apply(offset)
-        for side in ("left", "right")
-        for joint, offset in SOLE
-    ]
-    return np.array([[y - level(z) for _, y, z in track] for track in points]).T
 
 
 def assert_sure_footed(stage):
@@ -124,10 +120,11 @@ def test_a_corner_is_rounded_within_the_room_that_a_route_leaves():
 
 
 @pytest.mark.parametrize(
-    ("options", "speed"), [({"speed": 0.6}, 0.6), ({"manner": "RUN"}, 1.6), ({"speed": 9}, 1.7)]
+    ("options", "speed"),
+    [({"speed": 0.6}, 0.6), ({"manner": "RUN"}, 3.0), ({"speed": 2.4}, 2.4), ({"speed": 9}, 4.5)],
 )
 def test_speed_and_manner_set_the_pace(options, speed):
-    stage = Stage(World({"far": (0.0, 0.0, 30.0)}), watch=False)
+    stage = Stage(World({"far": (0.0, 0.0, 60.0)}), watch=False)
     stage.start(Locomotion("far", **options))
     stage.run(8)
     assert (stage.positions[-1][2] - stage.positions[stage.frame(3)][2]) / 5 == pytest.approx(speed, rel=0.05)
@@ -239,7 +236,7 @@ def test_one_walk_flows_into_the_next():
     [
         (Locomotion("unicorn"), Failure.NO_SUCH_TARGET, "unicorn"),
         (Locomotion("door", facing="unicorn"), Failure.NO_SUCH_TARGET, "unicorn"),
-        (Locomotion("door", manner="CRAWL"), Failure.CANNOT_CREATE_BEHAVIOR, "RUN, WALK"),
+        (Locomotion("door", manner="CRAWL"), Failure.CANNOT_CREATE_BEHAVIOR, "STRAFE, WALK"),
         (Locomotion("island"), Failure.IMPOSSIBLE_TO_SCHEDULE, "island"),
     ],
 )

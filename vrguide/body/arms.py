@@ -29,6 +29,7 @@ PATH_BOW = (0.07, 0.05)  # arm lengths out and forward, midway between two poses
 WRIST_DRAG = math.radians(14)  # by which the hand trails a rising arm
 TRUNK_AXIS, TRUNK_FLATNESS = -0.36, 0.7  # arm lengths out from the shoulder; its depth over its width
 BEHIND = 0.2  # arm lengths back, from which a hand goes wholly round the trunk
+ROUND_DROP = 0.16  # it passes the hip so much lower, with the elbow down
 RUNNING_ARM = ((0.12, -0.48, 0.31), (-0.1, 0.17, 0.22))  # the wrist's middle place, and its swing forward
 JUMPING_SWING = math.radians(55)
 
@@ -58,6 +59,7 @@ def move_towards(pose: Floats, goal: Floats, share: float) -> float:
         round_trunk = cmath.rect(mix(a, b, share) + PATH_BOW[0] * way, mix(first, last, share))
         pose[arm_pose.OUT] = mix(pose[arm_pose.OUT], round_trunk.real + TRUNK_AXIS, behind)
         pose[arm_pose.FORWARD] = mix(pose[arm_pose.FORWARD], round_trunk.imag * TRUNK_FLATNESS, behind)
+        pose[arm_pose.UP] -= ROUND_DROP * way * behind
     return way
 
 

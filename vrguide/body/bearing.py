@@ -161,8 +161,8 @@ class Bearing:
                 goal = neutral
                 if arm:
                     goal = arm.pose if arm.touching else raised(arm.pose, frame.clearance)
-                    # A runner needs his arms, and a lying man has no room behind his back.
-                    if loss := max(running, ease(depth - 2) * (arm.pose[arm_pose.FORWARD] < 0)):
+                    # A runner needs his arms, and the ground leaves no room behind his back.
+                    if loss := max(running, ease(depth - 1) * (arm.pose[arm_pose.FORWARD] < 0)):
                         move_towards(goal := goal.copy(), neutral, loss)
                 move_towards(pose, goal, glide(share))
 

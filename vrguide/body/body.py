@@ -12,10 +12,10 @@ from vrguide.bml.actions import Animation, BodyAction, Gesture, Locomotion, Poin
 from vrguide.bml.timing import Cue, Refusal, Timing
 from vrguide.body import arkit, arm_pose, bones, solver
 from vrguide.body.arms import HangingArm
-from vrguide.body.attention import OVERHEAD
 from vrguide.body.bearing import UPRIGHT, Bearing
 from vrguide.body.demeanour import Demeanour
 from vrguide.body.faces import standard_faces
+from vrguide.body.focus import OVERHEAD
 from vrguide.body.gaze import Look
 from vrguide.body.idle import Idle
 from vrguide.body.locomotion import Walker

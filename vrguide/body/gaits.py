@@ -42,7 +42,7 @@ class Gait(NamedTuple):
             return self.step / math.hypot(ahead, math.sin(askew) / SIDEWAYS)
         return self.step
 
-    def count(self, way: float, askew: float, advance: float) -> int:
+    def steps(self, way: float, askew: float, advance: float) -> int:
         """The steps that cover `way`, after one that was `advance` long."""
         step = self.length(math.inf, askew)
         if self.kind != "jump" and not self.halting:

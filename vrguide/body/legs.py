@@ -9,8 +9,9 @@ import math
 from typing import Literal, NamedTuple
 
 from vrguide.body.curves import clamp, ease, mix
-from vrguide.body.footing import Footprint, foothold, left_of, moved
+from vrguide.body.footing import Footprint
 from vrguide.body.leap import LEAP_SECONDS, Leap
+from vrguide.body.placing import EASY_RISE, FULL_STEP, SHORT_STEP, Placer, Support
 from vrguide.body.running import RunningStride, running_touchdown
 from vrguide.body.skeleton import Skeleton
 from vrguide.body.solver import Foot
@@ -19,18 +20,8 @@ from vrguide.body.surroundings import Surroundings
 from vrguide.space import Point, flat_distance, wrap_angle
 
 TICK = 1 / 60  # steps last whole ticks, so that no frame is drawn beyond the end of the planned step
-FULL_STEP = 0.65
-SHORT_STEP = 0.18
 MOST_GAIN = 0.42  # by which a step is longer than the one before
-EASY_RISE = 0.2  # from one foot to the other; two treads at once are avoided
 GENTLE_SLOPE = math.radians(5)  # a rise to a foot that slopes more is a hill, not a stair
-RISE_COST = 5.0
-SEARCH_SPACING = 0.025
-NUDGES = (0.0, -0.03, 0.03, -0.06, 0.06, -0.09, 0.09, -0.13, 0.13, -0.17, 0.17)
-
-STANDING_WIDTH, WALKING_WIDTH, LEAST_WIDTH = 0.115, 0.075, 0.06  # from the middle to an ankle
-ANKLES_BEHIND = 0.045
-TOE_OUT = math.radians(8)
 # The most that the body turns in a step, towards the moving foot and away from it.
 OPENING_TURN, CLOSING_TURN = math.radians(75), math.radians(30)
 SLIGHT_TURN = math.radians(15)  # made at the hips when the feet close
@@ -54,7 +45,7 @@ WALKING_LEAN, CLIMBING_LEAN = math.radians(3), math.radians(7)
 LONGEST_WALKING = 1.3  # full steps
 QUICKEST_WALKING = 0.42  # seconds for a runner's step without flight
 FLYING_STEP, FLYING_RISE, FLYING_TURN = 0.66, 0.13, math.radians(40)  # the least, most and most with flight
-MOMENTUM = 0.55  # a step that follows a flight is at least this share of it
+MOMENTUM = 0.72  # a step that follows a flight is at least this share of it
 
 Kind = Literal["walk", "run", "jump"]
 
@@ -79,12 +70,14 @@ def turn_seconds(angle: float) -> float:
 class Legs:
     def __init__(self, skeleton: Skeleton, position: Point, yaw: float, surroundings: Surroundings) -> None:
         self._skeleton, self._surroundings = skeleton, surroundings
+        self._placer = Placer(skeleton, surroundings)
         self.waypoint, self.heading = position, yaw  # of the latest step; the yaw is never wrapped
         self.advance = 0.0  # the latest step's length
         self.stride: Stride | Leap | None = None
         self._closed = True  # the latest step leaves the feet side by side
         self._side = 1.0  # of the foot that moved last
         self.prints: dict[float, Footprint] = {}
+        self._touchdown: Touchdown
         self._stand(0.0)
 
     def ready(self, time: float) -> bool:
@@ -124,7 +117,7 @@ class Legs:
             move, distance = move._replace(course=self.heading), MOMENTUM * self.advance
             turn = clamp(turn, -CLOSING_TURN, CLOSING_TURN)
         heading, size = self.heading + turn, self._skeleton.size
-        waypoint, footprint = self._place(side, move.course, distance, heading)
+        waypoint, footprint = self._placer.step(self._from(side), side, move.course, distance, heading)
 
         advance = flat_distance(self.waypoint, waypoint)
         seconds = mix(TURN_STEP_SECONDS, move.seconds, ease(max(advance, self.advance) / SHORT_STEP))
@@ -160,16 +153,19 @@ class Legs:
 
     def _leap(self, time: float, move: Move) -> None:
         start, origins = self._touchdown._replace(time=time), list(self.prints.values())
-        self.waypoint = self._place(1.0, move.course, move.distance, self.heading)[0]
+        self.waypoint = self._placer.step(self._from(1.0), 1.0, move.course, move.distance, self.heading)[0]
         self._stand(time + LEAP_SECONDS)
         self.stride = Leap(self._skeleton, origins, list(self.prints.values()), start, self._touchdown)
 
     def _stand(self, time: float) -> None:
         """Puts both feet beside the waypoint."""
         here, yaw = self.waypoint, self.heading
-        self.prints = {side: self._settle(side, here, yaw, STANDING_WIDTH, None) for side in (1.0, -1.0)}
+        self.prints = {side: self._placer.stand(side, here, yaw) for side in (1.0, -1.0)}
         rise = self.prints[1.0].at[1] - self.prints[-1.0].at[1]
         self._touchdown = self._touch(time, Carriage(*here, yaw), TURN_STEP_SECONDS, 0.0, rise)
+
+    def _from(self, side: float) -> Support:
+        return Support(self.waypoint, self.heading, self.prints[-side])
 
     def _step_length(self, wanted: float, turn: float, turn_left: float) -> float:
         """He gathers speed gradually, slows for a bend, and does not set off until he faces the way."""
@@ -184,53 +180,6 @@ class Legs:
         aside = math.sin(move.course - self.heading) if move.distance else 0.0
         lead = turn if abs(turn) >= LEAST_TURN else aside
         return math.copysign(1.0, lead) if abs(lead) >= LEAST_TURN else -self._side
-
-    def _place(self, side: float, course: float, distance: float, heading: float) -> tuple[Point, Footprint]:
-        """The longest step, up to `distance`, that has a good foothold."""
-        ground, size, other = self._surroundings.ground, self._skeleton.size, self.prints[-side]
-        width = mix(STANDING_WIDTH, WALKING_WIDTH, ease(distance / size / FULL_STEP * 1.5))
-        start, east, south = self.waypoint, distance * math.sin(course), distance * math.cos(course)
-        end = ground.slide(start, east, south) if distance else start
-        least, best, shortened = math.inf, 0.0, 0.0
-        while shortened < least and distance - shortened >= SHORT_STEP * size:
-            share = shortened / distance
-            x, y, z = (mix(a, b, share) for a, b in zip(end, start, strict=True))
-            near = self._beside(side, (x, y, z), heading, width, other)
-            footprint, cost = foothold(ground, self._skeleton.foot, near, heading + side * TOE_OUT)
-            cost += shortened + RISE_COST * max(abs(footprint.at[1] - other.at[1]) - EASY_RISE * size, 0.0)
-            if cost < least:
-                least, best = cost, share
-            shortened += SEARCH_SPACING
-        waypoint = ground.slide(start, east * (1 - best), south * (1 - best)) if best else end
-        return waypoint, self._settle(side, waypoint, heading, width, other)
-
-    def _settle(
-        self, side: float, waypoint: Point, heading: float, width: float, other: Footprint | None
-    ) -> Footprint:
-        """The print beside a waypoint, moved a little forward or back if that keeps it off an edge."""
-        near, yaw = self._beside(side, waypoint, heading, width, other), heading + side * TOE_OUT
-        least, best = math.inf, Footprint(near, yaw)
-        for nudge in NUDGES:
-            if abs(nudge) >= least:
-                break
-            footprint, cost = foothold(
-                self._surroundings.ground, self._skeleton.foot, moved(near, heading, nudge), yaw
-            )
-            cost += abs(nudge) + RISE_COST * max(abs(footprint.at[1] - waypoint[1]) - EASY_RISE, 0.0)
-            if cost < least:
-                least, best = cost, footprint
-        return best
-
-    def _beside(
-        self, side: float, waypoint: Point, heading: float, width: float, other: Footprint | None
-    ) -> Point:
-        size = self._skeleton.size
-        near = moved(waypoint, heading, -ANKLES_BEHIND * size, side * width * size)
-        if other is None:
-            return near
-        between = (heading + self.heading) / 2
-        crossing = 2 * LEAST_WIDTH * size - side * left_of(other.at, between, near)
-        return moved(near, between, 0.0, side * max(crossing, 0.0))
 
     def _touch(self, time: float, before: Carriage, seconds: float, onward: float, rise: float) -> Touchdown:
         """The body as the latest step lands, `onward` full steps ahead and `rise` above the other foot."""

@@ -29,7 +29,7 @@ def running_touchdown(
     way: tuple[Carriage, Carriage],
     prints: tuple[Footprint, Footprint],
 ) -> Touchdown:
-    """After a step along `way`, the foot of `side` lands on the second print and the other has left the first."""
+    """After a step along `way`, the foot of `side` lands on the second print. The other left the first."""
     (before, after), (left_behind, front), size = way, prints, skeleton.size
     course, length = math.atan2(after.x - before.x, after.z - before.z), flat_distance(before[:3], after[:3])
     y, yaw = (left_behind.at[1] + 3 * front.at[1]) / 4, (before.yaw + 2 * after.yaw) / 3
@@ -64,7 +64,7 @@ class RunningStride(Stride):
     def _supporting(self, share: float) -> Foot:
         start, end = self.start.carriage[:3], self.end.carriage[:3]
         lead = left_of(start, self.end.carriage.yaw - math.pi / 2, self._support.at)
-        off = clamp((lead + PUSHED_FROM * self._size) / flat_distance(start, end), 0.4, 0.74)
+        off = clamp((lead + PUSHED_FROM * self._size) / flat_distance(start, end), 0.4, 0.66)
         if share <= off or not self.end.trailing:
             return self._pushing(share / off)
         (goal, speed), leaving, flight = self.end.trailing, self._pushing(1.0), 1 - off

@@ -7,7 +7,7 @@ from vrguide.body.arms import Chest
 from vrguide.body.bearing import UPRIGHT, Attitude
 from vrguide.body.curves import clamp, mix
 from vrguide.body.footing import moved, pitched
-from vrguide.body.gaze import NECK_TURN, Look
+from vrguide.body.gaze import BACK_SHARE, NECK_TURN, Look
 from vrguide.body.idle import Stir
 from vrguide.body.postures import Frame
 from vrguide.body.skeleton import Skeleton
@@ -20,7 +20,7 @@ CHEST_SWING = math.radians(3.5)  # of yaw in a full step, against the hips
 HIP_DROP = 1.9  # radians of roll for each metre that the pelvis is to one side: the free hip sinks
 WEIGHT_SHIFT, SWAY = 0.032, 0.007  # metres
 BREATH = math.radians(0.6)
-HIPS_FOLLOW = 0.2  # share of the chest's turn
+HIPS_FOLLOW = 0.4  # share of the lower back's turn
 BOW_AT_HIPS, BOW_OF_HEAD = 0.45, 1.3
 SLIGHT_BOW = math.radians(5)
 BOW_BALANCE = 0.16  # metres that the pelvis goes back for each radian of a bow
@@ -44,7 +44,8 @@ def carried(
         look = _reclined(look, yaw, frame.recline)
     pitch = carriage.lean - BREATH * stir.breath + look.chest[1] + frame.chest
     chest = (yaw + look.chest[0] + CHEST_SWING * carriage.swing, pitch, look.chest[2] - 0.35 * roll)
-    hips = yaw + HIPS_FOLLOW * attitude.afoot * look.chest[0] - HIP_SWING * carriage.swing
+    waist = BACK_SHARE * look.chest[0] + look.waist[0]
+    hips = yaw + HIPS_FOLLOW * attitude.afoot * waist - HIP_SWING * carriage.swing
     trunk = Trunk(
         pelvis,
         (hips, 0.5 * carriage.lean + frame.hips, roll),
@@ -91,11 +92,15 @@ def _reclined(look: Look, yaw: float, recline: float) -> Look:
     """A man on his back turns less, and draws in his chin to see what is beyond his feet."""
     share = recline / (math.pi / 2)
     free, (turn, pitch, roll) = 1 - LYING_STIFFNESS * share, look.head
-    chest_turn, chest_pitch, chest_roll = (angle * (1 - share) for angle in look.chest)
     return look._replace(
-        chest=(chest_turn, chest_pitch, chest_roll),
+        waist=_scaled(look.waist, 1 - share),
+        chest=_scaled(look.chest, 1 - share),
         head=(yaw + (turn - yaw) * free, pitch * free + LYING_CHIN * share, roll),
     )
+
+
+def _scaled(turn: Point, share: float) -> Point:
+    return turn[0] * share, turn[1] * share, turn[2] * share
 
 
 def lowered_eyes(left: Floats, right: Floats) -> float:

@@ -6,8 +6,9 @@ from vrguide.bml.actions import Locomotion
 from vrguide.body.avoidance import FORESIGHT, NARROW_GAP, POLITE_GAP, SQUEEZE_GAP, clear_course, gap_to
 from vrguide.body.curves import clamp
 from vrguide.body.gaits import FASTEST, SLOWEST, gait_for
-from vrguide.body.legs import FULL_STEP, LEAST_TURN, TURN_STEP_SECONDS, Legs, Move, turn_seconds
+from vrguide.body.legs import LEAST_TURN, TURN_STEP_SECONDS, Legs, Move, turn_seconds
 from vrguide.body.path import Path
+from vrguide.body.placing import FULL_STEP
 from vrguide.body.surroundings import Surroundings
 from vrguide.space import Point, flat_distance, wrap_angle, yaw_towards
 
@@ -81,7 +82,7 @@ class Walk:
         )
         last_turn = wrap_angle(self._final_yaw(stop, last_course) - last_course)
         way = remaining + STAIR_RUN * self._path.climb(self._progress, self._stop)
-        steps = min(gait.count(way, setting_off, legs.advance), self._steps_left)
+        steps = min(gait.steps(way, setting_off, legs.advance), self._steps_left)
         if gait.halting:
             step_seconds, closing = step_seconds + closing, 0.0
         turning = turn_seconds(setting_off) * (1.0 if gait.kind == "jump" else abs(setting_off) / math.tau)
