@@ -2,19 +2,41 @@
 
 import re
 import shlex
-from pathlib import Path
+import shutil
 
 import pytest
 
 from tests.app.command import vrguide
 from tests.site.samples import yard_site
+from tests.support.manual import ROOT, examples
+from vrguide import Stage
+from vrguide.bml.readers.constraints import KINDS
+from vrguide.bml.readers.elements import READERS
 
-ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+BML_PAGES = [page for page in PAGES if page.name.startswith("bml")]
+BML_EXAMPLES = [
+    pytest.param(fence, text, id=f"{page.name} {fence} {number}")
+    for page in BML_PAGES
+    for fence in ("xml", "seq", "xml warns", "seq warns")
+    for number, text in enumerate(examples(page, fence), 1)
+]
+STRUCTURE = ("bml", "act", "block", "constraint", "required", "description", "sync", *KINDS)
 
 
-def examples(page, language):
-    return re.findall(rf"^```{language}\n(.*?)^```", (ROOT / page).read_text(encoding="utf-8"), re.M | re.S)
+@pytest.fixture(scope="module")
+def stage_file(tmp_path_factory):
+    file = tmp_path_factory.mktemp("manual") / "stage.json"
+    file.write_text(examples("docs/commands.md", "json")[0])
+    return file
+
+
+@pytest.fixture(scope="module")
+def stage(stage_file):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("VRGUIDE_VOICE", "espeak")
+        with Stage.from_file(stage_file) as opened:
+            yield opened
 
 
 def run_commands(page, folder):
@@ -32,7 +54,8 @@ def test_links_lead_to_files_and_headings(page):
         target = page.parent / name if name else page
         assert target.exists()
         if anchor:
-            assert f"# {anchor.replace('-', ' ')}\n" in target.read_text(encoding="utf-8").lower()
+            headings = re.findall(r"^#+ (.*)", target.read_text(encoding="utf-8").lower(), re.M)
+            assert anchor in [re.sub(r"[^\w -]", "", heading).replace(" ", "-") for heading in headings]
 
 
 def test_the_readme_lists_every_page():
@@ -41,15 +64,31 @@ def test_the_readme_lists_every_page():
     ] == []
 
 
+@pytest.mark.parametrize(("fence", "text"), BML_EXAMPLES)
+def test_a_bml_example_plays_to_its_end_and_warns_only_if_it_says_so(stage, tmp_path, fence, text):
+    file = tmp_path / f"example.{fence.split()[0]}"
+    file.write_text(text, encoding="utf-8")
+    stage.reset()
+    stage.send_file(file)
+    feedback = stage.run(limit=120)
+    warnings = [item.details["message"] for item in feedback if item.kind == "warningFeedback"]
+    assert bool(warnings) == fence.endswith("warns"), warnings
+    assert stage.idle
+    assert feedback
+
+
+def test_every_element_that_the_readers_know_has_an_example():
+    playing = "".join(
+        text for page in BML_PAGES for fence in ("xml", "seq") for text in examples(page, fence)
+    )
+    shown = set(re.findall(r"<(?:\w+:)?(\w+)", playing))
+    assert [element for element in (*READERS, *STRUCTURE) if element not in shown] == []
+
+
 @pytest.mark.slow
-def test_the_bml_examples_play_without_a_warning(tmp_path):
-    (tmp_path / "stage.json").write_text(examples("docs/bml.md", "json")[0])
-    for text in reversed(examples("docs/bml.md", "xml")):
-        (tmp_path / "well.xml").write_text(text)
-        assert (
-            "warningFeedback"
-            not in vrguide("perform", "well.xml", "--stage", "stage.json", folder=tmp_path).stdout
-        )
+def test_the_bml_pages_commands_run_on_its_first_example(stage_file, tmp_path):
+    shutil.copy(stage_file, tmp_path)
+    (tmp_path / "well.xml").write_text(examples("docs/bml.md", "xml")[0], encoding="utf-8")
     run_commands("docs/bml.md", tmp_path)
 
 
@@ -62,6 +101,6 @@ def test_the_example_site_passes_its_check_and_rehearsal(tmp_path):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("page", ["docs/commands.md", "docs/speech.md"])
+@pytest.mark.parametrize("page", ["docs/commands.md", "docs/control.md", "docs/speech.md"])
 def test_the_example_commands_run(page, tmp_path):
     run_commands(page, tmp_path)

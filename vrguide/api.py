@@ -199,7 +199,7 @@ class Stage:
         if not 0 <= seconds <= _LONGEST:
             raise InputError("seconds", f"{seconds} does not fit here", f"Give 0 to {_LONGEST:g} seconds.")
         end = round((self.time + seconds) * TICKS_PER_SECOND, 6)  # in ticks, so that steps never drift
-        tick = math.floor(round(self.time * TICKS_PER_SECOND, 6))
+        tick: float = math.floor(round(self.time * TICKS_PER_SECOND, 6))
         while tick < end and not (until_idle and self.idle):
             tick = min(tick + 1, end)
             self._advance(tick / TICKS_PER_SECOND)

@@ -1,6 +1,7 @@
 """Reading the files that users hand us."""
 
 import codecs
+import os
 import re
 from contextlib import suppress
 from pathlib import Path
@@ -26,7 +27,8 @@ def read_bytes(path: Path, most_bytes: int) -> bytes:
     except FileNotFoundError:
         raise InputError(path, "there is no such file", "Check the name and the folder.") from None
     except (OSError, ValueError) as error:
-        cause = "it is a folder" if path.is_dir() else getattr(error, "strerror", None) or str(error)
+        folder = os.path.isdir(path)  # noqa: PTH112  # Path.is_dir raises for a name that is too long
+        cause = "it is a folder" if folder else getattr(error, "strerror", None) or str(error)
         raise InputError(path, f"cannot be read ({cause})", "Name a file that you may read.") from None
     if len(data) > most_bytes:
         raise InputError(path, f"the file is larger than {most_bytes / 1e6:g} MB", "Split it or shorten it.")

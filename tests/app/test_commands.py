@@ -148,6 +148,7 @@ def test_with_no_display_the_tour_becomes_a_preview_with_sound(site, tmp_path):
         ("record {site} --out film.avi", ".mp4, .wav or .png"),
         ("record {site} --out film.mp4 --size big", "1280x720"),
         ("perform absent.xml", "absent.xml: there is no such file"),
+        pytest.param(f"perform {'x' * 5000}", "name too long", id="long name"),
         ("perform absent.xml@-1", "is no time"),
         ("view {site}/texts.csv", "texts.csv"),
         ("run {site} --mode desktop", "display"),

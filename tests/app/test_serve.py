@@ -105,6 +105,12 @@ def test_a_mistake_gets_an_error_and_the_connection_goes_on(port, message):
         assert caller.ask("help").startswith("ok")
 
 
+@pytest.mark.parametrize(("count", "excess"), [(101, "100 behaviours"), (401, "400 elements")])
+def test_a_block_that_would_take_too_long_to_plan_is_refused(port, count, excess):
+    with Caller(port) as caller:
+        assert f"more than {excess}" in caller.ask(f"<bml>{'<wait/>' * count}</bml>")
+
+
 def test_a_flood_of_blocks_is_bounded_and_leaves_others_their_turn(port):
     with Caller(port) as flooder, Caller(port) as caller:
         flooder.ask("feedback off")

@@ -80,7 +80,9 @@ def test_other_characters_stations_and_scopes_get_no_answer(museum, director):
         stranger.send(f"vrSpeak guide ALL m3 {BRIEF}")
 
 
-def test_an_interrupted_request_says_so(director):
+def test_an_interrupted_request_says_so_though_its_id_was_used_before(director):
+    director.send(f"vrSpeak smith ALL long {BRIEF}")
+    assert director.hear(2) == whole("smith long")
     director.send(f"vrSpeak smith ALL long {LONG}")
     director.send('vrSpeak smith ALL stop <act><bml><sbm:interrupt act="long"/></bml></act>')
     assert sorted(director.hear(4)) == sorted(

@@ -5,6 +5,7 @@ import io
 import os
 import sys
 from pathlib import Path
+from typing import NoReturn
 
 from vrguide.errors import InputError, UserError, suggest
 
@@ -20,11 +21,23 @@ def main() -> None:
     try:
         application(_with_command(sys.argv[1:], COMMANDS), prog_name="vrguide")
     except UserError as error:
-        for line in str(error).splitlines():
-            print(f"vrguide: {line}", file=sys.stderr)
-        sys.exit(2)
+        _fail(error)
     except BrokenPipeError:  # the reader, such as head, has seen enough
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except OSError as error:  # such as a name that is too long, or a folder that may not be entered
+        if error.filename is None:
+            raise
+        _fail(
+            InputError(
+                error.filename, f"cannot be used ({error.strerror})", "Check the name and your rights."
+            )
+        )
+
+
+def _fail(error: UserError) -> NoReturn:
+    for line in str(error).splitlines():
+        print(f"vrguide: {line}", file=sys.stderr)
+    sys.exit(2)
 
 
 def _with_command(arguments: list[str], commands: tuple[str, ...]) -> list[str]:

@@ -63,7 +63,8 @@ class Framer:
         return Document(text)
 
     def _begin(self) -> None:
-        self._searched = self._scanned = self._depth = 0
+        self._searched: int = 0  # for a full stop, up to here
+        self._scanned = self._depth = 0
         self._root: bytes | None = None
         self._awaited = b""  # the end of the comment or CDATA that is open
 

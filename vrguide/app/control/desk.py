@@ -10,7 +10,9 @@ from vrguide.bml.readers.text import read_bml
 from vrguide.bml.reading import Reading
 from vrguide.errors import InputError
 from vrguide.visit.visit import Visit
+from vrguide_devices.remote.framing import MOST_BLOCK_BYTES
 
+_MOST_ELEMENTS, _MOST_PARTS = 400, 100  # in one message
 _MOST_OF_ONE, _MOST_OF_ALL = 200, 2000  # unfinished blocks, so that a flood leaves room for others
 _SPARE = 20  # beyond those, for REPLACE
 _MOST_LINES_AWAITED = 200  # REPLACE ends a block, but its speech is still made
@@ -46,7 +48,17 @@ class Desk:
         ]
 
     def read(self, text: str, source: str, name: str) -> Reading:
-        return read_bml(text, source, name=name, folders=self._folders)
+        """Refuses what would take many frames' time to read or to plan."""
+        if len(text.encode()) > MOST_BLOCK_BYTES:
+            raise InputError(source, f"it is larger than {MOST_BLOCK_BYTES} bytes", "Split it.")
+        if text.count("<") - text.count("</") > _MOST_ELEMENTS:
+            raise InputError(source, f"it has more than {_MOST_ELEMENTS} elements", "Split it.")
+        reading = read_bml(text, source, name=name, folders=self._folders)
+        if sum(max(len(b.behaviours) + len(b.constraints), 1) for b in reading.blocks) > _MOST_PARTS:
+            raise InputError(
+                source, f"it has more than {_MOST_PARTS} behaviours and constraints", "Split it."
+            )
+        return reading
 
     def check_room(self, reading: Reading, unfinished: int, source: str) -> None:
         """One block that replaces others is still let in, so that a sender can clear its queue."""

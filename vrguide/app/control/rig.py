@@ -15,7 +15,7 @@ from vrguide_devices.remote.server import Server
 from vrguide_devices.remote.vhmsg import REQUESTS
 
 _BUDGET = 0.002  # seconds of each frame, on average
-_MOST_DEBT = 0.06  # seconds; after a dear block, or a stall, the next waits half a second at most
+_MOST_DEBT = 0.1  # seconds; so after a dear block, or a stall, the next waits 50 frames at most
 
 
 class Control:

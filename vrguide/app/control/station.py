@@ -1,13 +1,15 @@
 """A visit as one station on a VHMsg bus: requests come in, and their progress and events go out."""
 
 import time
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from vrguide.app.control.desk import Desk, is_last
+from vrguide.bml.actions import Interrupt
+from vrguide.bml.block import Behaviour, Block
 from vrguide.bml.feedback import BlockProgress, Feedback, Notice, Warned
+from vrguide.bml.readers.headers import as_id
 from vrguide.errors import InputError
 from vrguide_devices.remote.bus import Bus
-from vrguide_devices.remote.framing import MOST_BLOCK_BYTES
 from vrguide_devices.remote.vhmsg import Request, parse_request
 
 
@@ -45,9 +47,8 @@ class Station:
         request = order.request
         source = f"message {request.id}"
         try:
-            if len(request.xml.encode()) > MOST_BLOCK_BYTES:
-                raise InputError(source, f"it is larger than {MOST_BLOCK_BYTES} bytes", "Split it.")
             reading = self._desk.read(request.xml, source, request.id).for_actor(actor)
+            reading = replace(reading, blocks=tuple(self._aimed(block, request) for block in reading.blocks))
             unfinished = self._desk.unfinished(lambda sender: isinstance(sender, _Order))
             self._desk.check_room(reading, len(unfinished), source)
             self._desk.send(reading, order, lambda _: None)
@@ -55,6 +56,22 @@ class Station:
             order.failure = str(error)
         order.sent = True
         self._conclude_if_over(order)
+
+    def _aimed(self, block: Block, request: Request) -> Block:
+        """An interrupt names a message. Its block has another id if one was written, or was in use."""
+
+        def aimed(behaviour: Behaviour) -> Behaviour:
+            if not isinstance(action := behaviour.action, Interrupt):
+                return behaviour
+            meant = self._desk.unfinished(
+                lambda other: (
+                    isinstance(other, _Order)
+                    and (other.request.actor, as_id(other.request.id)) == (request.actor, action.block)
+                )
+            )
+            return replace(behaviour, action=replace(action, block=meant[0])) if meant else behaviour
+
+        return replace(block, behaviours=tuple(map(aimed, block.behaviours)))
 
     def _report(self, feedback: Feedback, order: object) -> None:
         if isinstance(feedback, Notice) and feedback.subject == "event":
