@@ -70,7 +70,7 @@ class Report:
 
     def check_faultless(self, *blocks):
         self.check_order()
-        assert self.complaints == []
+        assert self.complaints == [], self.complaints
         for name in blocks:
             assert self.points(name) == PLAIN
         return self
