@@ -126,7 +126,7 @@ def test_nobody_gets_into_the_well_or_the_fires(ground):
     for place in (
         SITE.features["well"].locations[0],
         SITE.features["hall"].locations[1],
-        SITE.features["smithy"].locations[0],
+        SITE.features["smithy"].locations[1],
     ):
         assert flat_distance(ground.nearest((place[0], 0, place[2]), within=5), place) > 0.8
 

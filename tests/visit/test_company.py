@@ -69,6 +69,14 @@ def test_a_created_character_is_drawn_traced_and_heard_until_he_is_destroyed(esp
     assert stage.visit.idle
 
 
+def test_a_long_speech_is_captioned_a_sentence_at_a_time(espeak):
+    stage = Stage()
+    stage.send(f'<speech id="s"><text>Hark! {"The wall is very old. " * 10}</text></speech>')
+    espeak.request(stage.run(0).wanted)
+    first = stage.visit.advance(FrameInput(0.1, None, utterances=espeak.collect(wait=True)))
+    assert [seen.captions[0].text for seen in (first, stage.run(1.5))] == ["Hark!", "The wall is very old."]
+
+
 def test_strangers_get_room_of_their_own_and_face_the_visitor():
     stage = Stage()
     stage.send("".join(f'<vgs:create id="c{n}" name="n{n}"/>' for n in range(12)))

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.bml.stage import block
 from tests.minds.test_guide import Diary, Scripted
 from tests.site.samples import yard_site
 from vrguide.app import loop
@@ -15,6 +16,7 @@ from vrguide.app.loading import choose
 from vrguide.app.minutes import Minutes
 from vrguide.app.replay import ReplayRig
 from vrguide.bml.feedback import BlockProgress
+from vrguide.bml.readers.text import read_bml
 from vrguide.frame import FrameInput
 from vrguide.minds.mind import TourEvent
 from vrguide.site.survey import KeepOut
@@ -77,12 +79,12 @@ def visited(folder, speech, stops="follows"):
     return diary, visit
 
 
-def on_site(venue, speech, eyes_and_aim):
+def on_site(venue, speech, eyes_and_aim, within=120):
     """She is wherever the function says for each time, until the feature has ended."""
     diary = Programme()
     visit = Visit(venue, "en", "full", 0, [diary])
     while not diary.at("featureEnd"):
-        assert visit.time < 120, diary.news
+        assert visit.time < within, diary.news
         head = look_at(*eyes_and_aim(visit))
         frame = FrameInput(visit.time + 0.1, head, utterances=speech.collect(wait=True), accuracy=0.1)
         speech.request(visit.advance(frame, posed=False).wanted)
@@ -154,7 +156,7 @@ def test_a_feature_needs_no_text_and_the_guide_outlives_a_script_that_destroys_h
     diary, visit = visited(folder, espeak)
     assert [text for text in diary.said if text in STORY + LINES] == LINES
     (problem,) = diary.minutes.problems
-    assert ("pump.xml line 6" in problem.where, "guide" in visit.troupe.bodies) == (True, True)
+    assert ("pump.xml line 6" in problem.message, "guide" in visit.troupe.bodies) == (True, True)
 
 
 def test_a_silent_script_plays_during_the_story_and_a_gaze_without_end_does_not_hold_it(tmp_path, espeak):
@@ -175,6 +177,21 @@ def test_a_scene_that_she_has_heard_plays_again_with_the_same_people(tmp_path, e
     espeak.collect(wait=True)
     assert [diary.said.count(text) for text in STORY + LINES] == [2] * 5
     assert (diary.warnings, len(diary.comings)) == ([], 1)
+
+
+def test_a_bystander_leaves_off_his_work_for_a_block_from_outside_and_stays_where_it_sent_him(venue):
+    cook = replace(venue.site.characters["cook"], offstage=False, work="HAMMER")
+    site = replace(venue.site, characters={**venue.site.characters, "cook": cook})
+    diary = Programme()
+    visit = Visit(replace(venue, site=site, scripts={}), "en", "full", 0, [diary])
+    visit.schedule(2, read_bml(block('<locomotion id="w" target="6 4"/>', characterId="cook")))
+    doing = {}
+    for second in range(1, 14):
+        visit.advance(FrameInput(second, None), posed=False)
+        doing[second] = {type(cue.action).__name__ for cue in visit.troupe.cues["cook"]}
+    assert ("Gesture" in doing[1], doing[3], "Gesture" in doing[13]) == (True, {"Locomotion"}, False)
+    assert math.dist(visit.troupe.bodies["cook"].position, (6, 0, 4)) < 0.2
+    assert diary.warnings == []
 
 
 def problems(folder):

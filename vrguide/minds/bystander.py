@@ -11,7 +11,7 @@ from vrguide.space import Point, flat_distance
 
 _NOTICES, _FORGETS = 6.0, 9.0  # metres
 _WITHIN_REACH = 2.5
-_AT_HIS_PLACE = 0.3
+_AT_HIS_PLACE, _A_STEP = 0.3, 1.0
 _WATCHES_FOR, _LOOKS_UP_FOR, _PONDERS_FOR, _RESTS_FOR = 7.0, 2.0, 4.0, 1.5  # seconds
 _STROKES = (7, 4, 9, 5)  # of his work, in turn
 
@@ -42,7 +42,7 @@ class Bystander:
             self._outbox.send(replace=True)
             yield from until(lambda: not self._percept.scripted)
             self._greeted = self._in_company
-            if self._work:
+            if self._work and flat_distance(self._percept.own, self._place.position) < _A_STEP:
                 yield from unless(lambda: self._percept.scripted, self._go_back())
 
     def _pass_the_time(self) -> Steps:

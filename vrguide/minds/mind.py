@@ -15,7 +15,7 @@ class Percept:
     ego: Point  # the visitor's
     feedback: tuple[Feedback, ...]  # on this character's blocks, since the last percept
     accuracy: float | None = None  # metres, of `ego`. Only on site, where the ground's dangers are real too
-    scripted: bool = False  # a script directs him; or, for the guide, his feature's has yet to end
+    scripted: bool = False  # others direct him; or, for the guide, his script has yet to end
 
 
 @dataclass(frozen=True, slots=True)

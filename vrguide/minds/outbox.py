@@ -19,6 +19,11 @@ def element(tag: str, content: str = "", /, **attributes: object) -> str:
     return f"<{tag}{written}>{content}</{tag}>" if content else f"<{tag}{written}/>"
 
 
+def is_own(block: str, actor: str) -> bool:
+    """Whether an id is, or begins with, that of a block from the actor's outbox."""
+    return block.startswith(f"{actor}.")
+
+
 @dataclass(slots=True)
 class Sent:
     """What is known of a block that was sent."""

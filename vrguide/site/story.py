@@ -1,6 +1,7 @@
 """A curator's text as sentences of words, with the things to point at: `Look at [the well](well).`"""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 _LINK = re.compile(r"\[([^\[\]]+)\]\(\s*([^()\s]+)\s*\)")
@@ -40,13 +41,18 @@ def marked_words(text: str) -> tuple[list[str], dict[int, str]]:
 
 def sentences(text: str) -> tuple[Sentence, ...]:
     words, targets = marked_words(text)
-    found, first = [], 0
-    while first < len(words):
-        end = _end_of_sentence(words, first)
+    found = []
+    for first, end in sentence_edges(words):
         links = tuple(Link(at - first, targets[at].casefold()) for at in range(first, end) if at in targets)
         found.append(Sentence(tuple(words[first:end]), links))
-        first = end
     return tuple(found)
+
+
+def sentence_edges(words: list[str]) -> Iterator[tuple[int, int]]:
+    end = 0
+    while end < len(words):
+        first, end = end, _end_of_sentence(words, end)
+        yield first, end
 
 
 def pauses_after(word: str) -> bool:

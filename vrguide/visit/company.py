@@ -105,7 +105,8 @@ class Company:
             spot = spots.footing(self.ground, self.place(create.location) or ORIGIN)
         else:
             spot = declared.placement.position if declared else self._ego.feet
-        if spots.is_taken(spot, others):
+        own = self.bodies.get(create.name)
+        if spots.is_taken(spot, others) and not (own and spots.is_taken(spot, [own.position])):
             east, _, south = self._ego.head.looking
             spot = spots.free_spot(self.ground, spot, math.atan2(east, south), others)
         if declared and not (create.facing or create.location):
@@ -113,7 +114,8 @@ class Company:
         else:
             yaw = yaw_towards(spot, self.place(create.facing or EGO) or ORIGIN)
         model = self._site.model_named(create.model or "") or like.model
-        return Character(model, Placement(spot, yaw), idle=like.idle, work=declared.work if declared else "")
+        work = declared.work if declared and spot == declared.placement.position else ""
+        return Character(model, Placement(spot, yaw), idle=like.idle, work=work)
 
     def objection(self, name: str) -> Refusal | None:
         """To one more character by that name."""

@@ -49,7 +49,9 @@ class Director:
 
     def engages(self, actor: str) -> bool:
         scene = self._scene
-        playing = scene is not None and scene.blocks is not None and actor in scene.script.actors
+        playing = (
+            scene is not None and (scene.wanted or scene.blocks is not None) and actor in scene.script.actors
+        )
         return playing or self._stagehand.is_entering(actor)
 
     def heed(self, news: TourEvent | Prompt) -> None:
@@ -86,7 +88,11 @@ class Director:
         if scene.blocks is not None and self._troupe.realizer.settled(scene.blocks):
             self._cut(scene)
             self._scene = None
-        elif scene.blocks is None and scene.wanted and not any(map(self.engages, scene.script.created)):
+        elif (
+            scene.blocks is None
+            and scene.wanted
+            and not any(map(self._stagehand.is_entering, scene.script.created))
+        ):
             self._play(scene)
 
     def tick(self, time: float) -> None:

@@ -1,7 +1,9 @@
 """The characters' bodies on their shared timeline. BML goes in; feedback, poses and voices come out."""
 
+import bisect
 from collections.abc import Mapping
 from dataclasses import replace
+from functools import lru_cache
 from typing import Any
 
 from vrguide.bml.actions import BodyAction, Create, Destroy, Locomotion, Place, Query, Speech, StageAction
@@ -9,6 +11,7 @@ from vrguide.bml.realizer import Realizer
 from vrguide.bml.timing import Cue, Failure, Refusal, Timing
 from vrguide.frame import ActorPose, Caption, Voice
 from vrguide.site.site import Site
+from vrguide.site.story import MOST_WORDS, sentence_edges
 from vrguide.utterance import Utterance
 from vrguide.visit.company import Company
 from vrguide.visit.repertoire import Repertoire, line_for
@@ -38,7 +41,7 @@ class Troupe:
         if actor not in self.bodies:
             return self.company.absent(actor)
         named: dict[str, Any] = {}
-        for field, target in targets_of(action).items():
+        for field, target in _targets_of(action).items():
             named[field] = self.company.usual_name(target)
             if isinstance(refusal := named[field], Refusal):
                 return refusal
@@ -66,7 +69,7 @@ class Troupe:
                 self.company.speaking.discard(name)
             for cue in cues:
                 if cue.utterance:
-                    self._hear(name, cue.utterance, time)
+                    self._hear(name, cue.utterance, time, cue.times["start"])
                 elif cue.predicted:
                     self.realizer.expect_end(cue, body.arrival(cue))
         self.realizer.advance(time)  # a walk may have ended just now
@@ -89,9 +92,9 @@ class Troupe:
     def captions(self, time: float) -> tuple[Caption, ...]:
         return tuple(caption for caption, until in self._captions.values() if time < until)
 
-    def _hear(self, name: str, utterance: Utterance, time: float) -> None:
+    def _hear(self, name: str, utterance: Utterance, time: float, start: float) -> None:
         self.company.speaking.add(name)
-        if text := utterance.line.text:
+        if text := _captioned(utterance, time - start):
             caption = Caption(self._site.title(name, self._language), text)
             # An answer takes the place of the caption that it follows.
             self._captions = {n: kept for n, kept in self._captions.items() if n in self.company.speaking}
@@ -115,7 +118,24 @@ class Troupe:
         return {} if any(isinstance(cue.action, Locomotion) for cue in self.realizer.cues(actor)) else None
 
 
-def targets_of(action: object) -> dict[str, str]:
+def _captioned(utterance: Utterance, elapsed: float) -> str:
+    """The whole line; or, of one that is too long to show, the sentence that is being spoken."""
+    if len(utterance.words) <= MOST_WORDS:
+        return utterance.line.text
+    firsts, texts = _sentences_of(utterance.line.text)
+    begun = bisect.bisect(firsts, elapsed, key=lambda word: utterance.words[word].start)
+    return texts[max(begun - 1, 0)]
+
+
+@lru_cache(maxsize=16)
+def _sentences_of(text: str) -> tuple[list[int], list[str]]:
+    """The number of each one's first word, and its text."""
+    words = text.split()
+    edges = list(sentence_edges(words))
+    return [first for first, _ in edges], [" ".join(words[first:end]) for first, end in edges]
+
+
+def _targets_of(action: object) -> dict[str, str]:
     """Those that an action names, by field."""
     return {
         field: target

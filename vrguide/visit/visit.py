@@ -15,6 +15,7 @@ from vrguide.frame import FrameInput, Snapshot
 from vrguide.minds.bystander import Bystander
 from vrguide.minds.guide import Doing, Guide
 from vrguide.minds.mind import Mind, Percept, TourEvent
+from vrguide.minds.outbox import is_own
 from vrguide.nav.ground import Ground
 from vrguide.site.site import GUIDE, Site
 from vrguide.visit.adapting import adapted
@@ -162,9 +163,10 @@ class Visit:
 
     def _think(self, guide: Guide) -> None:
         self._thinkers = {name: self._thinker(name, body, guide) for name, body in self.troupe.bodies.items()}
-        for name, thinker in self._thinkers.items():
+        # The guide comes first, so that those in a script that he begins leave off what they do.
+        for name, thinker in sorted(self._thinkers.items(), key=lambda entry: entry[0] != GUIDE):
             feedback, thinker.unread = tuple(thinker.unread), []
-            scripted = self.director.busy if name == GUIDE else self.director.engages(name)
+            scripted = self.director.busy if name == GUIDE else self._is_directed(name)
             percept = Percept(
                 self.time, thinker.body.position, self.ego.feet, feedback, self._accuracy, scripted
             )
@@ -178,6 +180,11 @@ class Visit:
                 self._report()
         self.director.think(guide.feature if guide.doing is Doing.LEADING else None, self._accuracy or 0.0)
         self._report()
+
+    def _is_directed(self, name: str) -> bool:
+        """By a script, or by any block that his own mind did not send."""
+        cues = self.troupe.cues.get(name, ())
+        return self.director.engages(name) or any(not is_own(cue.id, name) for cue in cues)
 
     def _thinker(self, name: str, body: Body, guide: Guide) -> _Thinker:
         """Whoever is created during a tour is given a mind too."""

@@ -31,7 +31,7 @@
   <vgs:block id="mending" actor="smith" time="swords:say:end">
     <faceLexeme id="frown" lexeme="LOWER_BROWS"/>
     <speech id="say" vgs:text="smithy.mending" start="frown:attackPeak"/>
-    <pointing id="point" target="guide:chest" mode="LEFT_HAND" stroke="say:mail"/>
+    <pointing id="point" target="guide:chest" mode="RIGHT_HAND" stroke="say:mail"/>
   </vgs:block>
 
   <vgs:block id="earned" actor="guide" time="mending:say:end">
