@@ -143,6 +143,7 @@ def test_bad_bml_is_feedback(stage):
         (lambda stage: stage.send_file("absent.xml"), "no such file"),
         (lambda _: Stage({"guide": {"position": (0, 0)}}), "characters.guide.position"),
         (lambda _: Stage(targets={"vase": object()}), "as in a stage file"),
+        (lambda _: Stage(language="klingon"), "no language code"),
         (lambda _: Stage(seed=-1), "seed"),
         (lambda _: Stage.from_site("nowhere"), "no such site"),
     ],

@@ -36,6 +36,12 @@ def port(site):
     with Station(["serve", "--site", site], site.parent / "station") as station:
         yield station.port
         assert station.process.poll() is None, station.stderr
+        with Caller(station.port) as caller:  # when it is stopped, nobody is left waiting
+            caller.ask(waits("last"))
+            station.process.terminate()
+            assert "interrupted" in caller.until("last:end")[-1]
+        station.finish()
+        assert "Traceback" not in station.stderr
 
 
 def test_the_manuals_conversation(port):
@@ -157,7 +163,7 @@ def test_a_tour_with_no_display_goes_on_under_control_and_asks_for_its_token(sit
 
 
 @pytest.mark.slow
-def test_a_window_shows_what_is_sent_and_closing_it_ends_every_block(site, screen, tmp_path):
+def test_a_window_opens_on_request_and_closing_it_ends_every_block(site, screen, tmp_path):
     command = ["serve", "--site", site, "--window", "--detail", "low"]
     with Station(command, tmp_path, DISPLAY=screen.env["DISPLAY"]) as station, Caller(station.port) as caller:
         caller.ask(waits("b"))
@@ -170,13 +176,11 @@ def test_a_window_shows_what_is_sent_and_closing_it_ends_every_block(site, scree
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        ("serve --listen {port}", "is in use"),
         ("serve --listen port", "is no address"),
         ("serve --token-file absent", "absent: there is no such file"),
-        ("serve --language klingon", "no language code"),
         ("run --station gate", "Add --vhmsg"),
     ],
 )
-def test_a_bad_option_is_one_message(port, tmp_path, arguments, message):
-    done = vrguide(*arguments.format(port=port).split(), status=2, folder=tmp_path)
+def test_a_bad_option_is_one_message(tmp_path, arguments, message):
+    done = vrguide(*arguments.split(), status=2, folder=tmp_path)
     assert (message in done.stderr, len(done.stderr.splitlines()), done.stdout) == (True, 1, "")

@@ -71,7 +71,7 @@ def visit(session: Session) -> Path | None:
         if opened := _open_display(session, stack):
             mode, display = opened
             renderer = None if mode == HEADLESS else _open_renderer(premises, session.detail, stack)
-            audio = _open_speakers(stack)
+            audio = _open_speakers(stack, captioned=renderer is not None)
             witnesses = [*stack.enter_context(tracing(session.trace)), *([control] if control else [])]
             core = Visit(premises.venue, programme.language, programme.tour, 0, witnesses)
             rig = (
@@ -152,11 +152,11 @@ def _on_site(window: Window, session: Session, premises: Premises, core: Visit, 
     )
 
 
-def _open_speakers(stack: ExitStack) -> Speakers | None:
+def _open_speakers(stack: ExitStack, *, captioned: bool) -> Speakers | None:
     try:
         return stack.enter_context(Speakers())
     except DeviceError as error:
-        announce(f"{error} The tour goes on with captions.")
+        announce(f"{error} {'The tour goes on with captions' if captioned else 'It goes on without sound'}.")
         return None
 
 

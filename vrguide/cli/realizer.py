@@ -1,5 +1,6 @@
 """The commands that play BML with no tour running."""
 
+import signal
 from pathlib import Path
 from typing import Annotated
 
@@ -59,4 +60,5 @@ def serve(
     outputs.check_writable(trace, stats)
     programme = setting.choose_setting(site, stage, language)
     mode = "desktop" if window else headless.HEADLESS
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # as Ctrl-C, so that senders hear of the end
     live.visit(live.Session(programme, mode, seconds, detail=detail, trace=trace, stats=stats, remote=remote))
