@@ -65,6 +65,12 @@ def test_constraints():
     ]
 
 
+def test_a_marker_may_carry_its_own_time():
+    assert times(core('<speech id="s"><text>Hi <sync id="m" ref="2"/>you</text></speech>')) == [
+        "s:m = bml:start+2"
+    ]
+
+
 def test_the_drafts_predicates_are_bounds():
     text = f'{OTHERS}<wait id="w" start="after(s:3)+1" end="BEFORE(s:end)"/>'
     assert times(draft(text)) == ["s:3+1 <= w:start", "w:end <= s:end"]

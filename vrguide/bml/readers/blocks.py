@@ -48,6 +48,7 @@ def read_block(outer: Node, origin: Origin, ids: Ids, name: str | None) -> list[
         label = ids.make(as_id(written or name or "")) if anonymous else as_id(written)
         return _read(layers, Scope(origin, label, dialect), anonymous)
     except Fault as fault:
+        origin.withdrawn += origin.warnings[warned:]
         del origin.warnings[warned:]
         origin.refuse(outer.line, fault, label)
         return []

@@ -2,7 +2,6 @@
 
 from vrguide.bml.block import Relation
 from vrguide.bml.readers.attributes import Attributes
-from vrguide.bml.readers.limits import MOST_RELATIONS
 from vrguide.bml.readers.origin import Fault, shown
 from vrguide.bml.readers.references import References
 from vrguide.bml.timing import Failure
@@ -24,8 +23,6 @@ def _relations(attributes: Attributes, references: References) -> list[Relation]
     if node.name not in KINDS:
         message = f"<{shown(node.tag)}> is no constraint. {suggest(node.name, KINDS)}"
         raise Fault(message, Failure.CUSTOM_BEHAVIOR_NOT_SUPPORTED, line=node.line)
-    if len(node.children) > MOST_RELATIONS:
-        raise Fault(f"the block has more than {MOST_RELATIONS} times. Split it.", fatal=True)
     listed = [references.moment(attributes.inner(child).text("ref")) for child in node.children]
     if node.name == "synchronize":
         if ref := attributes.optional("ref"):

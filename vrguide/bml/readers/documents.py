@@ -51,7 +51,7 @@ def read_document(root: Node, origin: Origin, ids: Ids, name: str | None = None)
 
 def is_overwhelmed(origin: Origin, line: int) -> bool:
     """Says so, if there are too many faults to go on."""
-    if overwhelmed := len(origin.warnings) >= MOST_WARNINGS:
+    if overwhelmed := len(origin.warnings) + len(origin.withdrawn) >= MOST_WARNINGS:
         origin.refuse(line, Fault(f"after {MOST_WARNINGS:,} faults the rest was not read. Correct them."))
     return overwhelmed
 

@@ -25,7 +25,11 @@ def parse(text: str, origin: Origin, first_line: int = 1) -> Node:
     """A node that holds the roots. Where the XML is broken, a node has a `fault`."""
     declaration = _DECLARATION.match(text)
     tree = _Tree(text[declaration.end() if declaration else 0 :], first_line)
-    if tree.read_from(0) is None:
+    if (fault := tree.read_from(0)) is None:
+        return tree.root
+    if tree.is_full:
+        tree = _Tree("", first_line)
+        tree.add_fault(fault)
         return tree.root
     tree = _Tree(repaired(text, origin, first_line), first_line)
     start: int | None = 0
@@ -48,6 +52,10 @@ class _Tree:
         self._unit: tuple[int, int] | None = None  # the depth and byte at which the open block began
         self._start = self._stop = 0  # the bytes between which the parser last read
 
+    @property
+    def is_full(self) -> bool:
+        return self._elements > MOST_ELEMENTS
+
     def read_from(self, start: int) -> Fault | None:
         """Goes on inside the elements that are open. None if the rest is well-formed."""
         parser = expat.ParserCreate("utf-8")
@@ -60,7 +68,7 @@ class _Tree:
         def begin(tag: str, written: dict[str, str]) -> None:
             node = Node(tag, written, lines + parser.CurrentLineNumber, opened[-1].namespaces)
             self._elements += 1
-            if self._elements > MOST_ELEMENTS:
+            if self.is_full:
                 raise Fault(f"there are more than {MOST_ELEMENTS:,} elements. Split it.", line=node.line)
             if len(opened) > DEEPEST:
                 raise Fault(f"elements are nested more than {DEEPEST} deep. Close them.", line=node.line)
@@ -115,7 +123,7 @@ class _Tree:
         return self.root.line + self._data.count(b"\n", 0, byte)
 
     def _next_block(self, byte: int) -> int | None:
-        opening = _OPENING.search(self._data, byte) if self._elements <= MOST_ELEMENTS else None
+        opening = _OPENING.search(self._data, byte) if not self.is_full else None
         return opening.start() if opening else None
 
     def _explain(self, code: int) -> str:

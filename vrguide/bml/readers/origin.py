@@ -22,7 +22,7 @@ class Dialect(Enum):
 
 
 class Fault(Exception):
-    """Something unusable. It costs the part that holds it, or the whole block if it is `fatal`."""
+    """Something unusable. It costs the part that holds it, or the whole sequence if it is `fatal`."""
 
     def __init__(
         self, message: str, kind: Failure = Failure.PARSING_FAILURE, *, line: int = 0, fatal: bool = False
@@ -37,6 +37,7 @@ class Origin:
     folders: Folders = field(default_factory=Folders)
     unit: float | None = 1.0  # metres, of its coordinates; None if each has to be judged by its size
     warnings: list[Warned] = field(default_factory=list)
+    withdrawn: list[Warned] = field(default_factory=list)  # those of refused blocks, which still count
     recordings: dict[Path, Speech] = field(default_factory=dict)  # by sound or side file: each is read once
 
     def warn(

@@ -19,6 +19,7 @@ from vrguide.bml.readers.references import References
 from vrguide.bml.readers.speech import read_speech
 from vrguide.bml.readers.times import read_times, with_lead
 
+_TOO_MANY_TIMES = f"the block has more than {MOST_RELATIONS} times. Split it."
 _POLICIES = spellings(("QUEUE", "IGNORE", "INTERRUPT"))
 
 
@@ -37,6 +38,11 @@ class Parts:
         parts = list(self._unwrapped(block, required=False))
         if len(parts) > MOST_PARTS:
             raise Fault(f"the block has more than {MOST_PARTS} parts. Split it.")
+        if (
+            sum(1 for node, _ in parts if _is_constraint(node) for _ in node.descendants())
+            > 3 * MOST_RELATIONS
+        ):
+            raise Fault(_TOO_MANY_TIMES)
         self._taken = {node.get("id") for node, _ in parts}
         # Times may name what is written later, so all the actions are read first.
         begun = [(self._begin(node, required), required) for node, required in parts]
@@ -48,7 +54,7 @@ class Parts:
                 self._lose(attributes, required, fault)
         self.constraints += references.paces.values()
         if len(self._relations()) > MOST_RELATIONS:
-            raise Fault(f"the block has more than {MOST_RELATIONS} times. Split it.")
+            raise Fault(_TOO_MANY_TIMES)
         if scope.dialect is not Dialect.CORE:
             self._end_what_is_waited_for()
             self.behaviours, self.constraints = with_lead(self.behaviours, self.constraints)
@@ -170,7 +176,7 @@ class Parts:
     def _lose(self, attributes: Attributes, required: bool, fault: Fault) -> None:
         fault.line = fault.line or attributes.node.line
         strict = isinstance(fault, BadExpression) and self._scope.dialect is Dialect.CORE
-        if required or strict or fault.fatal:
+        if required or strict:
             raise fault
         attributes.warn(str(fault), fault.kind, fault.line)
 

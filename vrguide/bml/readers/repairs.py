@@ -9,7 +9,7 @@ from vrguide.bml.readers.origin import Origin
 _IRREGULAR = re.compile(
     r"""(?P<kept><!\[CDATA\[.*?(?:]]>|\Z))
       | (?P<blank><!--.*?-->|<\?xml\s[^<>]*+>|<!DOCTYPE[^\[<>]*+(?:\[[^\]]*+]\s*+)?>
-          | [\x00-\x08\x0b\x0c\x0e-\x1f\ufeff])
+          | [\x00-\x08\x0b\x0c\x0e-\x1f\ufeff]+)
       | (?P<unclosed><!--.*|<!DOCTYPE.*)
       | &(?P<entity>[\w.-]{1,40};)
       | (?P<ampersand>&)(?!\#\w{1,10};)""",

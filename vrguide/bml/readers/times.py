@@ -33,6 +33,8 @@ def read_times(
             )
         elif not _lacks_marker(attributes, other, references):
             equal.append(Relation(own, other))
+    if isinstance(action, Speech) and action.markers:
+        equal += _marker_times(attributes, references)
     if not _LENGTHS.isdisjoint(attributes.node.values) and not isinstance(action, Wait | Speech):
         equal += _lengths(attributes, points, [points.own.index(point) for point in written])
     return equal, bounds
@@ -75,6 +77,17 @@ def _lacks_marker(attributes: Attributes, moment: Moment, references: References
         f'there is no "{moment}", so that time is ignored. {remedy}', Failure.IMPOSSIBLE_TO_SCHEDULE
     )
     return True
+
+
+def _marker_times(attributes: Attributes, references: References) -> list[Relation]:
+    """`<sync id ref>`, as in a prediction."""
+    name = attributes.part
+    timed = (node for text in attributes.node.named("text") for node in text.children if "ref" in node.values)
+    return [
+        Relation(Moment(name, node.get("id")), references.moment(attributes.inner(node).text("ref"), name))
+        for node in timed
+        if node.get("id") in references.markers[name]
+    ]
 
 
 def _lengths(attributes: Attributes, points: Points, written: list[int]) -> list[Relation]:
