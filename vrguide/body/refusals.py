@@ -19,12 +19,15 @@ def unknown_target(target: str) -> Refusal:
     )
 
 
-def unknown_word(kind: str, word: str, known: Iterable[str], aliases: Iterable[str] = ()) -> Refusal:
+def unknown_word(
+    kind: str, word: str, known: Iterable[str], aliases: Iterable[str] = (), likely: str | None = None
+) -> Refusal:
     """Lists the `known` words. One of the `aliases` is only named if it is the nearest."""
     word, words = word[:LONGEST_WORD], sorted(known)
     spellings = {name.upper(): name for name in (*aliases, *words)}
     nearest = difflib.get_close_matches(word.upper(), spellings, 1)
-    guess = f" Did you mean {spellings[nearest[0]]}?" if nearest else ""
+    likely = likely or (spellings[nearest[0]] if nearest else None)
+    guess = f" Did you mean {likely}?" if likely else ""
     return Refusal(
         Failure.CANNOT_CREATE_BEHAVIOR, f'There is no {kind} "{word}".{guess} Use one of {", ".join(words)}.'
     )
