@@ -21,7 +21,7 @@ from vrguide.body.saccades import Saccades, saccade_timing
 from vrguide.body.speaking import Speaking
 from vrguide.body.surroundings import Surroundings
 from vrguide.body.walk import Walk
-from vrguide.space import Floats, Point
+from vrguide.space import Floats, Point, wrap_angle
 
 DemeanourAction: TypeAlias = Gaze | HeadDirection | Saccade | Head | Face
 
@@ -31,7 +31,7 @@ CHEST_NODS = 0.08  # share of a nod
 
 class Demeanour:
     def __init__(
-        self, name: str, position: Point, yaw: float, surroundings: Surroundings, random: np.random.Generator
+        self, name: str, yaw: float, surroundings: Surroundings, random: np.random.Generator
     ) -> None:
         self._surroundings, self._faces = surroundings, standard_faces()
         self._attention, self._gazing = Attention(name, surroundings, random), Gazing(yaw)
@@ -39,6 +39,7 @@ class Demeanour:
         self._expressions = Expressions(self._faces)
         self._tracks: list[HeadMovement | Speaking] = []
         self._time, self._idle = 0.0, 1.0
+        self._pending_turn = 0.0  # what the feet have yet to make
 
     @property
     def direction(self) -> tuple[float, float]:
@@ -66,7 +67,7 @@ class Demeanour:
         focus = focus_for(action)
         if not focus.see(self._time, eyes, yaw, self._surroundings):
             return unknown_target(action.target or "")
-        return gaze_timing(action, focus, yaw, self.direction)
+        return gaze_timing(action, focus, yaw, self._pending_turn, self.direction)
 
     def begin(self, time: float, cue: Cue) -> None:
         """Takes any cue, and ignores those of other parts of the body."""
@@ -101,7 +102,7 @@ class Demeanour:
         idle: float,
     ) -> None:
         """`idle`, from 0 to 1, scales every movement that no behaviour asks for, but for blinks."""
-        self._time, self._idle, attention = time, idle, self._attention
+        self._time, self._idle, self._pending_turn, attention = time, idle, 0.0, self._attention
         if self._tracks:
             self._tracks = [track for track in self._tracks if not track.is_over(time)]
             for track in self._tracks:
@@ -116,12 +117,14 @@ class Demeanour:
         large_shift = self._gazing.turn_eyes(elapsed, eyes, attention.foci, dart)
         self._lids.step(time, large_shift, self._expressions.at(time).item(BLINKING))
 
-    def turn(self, position: Point, heading: float, pointing: bool) -> float:
+    def turn(self, heading: float, pointing: bool) -> float:
         """How far from `heading` the feet of a standing body should turn. Call it after `step`.
 
         He does not turn back to his rest target while he is `pointing`.
         """
-        return self._attention.turn(self._time, heading, pointing)
+        turn = self._attention.turn(self._time, self._gazing.yaw, heading, pointing)
+        self._pending_turn = wrap_angle(heading + turn - self._gazing.yaw)
+        return turn
 
     def look(self, time: float) -> Look:
         """For a time up to one tick after the last step."""
