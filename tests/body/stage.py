@@ -204,15 +204,19 @@ def elbow_bend(stage, side):
     return degrees_between(elbow - shoulder, wrist - elbow)
 
 
-def sole_heights(stage):
-    """(frames, points): how far each heel, ball and tip is above the ground."""
-    level = getattr(stage.world.ground, "level", lambda z: 0.0)
-    points = [
+def sole_points(stage):
+    """For each heel, ball and tip, its place in every frame."""
+    return [
         stage.at(side + joint) + Rotation.from_quat(stage.turns(side + joint)).apply(offset)
         for side in ("left", "right")
         for joint, offset in SOLE
     ]
-    return np.array([[y - level(z) for _, y, z in track] for track in points]).T
+
+
+def sole_heights(stage):
+    """(frames, points): how far each is above the ground."""
+    level = getattr(stage.world.ground, "level", lambda z: 0.0)
+    return np.array([[y - level(z) for _, y, z in track] for track in sole_points(stage)]).T
 
 
 def assert_clear_of_the_trunk(stage):

@@ -49,6 +49,13 @@ def test_the_arm_swings_over_to_a_visitor_who_teleports():
     assert stage.speed("rightHand").max() < 3.5
 
 
+def test_pointing_straight_up_does_not_flip_the_elbow():
+    stage = Stage(World({"up": (0.2, 4.0, 0.0)}))
+    (cue,) = stage.play(Pointing("up", "LEFT_HAND"))
+    assert finger_miss(stage, "left", (0.2, 4, 0), cue.times["stroke"]) < 3
+    assert np.abs(np.diff(stage.at("leftLowerArm"), 2, axis=0)).max() < 0.01
+
+
 def test_he_points_while_walking():
     stage = Stage(World({"far": (0.0, 0.0, 20.0), "tower": (-6.0, 5.0, 8.0)}))
     stage.start(Locomotion("far"))
@@ -212,6 +219,7 @@ def test_gestures_that_are_planned_together_take_different_hands():
         (Animation("HandsOnHip_RArm_MidBeat_Loop"), "BEAT", "RIGHT_HAND"),
         (Animation("ChrBrad@Idle01_BeatMidBt01"), "BEAT", "BOTH_HANDS"),
         (Animation("ChrHarmony_IdleHandOnHip_MeLeft001"), "SELF", "LEFT_HAND"),
+        (Animation("Chair_Me_Small"), "SELF", "RIGHT_HAND"),
         (Animation("wave"), "WAVE", "RIGHT_HAND"),
     ],
 )
@@ -225,6 +233,8 @@ def test_an_alias_or_a_clip_name_gives_a_gesture_and_a_hand(action, lexeme, hand
         (Gesture("GREET"), "BEAT, BECKON"),
         (Gesture("SHRUGG"), "Did you mean SHRUG?"),
         (Animation("ChrBrad@Backflip01"), "ChrBrad@Backflip01"),
+        (Gesture("GRETA_DEICTIC_SELF"), "Did you mean SELF?"),
+        (Animation("NoSuchClip"), "NoSuchClip"),
         (Animation(""), "BEAT, BECKON"),
     ],
 )

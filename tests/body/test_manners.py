@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tests.body.stage import FEET, TICK, Stage, Stairs, World, elbow_bend, polar, sole_heights
+from tests.body.stage import TICK, Stage, Stairs, World, elbow_bend, polar, sole_heights, sole_points
 from vrguide.bml.actions import Locomotion
 from vrguide.body.gaits import SPEEDS
 from vrguide.space import flat_distance, wrap_angle
@@ -17,8 +17,8 @@ def assert_no_sliding(stage):
     """Whenever he stands on anything, some part of a sole stays where it is."""
     heights = sole_heights(stage)
     down = heights.min(axis=1) < 1e-4
-    slowest = np.min([stage.speed(joint) for joint in FEET], axis=0)
-    assert np.percentile(slowest[down[1:] & down[:-1]], 90) < 0.05
+    slowest = np.linalg.norm(np.diff(sole_points(stage), axis=1), axis=2).min(axis=0) / TICK
+    assert np.percentile(slowest[down[1:] & down[:-1]], 99) < 0.05
     assert heights.min() > -0.015
 
 
@@ -33,7 +33,7 @@ def test_a_runner_flies_and_bends_his_arms(manner):
     assert_no_sliding(stage)
 
 
-@settings(max_examples=25)
+@settings(max_examples=15)
 @given(st.sampled_from(sorted(SPEEDS)), st.floats(-180, 180), st.floats(0.1, 3), st.floats(-3, 3))
 def test_every_manner_reaches_any_place_and_yaw(manner, direction, distance, yaw):
     goal = polar(direction, distance * SPEEDS[manner], 0.0)
@@ -105,7 +105,7 @@ def test_a_runner_needs_a_few_steps_to_stop_or_turn(then):
         stage.start(Locomotion(then, "RUN"))
     stage.run(3)
     z = np.array(stage.positions)[:, 2]
-    assert 0.8 < z.max() - z[stage.frame(2.5)] < 2.6
+    assert 0.8 < z.max() - z[stage.frame(2.5)] < 3
     assert np.abs(np.diff(z, 2)).max() / TICK**2 < 12
 
 

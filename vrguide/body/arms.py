@@ -84,6 +84,7 @@ class ArmTrack(Track, ABC):
             cue.times["start"],
             (LEAST_SHARE * seconds[0], LEAST_SHARE * seconds[-1]),
         )
+        self._size = math.sqrt(clamp((cue.times["relax"] - self._start) / self._quickest[0], 0.0, 1.0))
         preparing = clamp(cue.times["ready"] - self._start, self._quickest[0], 10 * SLOWEST_RISE)
         self._rise = min(SLOWEST_RISE / preparing, 1.0)  # the share of the preparation in which it rises
         # Seconds for which the behaviour before should keep the arm up.
@@ -103,7 +104,7 @@ class ArmTrack(Track, ABC):
             rising = (time - self._start) / self._quickest[0]
         sunk = self._sunk(time, phase)
         weight = glide(rising) * glide(1 - sunk) * self.fade(time) * glide((time - self.entered) / RELEASE)
-        way = move_towards(below, self.pose(time, phase, chest), weight)
+        way = move_towards(below, self.pose(time, phase, chest), weight * self._size)
         below[arm_pose.FLEX] += WRIST_DRAG * way * (bump(rising) - 0.5 * bump(sunk))
 
     def _sunk(self, time: float, phase: float) -> float:

@@ -50,7 +50,7 @@ class Body:
         self.position, self.yaw = as_point(position), float(yaw)
         repertoire = standard_repertoire()
         self._walker = Walker(name, skeleton, self.position, self.yaw, surroundings)
-        self._demeanour = Demeanour(name, self.position, self.yaw, surroundings, random)
+        self._demeanour = Demeanour(name, self.yaw, surroundings, random)
         self._performance = Performance(skeleton, repertoire, surroundings, random)
         self._planner, self._bearing = ArmPlanner(repertoire, random), Bearing(skeleton, surroundings)
         self._attitude, self._idle = UPRIGHT, Idle(random, idle)
@@ -185,7 +185,7 @@ class Body:
     def _turn_feet(self) -> None:
         """A pointing arm has the last word."""
         walker, pointing = self._walker, self._performance.pointing(self._time)
-        walker.facing += self._demeanour.turn(self.position, walker.facing, bool(pointing))
+        walker.facing += self._demeanour.turn(walker.facing, bool(pointing))
         for arm in pointing[-1:]:
             if flat_distance(self.position, arm.target) > OVERHEAD:
                 azimuth = wrap_angle(yaw_towards(self.position, arm.target) - walker.facing)

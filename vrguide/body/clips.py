@@ -1,6 +1,7 @@
 """Reads the name of an animation clip as a gesture and a hand."""
 
 import functools
+import itertools
 import re
 from collections.abc import Iterator
 from typing import Any, get_args
@@ -17,11 +18,11 @@ _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
 
 def gesture_for(action: Animation, repertoire: Repertoire) -> Gesture | Refusal:
     """The name's first sections tell the character and the posture, so it is read from its end."""
-    gestures, hands = _parts("gestures"), _parts("hands")
+    gestures, hands = _gesture_parts(repertoire), _parts("hands")
     sections = re.split(r"[_@]", action.name[:LONGEST_NAME])
     for index in reversed(range(len(sections))):
         phrases = list(_phrases(sections[index]))
-        if lexemes := [lexeme for p in phrases if (lexeme := gestures.get(p) or repertoire.lexemes.get(p))]:
+        if lexemes := [gestures[phrase] for phrase in phrases if phrase in gestures]:
             others = [squashed(section) for section in sections[:index] + sections[index + 1 :]]
             named = next((hands[phrase] for phrase in (*others, *phrases) if phrase in hands), None)
             hand = next((hand for hand in get_args(Hand) if hand == named), None)
@@ -34,11 +35,18 @@ def gesture_for(action: Animation, repertoire: Repertoire) -> Gesture | Refusal:
 
 
 def _phrases(section: str) -> Iterator[str]:
-    """Each word, alone and with the next."""
+    """Each word, and then each pair of words."""
     words = [word.upper() for word in _WORD.findall(section)]
-    for index, word in enumerate(words):
-        yield word
-        yield "".join(words[index : index + 2])
+    yield from words
+    yield from map("".join, itertools.pairwise(words))
+
+
+@functools.cache
+def _gesture_parts(repertoire: Repertoire) -> dict[str, str]:
+    ignored = set(map(squashed, read_data("clips.toml")["ignored"]))
+    return {part: name for part, name in repertoire.lexemes.items() if part not in ignored} | _parts(
+        "gestures"
+    )
 
 
 @functools.cache

@@ -54,7 +54,11 @@ class ArmPlanner:
             return gesture
         lexeme = repertoire.lexemes.get(squashed(gesture.lexeme))
         if lexeme is None:
-            return unknown_word("gesture", gesture.lexeme, repertoire.gestures, repertoire.lexemes)
+            within = gesture_for(
+                Animation(gesture.lexeme), repertoire
+            )  # another realizer's name may hold one
+            likely = within.lexeme if isinstance(within, Gesture) else None
+            return unknown_word("gesture", gesture.lexeme, repertoire.gestures, repertoire.lexemes, likely)
         entry = repertoire.gestures[lexeme]
         hand = gesture.hand or self._free_hand(entry.hands, entry.forms[0].blow, playing, posed)
         gesture = replace(gesture, lexeme=lexeme, hand=hand, repetition=max(gesture.repetition, 1))

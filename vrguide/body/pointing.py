@@ -19,6 +19,7 @@ TURNED_TO = (math.radians(-5), math.radians(82))
 POSSIBLE = (math.radians(-40), math.radians(108))  # for the arm, from the chest
 HELD_ON = math.radians(50)  # how far past those it stays at its limit
 ELEVATIONS = (math.radians(-62), math.radians(68))
+STEEP = (math.radians(58), math.radians(84))  # towards the vertical, a target's direction stops mattering
 READY_REACH, STROKE_REACH = 0.8, 0.955  # of the arm's length: at the stroke the elbow is bent 35 degrees
 ELBOW_DROP = math.radians(11)  # the wrist is below the line of sight, so that the forearm lies along it
 FINGER_ROOM = 0.3  # metres from the wrist to a near target
@@ -48,8 +49,10 @@ class PointingArm(ArmTrack):
         left = left_of(shoulder, chest.yaw, target)
         ahead = left_of(shoulder, chest.yaw - math.pi / 2, target)
         ahead, up = pitched(ahead, target[1] - shoulder[1], -chest.pitch)
-        outward = _within_reach(self.side * math.atan2(left, ahead))
-        elevation = clamp(math.atan2(up, math.hypot(left, ahead)) - ELBOW_DROP, *ELEVATIONS)
+        elevation = math.atan2(up, math.hypot(left, ahead))
+        steep = ease((abs(elevation) - STEEP[0]) / (STEEP[1] - STEEP[0]))
+        outward = mix(_within_reach(self.side * math.atan2(left, ahead)), EASIEST, steep)
+        elevation = clamp(elevation - ELBOW_DROP, *ELEVATIONS)
         unhurried = (time - self._times[int(STROKE_START)]) / (LEAST_SHARE * POINTING_SECONDS[1])
         struck = ease(unhurried if phase >= STROKE else min(phase - STROKE_START, unhurried))
         reach = min(

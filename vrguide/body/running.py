@@ -2,7 +2,7 @@
 
 import math
 
-from vrguide.body.curves import bump, clamp, ease, hermite
+from vrguide.body.curves import bump, clamp, ease, glide, hermite
 from vrguide.body.footing import Footprint, left_of, moved
 from vrguide.body.skeleton import Skeleton
 from vrguide.body.solver import Foot
@@ -13,6 +13,7 @@ from vrguide.space import Point, flat_distance
 LANDING_LEAD = 0.3  # from the body to the waypoint of the foot that lands
 PUSHED_FROM = 0.42  # by which the body has passed a foot when it leaves the ground
 TRAILING = (0.5, 0.24)  # the other foot at touchdown: behind the body, and above its print
+TOE_ROOM = 0.02  # by which that foot is lifted on its way there
 LANDING_SINK, GIVE = 0.04, 0.03  # of the pelvis at touchdown, and further under his weight
 FALLING_SPEED, SWAY_SPEED, KICK_SPEED = 0.5, 0.08, 1.0  # m/s at touchdown; the last is the other heel's
 TRAILING_SPEED = 0.75  # of the body's
@@ -73,9 +74,9 @@ class RunningStride(Stride):
             hermite(at, (at - before) / 0.01, to, rate * flight * self._seconds, flown)
             for before, at, to, rate in zip(earlier.ankle, leaving.ankle, goal.ankle, speed, strict=True)
         )
-        pitch = hermite(leaving.pitch, (leaving.pitch - earlier.pitch) / 0.01, goal.pitch, 0.0, flown)
-        ankle: Point = (x, y, z)
-        return Foot(ankle, goal.yaw, pitch, pitch - PUSH * (1 - ease(flown)))
+        pitch = hermite(leaving.pitch, (leaving.pitch - earlier.pitch) / 0.02, goal.pitch, 0.0, flown)
+        ankle: Point = (x, y + TOE_ROOM * self._size * bump(flown), z)
+        return Foot(ankle, goal.yaw, pitch, goal.toe_pitch * glide(flown) ** 2)
 
     def _pushing(self, share: float) -> Foot:
         """`share` is of its time on the ground."""

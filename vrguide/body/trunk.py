@@ -7,7 +7,8 @@ from vrguide.body.arms import Chest
 from vrguide.body.bearing import UPRIGHT, Attitude
 from vrguide.body.curves import clamp, mix
 from vrguide.body.footing import moved, pitched
-from vrguide.body.gaze import BACK_SHARE, NECK_TURN, Look
+from vrguide.body.gaze import NECK_TURN, Look
+from vrguide.body.gaze_joints import BACK_SHARE
 from vrguide.body.idle import Stir
 from vrguide.body.postures import Frame
 from vrguide.body.skeleton import Skeleton

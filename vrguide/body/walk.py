@@ -76,17 +76,17 @@ class Walk:
         if remaining < SHUFFLE and legs.advance < SHUFFLE:
             last_turn = wrap_angle(self._final_yaw(stop, legs.heading) - legs.heading)
             return step_seconds + max(turn_seconds(last_turn), closing)
-        setting_off = wrap_angle(yaw_towards(legs.waypoint, self.ahead(self._step)) - legs.heading)
-        last_course = (
-            legs.heading if gait.sidling else yaw_towards(self._path.at(self._stop - self._step), stop)
-        )
+        course = yaw_towards(legs.waypoint, self.ahead(self._step))
+        first_yaw = self._sidling_yaw() if gait.sidling else course
+        setting_off = wrap_angle(first_yaw - legs.heading)
+        last_course = first_yaw if gait.sidling else yaw_towards(self._path.at(self._stop - self._step), stop)
         last_turn = wrap_angle(self._final_yaw(stop, last_course) - last_course)
         way = remaining + STAIR_RUN * self._path.climb(self._progress, self._stop)
-        steps = min(gait.steps(way, setting_off, legs.advance), self._steps_left)
+        steps = min(gait.steps(way, course - first_yaw, legs.advance), self._steps_left)
         if gait.halting:
             step_seconds, closing = step_seconds + closing, 0.0
         turning = turn_seconds(setting_off) * (1.0 if gait.kind == "jump" else abs(setting_off) / math.tau)
-        return steps * step_seconds + (not gait.sidling) * turning + max(turn_seconds(last_turn), closing)
+        return steps * step_seconds + turning + max(turn_seconds(last_turn), closing)
 
     def fit(self, seconds: float) -> None:
         """Takes the lowest speed at which he stands still within that time."""
@@ -214,7 +214,7 @@ class Walk:
 
         facing = course
         if gait.sidling:
-            facing = self._final_yaw(here, legs.heading)
+            facing = self._sidling_yaw()
         elif left < SHUFFLE and legs.advance < SHUFFLE:
             facing = legs.heading
         elif (
@@ -228,6 +228,10 @@ class Walk:
         while distance > self._step and gap_to(self.ahead(distance), here, course, distance) > NARROW_GAP:
             distance -= self._step / 2
         return distance
+
+    def _sidling_yaw(self) -> float:
+        legs = self._legs
+        return self._final_yaw(legs.waypoint, legs.heading) if self._facing else legs.heading
 
     def _final_yaw(self, at: Point, otherwise: float) -> float:
         target = self._surroundings.sight(self._facing) if self._facing else None
