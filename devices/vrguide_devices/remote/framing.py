@@ -41,6 +41,12 @@ class Framer:
         self._buffer = bytearray()
         self._begin()
 
+    def _begin(self) -> None:
+        self._searched = 0  # for a full stop, up to here
+        self._scanned = self._depth = 0
+        self._root: bytes | None = None
+        self._awaited = b""  # the end of the comment or CDATA that is open
+
     def feed(self, data: bytes) -> None:
         self._buffer += data
 
@@ -61,12 +67,6 @@ class Framer:
         del self._buffer[: end or (stop.end() if stop else None)]
         self._begin()
         return Document(text)
-
-    def _begin(self) -> None:
-        self._searched: int = 0  # for a full stop, up to here
-        self._scanned = self._depth = 0
-        self._root: bytes | None = None
-        self._awaited = b""  # the end of the comment or CDATA that is open
 
     def _command(self, last: bool) -> Command | None:
         line, newline, _ = self._buffer[: MOST_LINE_BYTES + 1].partition(b"\n")
