@@ -159,6 +159,16 @@ def test_feet_that_turned_for_a_gaze_turn_back_unless_it_was_a_shift(shift, yaw)
     assert math.degrees(stage.body.yaw) == pytest.approx(yaw, abs=1)
 
 
+@pytest.mark.parametrize("direction", [-150, -60, 120, 180])
+def test_a_gaze_that_begins_as_the_feet_turn_back_is_on_time(direction):
+    stage = calm()
+    stage.world.targets |= {"behind": polar(160, 3, 1.5), "next": polar(direction, 3, 1.5)}
+    stage.play(Gaze("behind", "WHOLE"))
+    stage.run(0.55)
+    stage.until(stage.start(Gaze("next")).times["ready"])
+    assert stage.miss("leftEye", stage.world.targets["next"], stage.time) < 1.5
+
+
 def test_a_persistent_gaze_does_not_keep_him_walking_with_his_head_turned_back():
     stage = held(Gaze("ego"))
     stage.world.targets["far"] = (-4.0, 0.0, 20.0)

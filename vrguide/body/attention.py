@@ -17,6 +17,8 @@ from vrguide.space import Point, flat_distance, wrap_angle, yaw_towards
 
 DWELL = 0.6  # seconds that the rest target must stay far round before the feet turn
 RETURN = 1.0  # seconds after a passing gaze before feet that turned for it turn back
+HOME = math.radians(5)  # so near is back
+STEP_TURN = math.radians(60)
 SETTLING = 0.4  # seconds after a gaze is ready before the eyes begin to stray
 STEADY_UNREST, REST_UNREST, IDLE_UNREST = math.radians(0.7), math.radians(1.2), math.radians(5)
 LOOK_AHEAD, LOOK_DOWN = 2.5, 0.45  # metres along the route, and below eye level
@@ -42,6 +44,7 @@ class Attention:
         self._tracking = TRACKING
         self._settled = 0.0  # when the latest change of gaze is to be complete
         self._home: float | None = None  # where the feet pointed before a passing gaze turned them
+        self._returning = False
         self._left = -math.inf  # when they were last needed elsewhere
         self._faced = -math.inf  # when the rest target was last in front
 
@@ -73,7 +76,7 @@ class Attention:
         foci = [focus for focus in self._rest if focus.see(time, eyes, yaw, self._surroundings)]
         self.unrest, self._tracking = REST_UNREST if foci else IDLE_UNREST, TRACKING
         if walk:
-            self._home = None
+            self.forget_way_back()
             foci = self._on_the_way(walk, eyes, yaw, foci)
         for cue, focus in list(self._gazes.items()):
             if time >= cue.times["relax"]:
@@ -101,31 +104,39 @@ class Attention:
         head = head if time < head_until else self._tracking
         return (max(trunk, self._tracking), max(head, self._tracking)) if stepping else (trunk, head)
 
-    def turn(self, time: float, heading: float, pointing: bool) -> float:
-        """How far from `heading` the feet of a standing body should turn."""
+    def turn(self, time: float, yaw: float, heading: float, pointing: bool) -> float:
+        """How far from `heading` the feet of a standing body should turn. They have come as far as `yaw`."""
         focus = next((each for each in reversed(self.foci) if each.turn and each.rules), None)
         if focus and not focus.gaze.shift:
             turn, self._faced = focus.feet_turn(heading), time
             if any(gaze is focus and not _persists(cue) for cue, gaze in self._gazes.items()):
                 self._left = time
+                if self._returning:  # he stops turning back, and goes on from where his step lands
+                    self._returning = False
+                    landing = yaw + clamp(wrap_angle(heading - yaw), -STEP_TURN, STEP_TURN)
+                    return wrap_angle(landing - heading) + focus.feet_turn(landing)
                 if turn and self._home is None:
                     self._home = heading
                 return turn
             if turn:
-                self._home = None
+                self.forget_way_back()
                 return turn
         elif focus and not pointing and (turn := self._resting_turn(time, heading, focus)):
-            self._home = None
+            self.forget_way_back()
             return turn
         if pointing:
             self._left = time
         if self._home is None or time < self._left + RETURN:
             return 0.0
-        home, self._home = self._home, None
-        return 0.0 if focus and focus.feet_turn(home) else wrap_angle(home - heading)
+        if abs(wrap_angle(self._home - yaw)) < HOME or (focus and focus.feet_turn(self._home)):
+            self.forget_way_back()
+        if self._home is None or self._returning:
+            return 0.0
+        self._returning = True
+        return wrap_angle(self._home - heading)
 
     def forget_way_back(self) -> None:
-        self._home = None
+        self._home, self._returning = None, False
 
     def _resting_turn(self, time: float, heading: float, focus: Focus) -> float:
         turn = focus.feet_turn(heading)
@@ -144,7 +155,8 @@ class Attention:
         rest = [earlier for earlier in self._rest[-MOST_SHIFTS:] if earlier.rules]
         if focus.gaze.influence in ("HEAD", "SHOULDER"):  # the trunk does not stay twisted to an old target
             rest = []
-        self._rest, self._faced, self._home = [*rest, focus], -math.inf, None
+        self._rest, self._faced = [*rest, focus], -math.inf
+        self.forget_way_back()
         kept = (*self._rest, *self._gazes.values())
         self._wanderings = {each: wandering for each, wandering in self._wanderings.items() if each in kept}
 

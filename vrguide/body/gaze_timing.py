@@ -12,15 +12,21 @@ from vrguide.space import wrap_angle
 
 HOLD, RELEASE, SLOWEST_RELEASE = 2.0, 0.5, 1.5  # seconds
 SLOWEST_SPEED = math.radians(2)  # a second
+SLIGHT_TURN, NEAR_ENOUGH = math.radians(5), math.radians(60)
+STEP_UNDER_WAY = 0.7  # seconds lost to a step that may go the wrong way
 TRUNK_PART = 0.4  # about so much of a turn is the trunk's
 
 
-def gaze_timing(action: Gaze | HeadDirection, focus: Focus, yaw: float, head: tuple[float, float]) -> Timing:
-    """For an aimed `focus`, feet that point along `yaw`, and the head's yaw and elevation."""
+def gaze_timing(
+    action: Gaze | HeadDirection, focus: Focus, yaw: float, pending: float, head: tuple[float, float]
+) -> Timing:
+    """For an aimed `focus`, feet at `yaw` with a `pending` turn, and the head's yaw and elevation."""
     gaze = focus.gaze
     aside = abs(wrap_angle(focus.angles[0] - head[0]))
     seconds = _turning_seconds(focus, aside, math.hypot(aside, focus.angles[1] - head[1]))
-    turning = turn_seconds(focus.feet_turn(yaw))
+    turning = max(turn_seconds(focus.feet_turn(yaw)), turn_seconds(pending + focus.feet_turn(yaw + pending)))
+    if abs(pending) > SLIGHT_TURN and abs(wrap_angle(focus.angles[0] - yaw - pending / 2)) > NEAR_ENOUGH:
+        turning += STEP_UNDER_WAY
     behind = abs(wrap_angle(focus.angles[0] - yaw)) > math.pi / 2
     least = max(0.4 * seconds, 0.65 * turning if behind else 0.0)
     preferred = max(seconds, turning if gaze.influence == "WHOLE" else 0.8 * turning)
