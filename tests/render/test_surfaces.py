@@ -179,6 +179,16 @@ def test_each_actor_of_one_model_has_its_own_pose_and_morphs(target):
     assert [at(showing(picture, 0), point, eye) for point in points] == [True, False, True, False]
 
 
+def test_actors_of_one_model_come_and_go_from_frame_to_frame(target):
+    board, eye = signboard(RED), look_at((0, 1, 6), (0, 1, 0))
+    places = [(x, 0, 0) for x in (-4, -2, 0, 2, 4)]
+    with Renderer(None, {"model": board}, SKY, detail=PLAIN) as renderer:
+        for count in 0, 1, 3, 5, 2, 0:
+            picture = draw(renderer, target, eye, actors=tuple(actor(board, p) for p in places[:count]))
+            shown = [at(showing(picture, 0), (x, 1.5, 0), eye) for x, _, _ in places]
+            assert shown == [True] * count + [False] * (5 - count)
+
+
 def test_a_thing_hung_on_a_joint_goes_with_it(target):
     board = signboard()
     hat = Mesh("hat", (quad(right=(0.2, 0, 0), up=(0, 0.2, 0), material=GREEN),))
