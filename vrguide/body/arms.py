@@ -26,6 +26,7 @@ HANGING_AHEAD = math.radians(8)
 HAND_ROOM = 0.048  # metres between the wrist and the clothes
 SWING = math.radians(13)  # to either side, in a full step
 PATH_BOW = (0.07, 0.05)  # arm lengths out and forward, midway between two poses: clear of the body
+LONG_BOW = 0.4  # and further forward on the way from hanging to overhead, so that the arm does not fold up
 WRIST_DRAG = math.radians(14)  # by which the hand trails a rising arm
 TRUNK_AXIS, TRUNK_FLATNESS = -0.36, 0.7  # arm lengths out from the shoulder; its depth over its width
 BEHIND = 0.2  # arm lengths back, from which a hand goes wholly round the trunk
@@ -48,10 +49,11 @@ class Chest(NamedTuple):
 def move_towards(pose: Floats, goal: Floats, share: float) -> float:
     """Moves `pose` along an arc. Returns how far out on the arc it is, from 0 to 1."""
     start, end = pose[: arm_pose.FORWARD + 1].tolist(), goal[: arm_pose.FORWARD + 1].tolist()
-    way = 4 * share * (1 - share) * min(math.dist(start, end) / 0.6, 1.0)
+    midway, apart = 4 * share * (1 - share), math.dist(start, end)
+    way = midway * min(apart / 0.6, 1.0)
     pose += (goal - pose) * share
     pose[arm_pose.OUT] += PATH_BOW[0] * way
-    pose[arm_pose.FORWARD] += PATH_BOW[1] * way
+    pose[arm_pose.FORWARD] += PATH_BOW[1] * way + LONG_BOW * midway * ease(end[1] - start[1] - 1.0)
     if way and (behind := ease(-min(start[2], end[2]) / BEHIND)):
         (a, first), (b, last) = (
             cmath.polar(complex(o - TRUNK_AXIS, f / TRUNK_FLATNESS)) for o, _, f in (start, end)

@@ -22,7 +22,7 @@ KEYS_PER_DEPTH = 2
 SEAT_HEIGHTS = (0.25, 0.62)  # metres, for a leg of usual length
 SEAT_DISTANCES = (0.3, 0.38, 0.46, 0.54)  # behind him, where a seat's edge is looked for
 SEAT_DEPTH = 0.1  # from its edge to the hip joints
-BUTTOCKS = 0.105  # from the hip joints down to what he sits on
+BUTTOCKS = 0.095  # from the hip joints down to what he sits on
 HEAD_END = 0.7  # from the hip joints, where the ground under a lying trunk is felt
 SHORTEST = 0.4  # seconds for any change
 
