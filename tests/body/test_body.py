@@ -1,15 +1,19 @@
 """What holds whatever a body is asked to do."""
 
+import re
+
 import numpy as np
 import pytest
 from scipy.spatial.transform import Rotation
 
 from tests.body.stage import TICK, Stage, World, polar
+from tests.support.manual import ROOT
 from vrguide.bml.actions import Face, FaceLexeme, Gaze, Gesture, Head, Locomotion, Pointing, Posture
 from vrguide.body import solver
 from vrguide.body.body import warm_up
+from vrguide.body.gaits import SPEEDS
 from vrguide.body.postures import standard_postures
-from vrguide.body.repertoire import standard_repertoire
+from vrguide.body.repertoire import squashed, standard_repertoire
 
 
 def muddle(seed, seconds, *, watch=True, each_tick=lambda stage: None):
@@ -107,6 +111,11 @@ def test_two_can_point_at_each_others_hands_without_trembling():
     assert pair[0].speed("rightIndexDistal")[-30:].max() < 0.01
     assert pair[0].body.joint("head") == pytest.approx(pair[0].at("head")[-1], abs=0.03)
     assert pair[0].body.joint("tail") is None
+
+
+def test_the_manual_names_every_gesture_posture_and_manner():
+    named = set(map(squashed, re.findall(r"`(\w+)`", (ROOT / "docs/body.md").read_text())))
+    assert set(map(squashed, (*standard_repertoire().lexemes, *standard_postures().names, *SPEEDS))) <= named
 
 
 def test_he_can_be_his_own_target():

@@ -75,6 +75,14 @@ def test_he_sits_on_a_seat_that_is_behind_him():
     assert max(moved(stage, joint) for joint in FEET) < 1e-6
 
 
+def test_put_where_there_is_no_seat_he_sits_on_the_ground():
+    stage = still(World(ground=Bench()))
+    stage.play(shift("SITTING"))
+    stage.body.place((0.0, 0.0, 5.0), 0.0)
+    stage.run(3)
+    assert stage.at("hips")[-1, 1] < 0.2
+
+
 def test_he_lies_along_a_slope():
     ground = Slope(0.06, 0.3)
     stage = still(World(ground=ground), position=(0.0, ground.level(2.5), 2.5), yaw=np.pi)

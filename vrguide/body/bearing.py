@@ -20,8 +20,7 @@ from vrguide.body.tracks import LEAST_SHARE, hold, movement
 from vrguide.space import ORIGIN, Floats, Point
 
 POSE_SECONDS, HOLD_SECONDS = 1.0, 2.0
-QUICKEST = 0.8 * LEAST_SHARE  # of its usual time. A posture cannot be made smaller, so with less it is late
-SETTLED = {"LYING": 0.7, "": 0.1}  # of depth, from which the feet may take a pose
+SETTLED, RECLINING = 0.1, 0.7  # depth still to go when the feet may take a pose, and may stretch out to lie
 LEAN_AT_HIPS, LEAN_BALANCE = 0.5, 0.2  # a share, and metres that the pelvis goes back for each radian
 FOOT_KINDS = {"STANDING": "standing", "CROUCHING": "crouching", "SITTING": "sitting", "LYING": "sitting"}
 
@@ -103,6 +102,13 @@ class Bearing:
             self._shift(standing := Arrangement("STANDING"))
             self._rearrange(standing, -math.inf)
 
+    def settle(self, legs: Legs) -> None:
+        """He has been put elsewhere, where there may be another seat, or none."""
+        descent, time = self._descent, self._time
+        if descent.goal:
+            seconds = descent.seconds_between(0.0, DEPTHS[descent.stance])
+            descent.aim(time, descent.stance, seconds, self._surroundings.ground, legs.waypoint, legs.heading)
+
     def step(self, time: float, legs: Legs, legs_needed: bool) -> None:
         """A stance or a pose of the legs waits while they are needed for a walk or a turn."""
         self._time, self._planned = time, None
@@ -182,8 +188,9 @@ class Bearing:
             self._due["stance"] = due - STEP_SECONDS * sum(map(bool, self._wanted.legs.values()))
 
     def _seconds(self, part: str, usual: float) -> float:
+        """A posture cannot be made smaller, so with less than its least time it is reached late."""
         given = self._due.pop(part, -math.inf) - self._time
-        return max(given, QUICKEST * usual) if -usual < given < math.inf else usual
+        return max(given, LEAST_SHARE * usual) if -usual < given < math.inf else usual
 
     def _seconds_to(self, stance: Stance, legs: Legs) -> float:
         feet = legs.root(self._time)[0]
@@ -191,7 +198,7 @@ class Bearing:
 
     def _foot_place(self, side: float, stance: Stance) -> FootPlace | None:
         descent = self._descent
-        if abs(descent.depth(self._time) - descent.goal) > SETTLED.get(stance, SETTLED[""]):
+        if abs(descent.depth(self._time) - descent.goal) > (RECLINING if stance == "LYING" else SETTLED):
             return None
         place = (self._wanted.legs.get(LEGS[side]) or {}).get(FOOT_KINDS[stance])
         return place or (self._postures.lying[LEGS[side]] if stance == "LYING" else None)

@@ -92,6 +92,7 @@ class Body:
         """Puts him there at once. A walk ends; everything else goes on."""
         self.position, self.yaw, self._joints = as_point(position), wrap_angle(yaw), None
         self._walker.place(self._time, self.position, self.yaw)
+        self._bearing.settle(self._walker.legs)
 
     def plan(self, action: BodyAction) -> Timing | Refusal:
         """How the action would be performed if it began now."""
