@@ -13,6 +13,7 @@ from vrguide.nav.ground import FlatGround
 from vrguide.site.site import Character, Placement, Site
 from vrguide.visit.visit import TICKS_PER_SECOND, Venue, Visit
 
+NAMESPACES = f'xmlns="{CORE}" xmlns:vgs="{VGS}" xmlns:bmla="http://www.asap-project.org/bmla"'
 PLACES = {"vase": (-1.0, 1.2, 2.0), "door": (1.0, 1.0, 6.0), "far": (-9.0, 0.0, 0.0)}
 
 
@@ -22,8 +23,13 @@ def skeletons():
 
 
 def block(content, name="b", **attributes):
-    written = "".join(f' {key}="{value}"' for key, value in attributes.items())
-    return f'<bml xmlns="{CORE}" xmlns:vgs="{VGS}" id="{name}"{written}>{content}</bml>'
+    """An attribute `vgs_x` is written `vgs:x`."""
+    written = "".join(f' {key.replace("_", ":")}="{value}"' for key, value in attributes.items())
+    return f'<bml {NAMESPACES} id="{name}"{written}>{content}</bml>'
+
+
+def script(content):
+    return f"<vgs:script {NAMESPACES}>{content}</vgs:script>"
 
 
 class Log:
@@ -49,15 +55,36 @@ class Log:
         return [(event.id, event.type) for event in self.events if isinstance(event, Warned)]
 
 
-def play(speech, *blocks, ego_walks=(0.0, 0.0), walks_for=0.0):
-    """Each block is XML, or a time and XML. Gives the log once all have ended."""
+def open_stage(log):
     cast = {
         "guide": Character("mannequin", Placement((0.0, 0.0, 0.0), 0.0)),
         "smith": Character("mannequin", Placement((3.0, 0.0, 1.0), -1.5)),
     }
     site = Site(Path("stage"), "Stage", Placement((0.0, 0.0, 4.0), 3.14), cast, places=PLACES)
+    return Visit(Venue(site, FlatGround(), skeletons()), "en", None, 0, [log])
+
+
+def rush(speech, *blocks):
+    """Each block is a time and XML. No body moves, so nobody can walk."""
     log = Log()
-    visit = Visit(Venue(site, FlatGround(), skeletons()), "en", None, 0, [log])
+    troupe = open_stage(log).troupe
+    readings = [(time, read_bml(text)) for time, text in blocks]
+    for _, reading in readings:
+        troupe.realizer.prepare(reading)
+    speech.request(troupe.repertoire.take_wanted())
+    troupe.repertoire.learn(speech.collect(wait=True))
+    for now in sorted({time for time, _ in readings}):
+        troupe.realizer.advance(now)
+        troupe.realizer.send(*(reading for time, reading in readings if time == now))
+    troupe.realizer.advance(1e6)
+    log.events = troupe.realizer.take_feedback()
+    return log
+
+
+def play(speech, *blocks, ego_walks=(0.0, 0.0), walks_for=0.0):
+    """Each block is XML, or a time and XML. Gives the log once all have ended."""
+    log = Log()
+    visit = open_stage(log)
     for entry in blocks:
         time, text = entry if isinstance(entry, tuple) else (0.0, entry)
         visit.schedule(time, read_bml(text))

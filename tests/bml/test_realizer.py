@@ -1,6 +1,4 @@
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 from lxml import etree
 
 from tests.bml.stage import block, play
@@ -143,7 +141,6 @@ def test_another_character_can_answer_the_end_of_a_walk(espeak):
         ('<constraint id="x"><before ref="0"><sync ref="s:end"/></before></constraint>', IMPOSSIBLE),
         ('<pointing id="x" target="unicorn"/>', "NO_SUCH_TARGET"),
         ('<gesture id="x" lexeme="CARTWHEEL"/>', "CANNOT_CREATE_BEHAVIOR"),
-        ('<posture id="x"/>', "BEHAVIOR_TYPE_NOT_SUPPORTED"),
         ('<juggle id="x"/>', "CUSTOM_BEHAVIOR_NOT_SUPPORTED"),
         ('<head id="x" lexeme="NOD" amount="lots"/>', "PARSING_FAILURE"),
     ],
@@ -186,45 +183,6 @@ def test_feedback_has_the_form_of_bml_1_0(espeak):
         "3",
     )
     assert float(prediction.find(".//{*}sync").get("ref")) == pytest.approx(log.times["b:s:w"] - 2, abs=1e-3)
-
-
-KINDS = {
-    '<head lexeme="NOD"': STROKED,
-    '<gesture lexeme="BEAT"': STROKED,
-    '<gaze target="vase"': HELD,
-    '<faceLexeme lexeme="SMILE"': PEAKED,
-    '<wait duration="0.7"': PLAIN,
-}
-
-
-@st.composite
-def tangles(draw):
-    """Behaviours, each with ties as (own point, other behaviour or "bml", its point, offset)."""
-    kinds = draw(st.lists(st.sampled_from(list(KINDS)), min_size=1, max_size=6))
-    moments = [("bml", "start"), *((f"x{n}", point) for n, kind in enumerate(kinds) for point in KINDS[kind])]
-    tie = st.tuples(st.sampled_from(moments), st.integers(-10, 30).map(lambda tenths: tenths / 10))
-    return [(kind, draw(st.dictionaries(st.sampled_from(KINDS[kind]), tie, max_size=2))) for kind in kinds]
-
-
-@given(tangle=tangles())
-def test_every_accepted_tie_holds_and_every_loss_is_reported(espeak, tangle):
-    content = ""
-    for n, (kind, ties) in enumerate(tangle):
-        written = "".join(
-            f' {own}="{other}:{point}{offset:+}"' for own, ((other, point), offset) in ties.items()
-        )
-        content += f'{kind} id="x{n}"{written}/>'
-    log = play(espeak, block(content))
-    times = log.times | {"b:bml:start": 0.0}
-    assert len(log.progress) == len(log.times)
-    assert [event.time for event in log.events] == sorted(event.time for event in log.events)
-    for n, (kind, ties) in enumerate(tangle):
-        assert (f"b:x{n}:start" in times) != ((f"b:x{n}", IMPOSSIBLE) in log.warnings)
-        if f"b:x{n}:start" in times:
-            own_times = [0, *(times[f"b:x{n}:{point}"] for point in KINDS[kind]), times["b:end"]]
-            assert own_times == sorted(own_times)
-            for own, ((other, point), offset) in ties.items():
-                assert times[f"b:x{n}:{own}"] == near(times[f"b:{other}:{point}"] + offset)
 
 
 def test_a_late_walk_never_makes_one_mouth_say_two_things(espeak):

@@ -142,6 +142,8 @@ def as_xml(feedback: Feedback) -> str:
             root.set("globalTime", _seconds(feedback.time))
         case Warned():
             root.set("type", feedback.type.value)
+            if feedback.refused:
+                root.set(f"{{{VGS}}}refused", "true")
             root.text = _printable(feedback.message)
         case Prediction():
             _predict(root, feedback)
@@ -152,7 +154,7 @@ def _root(feedback: Feedback) -> etree._Element:
     if isinstance(feedback, Notice):
         return etree.Element(f"{{{VGS}}}{feedback.subject}", nsmap={"vgs": VGS})
     spaces: dict[Any, str] = {None: CORE}
-    if isinstance(feedback, BlockProgress) and feedback.interrupted:
+    if getattr(feedback, "interrupted", False) or getattr(feedback, "refused", False):
         spaces["vgs"] = VGS
     return etree.Element(f"{{{CORE}}}{_ELEMENTS[type(feedback)]}", nsmap=spaces)
 

@@ -159,7 +159,8 @@ class Lobby:
         while unread:
             guest = unread.popleft()
             for other in self._referred(guest):
-                if other.run in group or size + len(other.run.block.behaviours) > _MOST_NEEDED:
+                too_many = size + len(other.run.block.behaviours) > _MOST_NEEDED
+                if other.run in group or other.run in first.forgone or too_many:
                     continue
                 if self._obstacle(other, now):
                     other.run.watchers[first.run] = None

@@ -4,7 +4,7 @@ import math
 from dataclasses import replace
 from itertools import accumulate, pairwise
 
-from vrguide.bml.actions import PLAIN, Action, BodyAction, Locomotion, Speech, Wait
+from vrguide.bml.actions import PLAIN, Action, BodyAction, Locomotion, Marker, Speech, Wait
 from vrguide.bml.performers import Performers
 from vrguide.bml.phases import performable
 from vrguide.bml.runs import Part
@@ -75,12 +75,15 @@ def _change_pace(part: Part, natural: list[float], lengths: list[float]) -> None
 
 def _speech_timing(speech: Speech, utterance: Utterance) -> Timing:
     words = utterance.words
-    marked = (
-        words[before - 1].end if before and (closes or before == len(words)) else words[before].start
-        for _, written, closes in speech.markers
-        for before in [min(written, len(words))]
-    )
-    times = accumulate([0.0, *(marked if words else [0.0] * len(speech.markers)), utterance.duration], max)
+    paused = {before for before, _ in speech.pauses}
+
+    def time_of(marker: Marker) -> float:
+        before = min(marker.words_before, len(words))
+        if marker.closes or (before == len(words) and marker.words_before not in paused):
+            return words[before - 1].end if before else 0.0
+        return words[before].start if before < len(words) else utterance.duration
+
+    times = accumulate([0.0, *map(time_of, speech.markers), utterance.duration], max)
     lengths = (later - earlier for earlier, later in pairwise(times))
     phases = tuple(Phase(_QUICKEST * length, length, _SLOWEST * length) for length in lengths)
     points = ("start", *(marker.id for marker in speech.markers), "end")

@@ -13,11 +13,6 @@ from vrguide.bml.runs import BLOCK_POINTS, Instant, Part, Run, Tie, in_turn
 from vrguide.bml.solver import Solver
 from vrguide.errors import suggest
 
-_CONTRADICTION = (
-    "its times contradict each other or what was written before, or ask a voice or a walk for too great a "
-    "change of pace. Loosen one of them."
-)
-
 
 class Loss(NamedTuple):
     run: Run
@@ -47,9 +42,10 @@ class Plan:
         self._demands: list[_Demand] = []
         self._turns: dict[tuple[Part, Part], Tie] = {}  # behaviours put in order to share a body part
         for run in runs:
-            items = [(part.behaviour, part) for part in run.parts.values()]
-            for item, part in (*items, *((constraint, None) for constraint in run.block.constraints)):
-                self._read(_Demand(run, item, part, []))
+            for part in run.parts.values():
+                self._read(_Demand(run, part.behaviour, part, []))
+            for constraint in run.block.constraints:
+                self._read(_Demand(run, constraint, None, []))
         self._demands.sort(key=lambda demand: not demand.item.required)
         while not self._attempt(now):
             pass
@@ -90,9 +86,9 @@ class Plan:
             return False
         parts = self.parts()
         solver = Solver(parts, [*(tie for d in self._demands for tie in d.ties), *self._turns.values()], now)
-        impossible = [demand for demand in self._demands if demand.ties and not solver.impose(demand.ties)]
-        for demand in impossible:
-            self._drop(demand, _CONTRADICTION)
+        impossible = [(d, fault) for d in self._demands if d.ties and (fault := solver.impose(d.ties))]
+        for demand, fault in impossible:
+            self._drop(demand, fault.explain(demand.run))
         if impossible:
             return False
         solver.keep_natural()

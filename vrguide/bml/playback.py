@@ -8,7 +8,7 @@ from vrguide.bml.claims import Ledger, Verdict, busy, judge
 from vrguide.bml.feedback import SyncProgress
 from vrguide.bml.reports import Reports, impossible
 from vrguide.bml.runs import Part
-from vrguide.bml.timing import Cue, Refusal
+from vrguide.bml.timing import STANCE, Cue, Refusal
 
 MOST_AT_ONCE = 100  # behaviours on one body
 
@@ -58,8 +58,9 @@ class Playback:
                     self._reports.warn(rival.run, rival.behaviour, impossible(busy(part, rival)))
                 self.stop(rival)
             elif verdict is Verdict.REPLACE:
-                rival.held -= part.held | part.timing.displaces
-                if not rival.held:
+                taken = rival.held & (part.held | part.timing.displaces)
+                rival.held -= taken
+                if STANCE in taken or not rival.held:
                     self.release(rival)
         showing[part.cue] = part
         return None
@@ -89,13 +90,15 @@ class Playback:
         """Ends one that persists."""
         if part.cue not in self._showing.get(part.run.actor, {}):
             return
-        unreported = part.timing.points[part.reported :]
         part.lost = not part.over
         self.remove(part)
         if part.behaviour.persistence is Persistence.HOLDS_BLOCK:
-            for point in unreported:
-                self._report(part, point)
+            self.report_release(part)
         self._done(part)
+
+    def report_release(self, part: Part) -> None:
+        for point in part.timing.points[part.reported :]:
+            self._report(part, point)
 
     def remove(self, part: Part) -> None:
         self.agenda.cancel(part)

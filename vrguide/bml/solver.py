@@ -10,7 +10,8 @@ from dataclasses import replace
 from itertools import accumulate, pairwise
 from typing import NamedTuple
 
-from vrguide.bml.actions import HELD
+from vrguide.bml.actions import HELD, PLAIN
+from vrguide.bml.contradictions import Contradiction
 from vrguide.bml.network import ZERO, Network
 from vrguide.bml.phases import HASTE, share
 from vrguide.bml.runs import Instant, Part, Run, Tie
@@ -52,13 +53,16 @@ class Solver:
         for run, point in closings:
             self._impose_closing(run, point)
 
-    def impose(self, ties: Sequence[Tie]) -> bool:
+    def impose(self, ties: Sequence[Tie]) -> Contradiction | None:
         """All of them, or none if they cannot all hold."""
         trial = self._network.copy() if len(ties) > 1 else self._network
-        if all(trial.require(*self._bound(tie)) for tie in ties):
-            self._network = trial
-            return True
-        return False
+        for tie in ties:
+            first, second, least, most = self._bound(tie)
+            if not trial.require(first, second, least, most):
+                low, high = trial.bounds(first, second)
+                return Contradiction(tie, low - least + tie.gap, high - least + tie.gap)
+        self._network = trial
+        return None
 
     def impose_nearly(self, ties: Iterable[Tie]) -> None:
         """As far as what has already happened allows."""
@@ -129,7 +133,7 @@ class Solver:
         yields = part.hurries and self._first_time
         for stretch in self._stretches[part]:
             approach(stretch.first, stretch.second, 0.0 if yields else stretch.least, stretch.most)
-        if yields:
+        if yields and part.timing.points != PLAIN:  # a shift may be written as a change at one time
             approach(start, self._knots[part, part.last], _SHORTEST)
 
     def _impose_closing(self, run: Run, point: str) -> None:

@@ -80,6 +80,8 @@ class Timeline:
             self.reports.progress(run, "start")
         run.interrupted = True
         for part in run.parts.values():
+            if part.over and self.playback.holds_open(part):
+                self.playback.report_release(part)
             part.lost |= not part.over
             self.playback.remove(part)
         self._end(run)

@@ -7,6 +7,8 @@ from enum import StrEnum
 from vrguide.bml.actions import Action
 from vrguide.utterance import Utterance
 
+STANCE = "stance"  # a claim without which the rest of a posture makes no sense
+
 
 class Failure(StrEnum):
     """The warning types of BML 1.0."""

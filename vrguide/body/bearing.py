@@ -4,7 +4,7 @@ import math
 from typing import NamedTuple
 
 from vrguide.bml.actions import HELD, PLAIN, Posture, Stance
-from vrguide.bml.timing import Cue, Refusal, Timing
+from vrguide.bml.timing import STANCE, Cue, Refusal, Timing
 from vrguide.body import arm_pose
 from vrguide.body.arms import move_towards, raised
 from vrguide.body.changes import Changes
@@ -70,7 +70,7 @@ class Bearing:
         there = back = POSE_SECONDS
         parts = frozenset(f"pose:{part}" for part in arrangement.parts)
         if stance := arrangement.stance:
-            parts |= {"stance"}
+            parts |= {STANCE}
             way = self._seconds_to(stance, legs)
             if self._planned:  # it may well come first
                 way = max(way, self._descent.seconds_between(DEPTHS[self._planned], DEPTHS[stance]))
