@@ -14,7 +14,7 @@ from vrguide.bml.readers.constraints import KINDS
 from vrguide.bml.readers.elements import READERS
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-BML_PAGES = [page for page in PAGES if page.name.startswith("bml")]
+BML_PAGES = [page for page in PAGES if page.name.startswith(("bml", "face-and-gaze"))]
 BML_EXAMPLES = [
     pytest.param(fence, text, id=f"{page.name} {fence} {number}")
     for page in BML_PAGES
@@ -69,12 +69,22 @@ def test_a_bml_example_plays_to_its_end_and_warns_only_if_it_says_so(stage, tmp_
     file = tmp_path / f"example.{fence.split()[0]}"
     file.write_text(text, encoding="utf-8")
     stage.reset()
-    stage.send_file(file)
+    sent = stage.send_file(file)
     feedback = stage.run(limit=120)
     warnings = [item.details["message"] for item in feedback if item.kind == "warningFeedback"]
     assert bool(warnings) == fence.endswith("warns"), warnings
     assert stage.idle
-    assert feedback
+    ends = [item.id for item in feedback if item.kind == "blockProgress" and item.id.endswith(":end")]
+    assert sorted(ends) == sorted(f"{block}:end" for block in sent) != []
+
+
+def test_the_priority_example_cuts_a_wave_that_is_under_way(stage):
+    stage.reset()
+    stage.send(examples("docs/bml.md", "xml warns")[0])
+    feedback = {item.id: item for item in stage.run()}
+    assert feedback["greet:g:start"].time == 0
+    assert feedback["greet:end"].time == feedback["stop:g:start"].time == pytest.approx(1)
+    assert feedback["greet:end"].details == {"interrupted": True}
 
 
 def test_every_element_that_the_readers_know_has_an_example():
