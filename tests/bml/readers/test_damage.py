@@ -58,6 +58,54 @@ def test_a_broken_block_costs_only_itself(root, broken):
     assert faults(reading) == [("x", "PARSING_FAILURE", True)]
 
 
+@pytest.mark.parametrize(
+    ("slip", "said"),
+    [
+        ('<head id="h" lexeme=NOD/>', "lexeme in <head> has no quotes"),
+        ('<head id="h" lexeme/>', "lexeme in <head> has no value"),
+        ('<head id="h"lexeme="NOD"/>', "no space before lexeme"),
+        ('<head id="h" id="i"/>', "id is written twice"),
+        ('<head id="h lexeme="NOD"/>', "id in <head> lacks its closing quote"),
+        ('<head lexeme="NOD/><wait/>', "lexeme in <head> lacks its closing quote"),
+        ('<head lexeme="NOD" <wait/>', '<head> lacks its ">"'),
+        ("<speech>3 < 4</speech>", 'Write "&lt;"'),
+        ("<!-- <wait/>", "comment is never closed"),
+        ('<head id="h", lexeme="NOD"/>', 'near "<head id="h", lexeme='),
+    ],
+)
+def test_a_slip_of_the_hand_is_named(slip, said):
+    (warning,) = read_bml(core(f"\n{slip}")).warnings
+    assert warning.message.startswith("line 2: ")
+    assert said in warning.message
+
+
+def test_a_block_pasted_from_a_paper_reads_like_a_typed_one():
+    words = "<text>Say a=“b”, <sync id={}/>it’s\xa0so</text></speech>"
+    typed = '<speech id="s">' + words.format('"m"') + '<head id="it’s" lexeme="NOD" start="s:m-0.2"/>'
+    pasted = (
+        "\u200b<speech\xa0id=“s”>" + words.format("‘m’") + '<head id="it’s" lexeme=”NOD” start="s:m − 0.2"/>'
+    )
+    assert blocks(core(pasted)) == blocks(core(typed))
+
+
+@pytest.mark.parametrize(
+    ("text", "said"),
+    [
+        (core('<speech id="s"><text>A <snyc id="m"/>b<br/></text></speech>'), 'Did you mean "sync"?'),
+        (core(f"<constraint><synchronize>{SYNC}</synchronize></constraint>"), "fewer than two points"),
+        (core('<constraint><before ref="1"/></constraint>'), "fewer than two points"),
+        (core('<wait id="w"/><bml id="c"/>'), "Put it after that block"),
+        (core("<bmlt:facekeyframe/>"), "put a standard behaviour in its place"),
+        (core('<bmla:interupt target="a"/>'), 'Did you mean "interrupt"?'),
+        ('<vgs:block id="a"/><vgs:block id="a"/>', 'the id "a" is used twice'),
+    ],
+)
+def test_what_would_be_lost_unnoticed_is_warned_about(text, said):
+    (warning,) = read_bml(text).warnings
+    assert said in warning.message
+    assert not warning.refused
+
+
 def test_an_entity_is_never_expanded(tmp_path):
     (tmp_path / "private.txt").write_text("private words")
     for value in (f'SYSTEM "{(tmp_path / "private.txt").as_uri()}"', '"private words"'):

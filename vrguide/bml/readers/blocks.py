@@ -46,6 +46,9 @@ def read_block(outer: Node, origin: Origin, ids: Ids, name: str | None) -> list[
             _check_id(written or as_id(name or ""))
         anonymous = not written or not (ids.is_new(as_id(written)) or dialect is Dialect.CORE)
         label = ids.make(as_id(written or name or "")) if anonymous else as_id(written)
+        if anonymous and written and outer.name == "block":
+            message = f'the id "{shown(written)}" is used twice, so this is called "{label}". Rename it.'
+            origin.warn(outer.line, message, block=label)
         return _read(layers, Scope(origin, label, dialect), anonymous)
     except Fault as fault:
         origin.withdrawn += origin.warnings[warned:]

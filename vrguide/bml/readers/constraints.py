@@ -27,7 +27,15 @@ def _relations(attributes: Attributes, references: References) -> list[Relation]
     if node.name == "synchronize":
         if ref := attributes.optional("ref"):
             listed.insert(0, references.moment(ref))
+        if len(listed) < 2:
+            raise Fault(_too_few(node.tag), line=node.line)
         return [Relation(moment, listed[0]) for moment in listed[1:]]
+    if not listed:
+        raise Fault(_too_few(node.tag), line=node.line)
     bound = references.moment(attributes.text("ref"))
     pairs = ((moment, bound) if node.name == "before" else (bound, moment) for moment in listed)
     return [Relation(first, second, equal=False) for first, second in pairs]
+
+
+def _too_few(tag: str) -> str:
+    return f'<{shown(tag)}> relates fewer than two points. Put a <sync ref="..."/> in it for each.'

@@ -1,11 +1,12 @@
 """Which reader takes which behaviour element. A prefix of a known dialect may be there or not."""
 
 from collections.abc import Callable
+from difflib import get_close_matches
 
 from vrguide.bml.actions import Action
 from vrguide.bml.readers import face, gaze, gestures, posture, signals, speech
 from vrguide.bml.readers.attributes import Attributes, Missing
-from vrguide.bml.readers.nodes import FOREIGN, Node, key
+from vrguide.bml.readers.nodes import BLOCKS, FOREIGN, Node, key
 from vrguide.bml.readers.origin import Fault, shown
 from vrguide.bml.timing import Failure
 from vrguide.errors import suggest
@@ -45,6 +46,7 @@ READERS: dict[str, Callable[[Attributes], Action]] = {
 }
 _SPELLINGS = {key(element): element for element in READERS}
 _OTHER_REALIZERS = ("sbm", "bmla", "bmlt", FOREIGN)
+_MISSPELT = 0.85  # likeness that takes "interupt" for a slip, but not "murmlgesture"
 
 
 def element_of(node: Node) -> str | None:
@@ -70,7 +72,9 @@ def _explain_unknown(node: Node) -> str:
     tag = shown(node.tag)
     if node.family == FOREIGN and node.name in _SPELLINGS:
         return f"<{tag}> is in a namespace that is not BML's. Correct its xmlns or its prefix."
-    remedy = suggest(node.name, [*READERS, "constraint", "required"])
-    if node.family in _OTHER_REALIZERS:
+    if node.name in BLOCKS:
+        return f"<{tag}> cannot stand among the behaviours of another block. Put it after that block."
+    if node.family in _OTHER_REALIZERS and not get_close_matches(node.name[:40], _SPELLINGS, 1, _MISSPELT):
+        remedy = "Remove it, or put a standard behaviour in its place."
         return f"<{tag}> is an extension of another realizer, and is not supported. {remedy}"
-    return f"<{tag}> is unknown. {remedy}"
+    return f"<{tag}> is unknown. {suggest(node.name, [*READERS, 'constraint', 'required'])}"

@@ -33,7 +33,7 @@ def split_predicate(expression: str) -> tuple[str, str]:
 
 def split_expression(expression: str, markers: Container[str] = ()) -> tuple[list[str], float]:
     """The names between the colons, and the offset. A trailing number that ends a marker is no offset."""
-    text = " ".join(expression.split())
+    text = " ".join(expression.split()).replace("−", "-").replace("–", "-")  # a typeset minus
     if (offset := as_number(text)) is not None:
         names = [BLOCK, "start"]
     elif (found := _OFFSET.search(text)) and text.rpartition(":")[2] not in markers:

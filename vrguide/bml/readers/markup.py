@@ -7,6 +7,7 @@ where no DOCTYPE is legal: no entity can be defined, and nothing outside the tex
 import re
 from xml.parsers import expat
 
+from vrguide.bml.readers.breaks import explain_break
 from vrguide.bml.readers.limits import DEEPEST, MOST_BREAKS, MOST_ELEMENTS
 from vrguide.bml.readers.nodes import BLOCKS, Node
 from vrguide.bml.readers.origin import Fault, Origin, shown
@@ -18,7 +19,6 @@ _DECLARATION = re.compile(r"\ufeff?(?:<\?xml [^<>\n]*>)?")
 _OPENING = re.compile(rb"<((?:\w{1,40}:)?(?:bml|act|block))[\s/>]", re.IGNORECASE)
 _ID = re.compile(rb"""[^<>]{0,1000}?\sid\s*=\s*["']([\w.-]{1,200})["']""")
 _MISMATCH = expat.errors.codes[expat.errors.XML_ERROR_TAG_MISMATCH]
-_UNDEFINED_ENTITY = expat.errors.codes[expat.errors.XML_ERROR_UNDEFINED_ENTITY]
 
 
 def parse(text: str, origin: Origin, first_line: int = 1) -> Node:
@@ -128,11 +128,9 @@ class _Tree:
 
     def _explain(self, code: int) -> str:
         inner = self._open[-1]
-        if code == _UNDEFINED_ENTITY:
-            return "entities are never expanded. Write their text out."
         if code == _MISMATCH and inner is self.root:
             return "mismatched tag: it closes nothing. Remove it."
         if code == _MISMATCH:
             tag = shown(inner.tag)
             return f"mismatched tag: <{tag}> from line {inner.line} is still open. Close it with </{tag}>."
-        return f"this is not valid XML: {expat.ErrorString(code)}. Correct it."
+        return explain_break(code, self._data, self._stop)

@@ -59,7 +59,7 @@ class Node:
 
     @property
     def text(self) -> str:
-        return " ".join(item for item in self.content if isinstance(item, str)).strip()
+        return " ".join(item for item in self.content if isinstance(item, str)).replace("\u200b", "").strip()
 
     def get(self, name: str) -> str:
         return self.values.get(name, "").strip()

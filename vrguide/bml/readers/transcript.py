@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_left
 from collections import Counter
+from difflib import get_close_matches
 from itertools import groupby
 
 from vrguide.bml.actions import PLAIN, Marker, Speech
@@ -21,6 +22,7 @@ _STRENGTHS = {"none": 0.0, "x-weak": 0.1, "weak": 0.2, "medium": 0.35, "strong":
 _RATES = {"x-slow": 0.6, "slow": 0.8, "medium": 1.0, "default": 1.0, "fast": 1.25, "x-fast": 1.6}
 _SLOWEST, _FASTEST = 0.33, 3.0
 _LONGEST_BREAK = 60.0  # seconds
+_MOST_STRANGERS = 5
 _WORD = re.compile(r"(?:[^\w\s]*+(\w)|\S)\S*+")  # it is heard from its first letter, if it has one
 _NAME = re.compile(r"[^\s+]{1,200}")
 _LANGUAGE = re.compile(r"[A-Za-z]{2,3}(?:[-_][A-Za-z0-9]{2,8}){0,3}")
@@ -32,6 +34,7 @@ class Transcript:
         self._attributes = attributes
         self._text = " "
         self._parted = False
+        self._strangers: set[str] = set()  # names of empty elements that mean nothing here
         self._events: list[tuple[int, str | float]] = []  # a marker or a break, after so many characters
         self._names: set[str] = set(PLAIN)
         self._rates: Counter[float] = Counter()  # how many characters are spoken at each
@@ -71,9 +74,19 @@ class Transcript:
             elif item.name == "sub" and item.get("alias"):
                 self._say(item.get("alias"), rate)
             elif item.name not in _UNSPOKEN:
+                self._warn_if_misspelt(item)
                 self._parted |= item.name in _APART
                 self._read(item, min(max(rate * self._rate(item), _SLOWEST), _FASTEST))
                 self._parted |= item.name in _APART
+
+    def _warn_if_misspelt(self, node: Node) -> None:
+        """Other markup is dropped silently, but a lost marker or pause would change the timing."""
+        if node.content or node.name in self._strangers or len(self._strangers) >= _MOST_STRANGERS:
+            return
+        self._strangers.add(node.name)
+        if close := get_close_matches(node.name[:20], _MARKERS + _BREAKS, 1, 0.75):
+            message = f'<{shown(node.tag)}> is unknown, and is ignored. Did you mean "{close[0]}"?'
+            self._attributes.warn(message, Failure.CUSTOM_BEHAVIOR_NOT_SUPPORTED, node.line)
 
     def _say(self, text: str, rate: float) -> None:
         words = " ".join(text.split())
