@@ -1,8 +1,10 @@
 """Ties, queues and signals between blocks and characters."""
 
+import cProfile
+
 import pytest
 
-from tests.bml.stage import block, play, script
+from tests.bml.stage import block, play, rush, script
 from vrguide.bml.feedback import BlockProgress, Notice, as_row, as_xml
 
 IMPOSSIBLE = "IMPOSSIBLE_TO_SCHEDULE"
@@ -183,3 +185,18 @@ def test_a_character_acts_from_his_creation_until_he_is_destroyed(espeak):
 def test_blocks_without_an_id_get_different_ones(espeak):
     log = play(espeak, *['<act><bml><head type="NOD"/></bml></act>'] * 3)
     assert len({event.block for event in log.events}) == 3
+
+
+def test_the_work_for_a_chain_of_followers_grows_only_with_its_length(espeak):
+    def calls(length):
+        chain = [(0, block(NOD.format(""), "b0"))]
+        chain += [
+            (n / 1000, block(NOD.format(f' start="b{n - 1}:h:end"'), f"b{n}")) for n in range(1, length)
+        ]
+        with cProfile.Profile() as profile:
+            log = rush(espeak, *chain)
+        assert (f"b{length - 1}:h:end" in log.times, log.warnings) == (True, [])
+        return sum(entry.callcount for entry in profile.getstats())
+
+    calls(2)
+    assert calls(160) < 4.5 * calls(40)

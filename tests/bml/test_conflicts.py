@@ -7,6 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.bml.stage import block, play
+from vrguide.bml.feedback import Warned
 from vrguide.bml.phases import HASTE, performable
 from vrguide.bml.timing import Phase
 
@@ -124,3 +125,19 @@ def test_a_body_is_never_asked_to_jump(leasts_and_lengths, data):
     assert all(eased[at + 1] - eased[at] >= HASTE * phase.least - 1e-9 for at, phase in enumerate(phases))
     if times[-1] > 0.04 and all(length >= least for least, length in leasts_and_lengths):
         assert eased == pytest.approx(times)
+
+
+@pytest.mark.parametrize(
+    ("content", "words"),
+    [
+        ('<head id="h" lexeme="NOD" start="2" end="1"/>', "h:end is to come at bml:start+1, but given"),
+        ('<head id="h" lexeme="NOD" start="2" end="1"/>', "only come at bml:start+2 or later"),
+        ('<head id="h" lexeme="NOD" start="1" end="1"/>', "end as it starts"),
+        ('<head id="h" lexeme="NOD" start="first:w:start"/>', "0.5 s before this block began"),
+        (SPEECH.format("") + SPEECH.format("").replace('"s"', '"t"'), 'start="s:end"'),
+    ],
+)
+def test_a_time_that_cannot_hold_is_explained(espeak, content, words):
+    log = play(espeak, block('<wait id="w" duration="1"/>', "first"), (0.5, block(content)))
+    (message,) = (event.message for event in log.events if isinstance(event, Warned))
+    assert words in message

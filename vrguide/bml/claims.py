@@ -104,6 +104,7 @@ def judge(holder: Part, newcomer: Part, now: float) -> Verdict:
 
 def busy(holder: Part, loser: Part) -> str:
     shared = sorted({name.partition(":")[0] for name in holder.timing.claims & loser.timing.claims})
-    return (
-        f"{holder.cue.id} is using the {' and '.join(shared)} then. Change the time or the priority of one."
-    )
+    remedy = "Change the time or the priority of one"
+    if holder.run is loser.run:
+        remedy = f'Write start="{holder.behaviour.id}:{holder.release}" to have it follow'
+    return f"{holder.cue.id} is using the {' and '.join(shared)} then. {remedy}."

@@ -12,20 +12,25 @@ class Contradiction(NamedTuple):
     least: float  # seconds from its first instant to its second that all else allows
     most: float
 
-    def explain(self, home: Run) -> str:
+    def explain(self, home: Run, now: float) -> str:
         """Instants are named as the block `home` would write them."""
         point, anchor = (_name(instant, home) for instant in self.tie[:2])
         asked, earliest, latest = (_at(anchor, -gap) for gap in (self.tie.gap, self.most, self.least))
+        demand = f"{point} is to come {'at' if self.tie.equal else 'by'} {asked}"
+        owner, at = self.tie.second
+        fixed = owner.time_of(at) if isinstance(owner, Part) or at == "start" else None
+        if fixed is not None and (late := round(now - fixed + self.tie.gap, 2)) > 0:
+            return f"{demand}, which was {late:g} s before this block began. Name a later time."
+        if asked in (earliest, latest):
+            return f"{demand}, which makes a movement end as it starts. Leave it some time."
         if self.least == -math.inf:
             possible = f"at {earliest} or later"
         elif self.most == math.inf:
             possible = f"at {latest} or earlier"
         else:
             possible = f"at {earliest}" if earliest == latest else f"between {earliest} and {latest}"
-        return (
-            f"{point} is to come {'at' if self.tie.equal else 'by'} {asked}, but other times and the pace of "
-            f"speech and walking leave it only {possible}. Loosen one of them."
-        )
+        cause = "other times and the pace of speech and walking"
+        return f"{demand}, but given {cause} it can only come {possible}. Loosen one of them."
 
 
 def _name(instant: Instant, home: Run) -> str:

@@ -88,7 +88,7 @@ class Plan:
         solver = Solver(parts, [*(tie for d in self._demands for tie in d.ties), *self._turns.values()], now)
         impossible = [(d, fault) for d in self._demands if d.ties and (fault := solver.impose(d.ties))]
         for demand, fault in impossible:
-            self._drop(demand, fault.explain(demand.run))
+            self._drop(demand, fault.explain(demand.run, now))
         if impossible:
             return False
         solver.keep_natural()

@@ -27,6 +27,7 @@ class Run:
     promised_end: float = math.nan
     links: dict[str, "Run"] = field(default_factory=dict)  # the blocks that it names; their ids may be reused
     watchers: dict["Run", None] = field(default_factory=dict)  # blocks that wait for it or follow it
+    told: list[float | None] | None = None  # the outline that its followers were last given
 
     @property
     def lane(self) -> tuple[str, bool]:
@@ -43,6 +44,12 @@ class Run:
             return self.end
         times = (p.times[p.last if point == "end" else p.release] for p in self.parts.values() if not p.lost)
         return min(max(times, default=self.start), math.inf if self.end is None else self.end)
+
+    def outline(self) -> list[float | None]:
+        """Every time that another block may follow, without the noise of solving again."""
+        times = [part.time_of(point) for part in self.parts.values() for point in part.points]
+        times += map(self.time_of, BLOCK_POINTS)
+        return [time and round(time, 6) for time in times]
 
 
 class Part:

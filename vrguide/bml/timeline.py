@@ -200,8 +200,13 @@ class Timeline:
             part.forget_sound()
 
     def _tell_watchers(self, run: Run) -> None:
+        """Followers are revised only for news, or each end would run down a whole chain of them."""
+        followers = []
         for watcher in run.watchers:
             if watcher.start is None:
                 self.lobby.wake(watcher)
             elif self._plans.get(watcher) is not self._plans.get(run):
-                self.mark_stale(watcher)
+                followers.append(watcher)
+        told, run.told = run.told, run.outline() if followers else None
+        for follower in followers if run.told != told else ():
+            self.mark_stale(follower)

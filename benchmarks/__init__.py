@@ -1,0 +1,1 @@
+"""Measurements of speed. `scripts/bench` runs them."""
