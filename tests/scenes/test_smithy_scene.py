@@ -27,6 +27,7 @@ SITE = find_site("sverresborg")[0]
 SMITHY, SCRIPT = SITE.features["smithy"], read_scripts(SITE)["smithy"]
 LISTENER, ANVIL = SMITHY.activations[0].position, SMITHY.locations[0]
 SPOKEN = [block.id for block in SCRIPT.blocks if block.speeches()]
+AFTER_BLOWS = {"rivets": "work", "mending": "unmoved"}  # lines that wait for the hammering of a block
 PADDING = "Das ist eine lange und umständliche Geschichte, die niemand kürzen wollte."
 
 
@@ -43,12 +44,13 @@ def test_both_men_are_near_the_middle_of_her_view_and_sound_different():
     assert SITE.characters["smith"].voices["en"] != SITE.characters["guide"].voices["en"]
 
 
-@pytest.mark.parametrize("wording", ["[Ja](MARK).", f"{PADDING} Und [hier](MARK) ist es. {PADDING}"])
+@pytest.mark.parametrize("wording", ["MARKED.", f"{PADDING} Und MARKED ist es. {PADDING}"])
 def test_it_holds_together_with_far_shorter_and_far_longer_lines(espeak, wording):
     texts = dict(SITE.texts)
     for row in spoken_rows(SCRIPT):
-        (marker,) = re.findall(r"\]\((\w+)\)", texts[row, "en"].body)
-        texts[row, "de"] = Text("", wording.replace("MARK", marker), row)
+        markers = re.findall(r"\]\((\w+)\)", texts[row, "en"].body)
+        marked = " ".join(f"[ja]({marker})" for marker in markers)
+        texts[row, "de"] = Text("", wording.replace("MARKED", marked), row)
     cast = {name: replace(character, model="mannequin") for name, character in SITE.characters.items()}
     cast["guide"] = replace(cast["guide"], placement=Placement(SMITHY.guide_points[0], 0.0))
     site = replace(SITE, texts=texts, characters=cast, visitor=Placement(LISTENER, 0.0))
@@ -59,9 +61,11 @@ def test_it_holds_together_with_far_shorter_and_far_longer_lines(espeak, wording
         frame = FrameInput(visit.time + 0.1, None, utterances=espeak.collect(wait=True))
         espeak.request(visit.advance(frame, posed=False).wanted)
     assert log.warnings == []
-    gaps = [log.times[f"{b}:say:start"] - log.times[f"{a}:say:end"] for a, b in pairwise(SPOKEN)]
-    assert all(0.1 < gap < 1.6 for gap in gaps[1:]), gaps
-    assert 0 < gaps[0] < 4  # he finishes his blows first
+    for before, line in pairwise(SPOKEN):
+        blows = AFTER_BLOWS.get(line)
+        quiet = max(log.times[f"{before}:say:end"], log.times[f"{blows}:hammer:end"] if blows else 0)
+        assert 0.1 < log.times[f"{line}:say:start"] - quiet < 1.6, line
+        assert log.times[f"{line}:say:start"] - log.times[f"{before}:say:end"] < 4, line
     smith = visit.troupe.bodies["smith"]
     assert abs(wrap_angle(smith.yaw - yaw_towards(smith.position, LISTENER))) < 0.35
 
