@@ -23,12 +23,12 @@ class DeviceError(UserError):
     """A display, headset, sound card or driver is missing or refuses."""
 
 
-def suggest(name: str, known: Iterable[str]) -> str:
-    """A remedy for an unknown name: the nearest known one, or else some of those that there are."""
+def suggest(name: str, known: Iterable[str], otherwise: str = "") -> str:
+    """A remedy for an unknown name: the nearest known one, or else `otherwise` or a list of them."""
     by_folded = {option.casefold(): option for option in known}
     if close := difflib.get_close_matches(name.casefold()[:100], by_folded, n=1):
         return f'Did you mean "{by_folded[close[0]]}"?'
     shown = list(by_folded.values())
-    return (
+    return otherwise or (
         f"Use one of: {', '.join(shown[:12])}{', ...' if len(shown) > 12 else '.'}" if shown else "Remove it."
     )

@@ -5,7 +5,7 @@ import cProfile
 import pytest
 
 from tests.bml.stage import block, play, rush, script
-from vrguide.bml.feedback import BlockProgress, Notice, as_row, as_xml
+from vrguide.bml.feedback import BlockProgress, Notice, Warned, as_row, as_xml
 
 IMPOSSIBLE = "IMPOSSIBLE_TO_SCHEDULE"
 SPEECH = (
@@ -200,3 +200,31 @@ def test_the_work_for_a_chain_of_followers_grows_only_with_its_length(espeak):
 
     calls(2)
     assert calls(160) < 4.5 * calls(40)
+
+
+@pytest.mark.parametrize(
+    ("text", "meant"),
+    [
+        (block(NOD.format(' start="frist:w:end"')), "first"),
+        (block(NOD.format(' start="first:ww:end"')), "w"),
+        (block(WAIT.format(1) + NOD.format(' start="ww:end"')), "w"),
+        (block('<bmla:interrupt id="i" target="frist"/>'), "first"),
+        (block("", bmla_onStart="frist"), "first"),
+        (block("", bmla_appendAfter="frist"), "first"),
+        (script('<vgs:block id="b" time="frist:end"/>'), "first"),
+    ],
+)
+def test_a_misspelt_id_gets_the_nearest(espeak, text, meant):
+    log = play(espeak, block(WAIT.format(1), "first"), text)
+    (message,) = (event.message for event in log.events if isinstance(event, Warned))
+    assert f'Did you mean "{meant}"?' in message
+
+
+def test_a_point_of_another_block_may_have_any_letter_case(espeak):
+    tied = block(NOD.format(' start="b:h:STROKE_END"'), "tied", characterId="smith")
+    log = play(espeak, block(NOD.format("")), tied, script('<vgs:block id="placed" time="b:h:Stroke"/>'))
+    times = log.times
+    assert (times["tied:h:start"], times["placed:start"]) == near(
+        (times["b:h:strokeEnd"], times["b:h:stroke"])
+    )
+    assert log.warnings == []

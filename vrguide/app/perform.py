@@ -14,6 +14,7 @@ from vrguide.bml.feedback import Warned, as_xml
 from vrguide.bml.readers.files import read_file
 from vrguide.bml.readers.limits import LONGEST
 from vrguide.bml.reading import Reading
+from vrguide.bml.timing import Failure
 from vrguide.errors import InputError, suggest
 from vrguide.minds.mind import TourEvent
 from vrguide.site.site import Site
@@ -24,7 +25,7 @@ _TIMED = re.compile(r"(.+)@([-+]?[\d.,]+(?:e[-+]?\d+)?)", re.DOTALL)
 
 class _Prompter:
     def __init__(self) -> None:
-        self.refusals = 0
+        self.refusals, self.lacks_target = 0, False
 
     def event(self, event: Event) -> None:
         if not isinstance(event, TourEvent):
@@ -32,6 +33,7 @@ class _Prompter:
         if isinstance(event, Warned) and event.refused:
             self.refusals += 1
             announce(event.message)
+        self.lacks_target |= isinstance(event, Warned) and event.type is Failure.NO_SUCH_TARGET
 
     def tick(self, visit: Visit) -> None:
         """Only feedback is printed."""
@@ -55,6 +57,8 @@ def perform(
     prompter = _Prompter()
     simulation = Simulation(programme, "watches" if take else "stands", blocks=blocks, trace=trace)
     simulation.play(lambda visit, time: visit.idle if seconds is None else time > seconds, prompter, take)
+    if prompter.lacks_target:
+        announce("A character or target was missing. A stage file (--stage) or a site (--site) defines them.")
     return not prompter.refusals
 
 

@@ -9,6 +9,7 @@ from vrguide.bml.agenda import SAME_TIME
 from vrguide.bml.block import BLOCK, Behaviour, Constraint, Moment, Relation
 from vrguide.bml.claims import Claim, Ledger, busy
 from vrguide.bml.natures import commit, write_cue
+from vrguide.bml.register import Register
 from vrguide.bml.runs import BLOCK_POINTS, Instant, Part, Run, Tie, in_turn
 from vrguide.bml.solver import Solver
 from vrguide.errors import suggest
@@ -35,9 +36,9 @@ class _DanglingError(Exception):
 
 
 class Plan:
-    def __init__(self, runs: Sequence[Run], now: float, ledger: Ledger) -> None:
+    def __init__(self, runs: Sequence[Run], now: float, ledger: Ledger, register: Register) -> None:
         """The runs have their parts, and links to all the blocks that they name and that have a start."""
-        self.runs, self._ledger = runs, ledger
+        self.runs, self._ledger, self._register = runs, ledger, register
         self._losses: list[Loss] = []
         self._demands: list[_Demand] = []
         self._turns: dict[tuple[Part, Part], Tie] = {}  # behaviours put in order to share a body part
@@ -74,7 +75,7 @@ class Plan:
 
     def _read(self, demand: _Demand) -> None:
         try:
-            demand.ties = [_tie(demand.run, relation) for relation in demand.item.relations]
+            demand.ties = [_tie(demand.run, relation, self._register) for relation in demand.item.relations]
         except _DanglingError as fault:
             self._drop(demand, str(fault))
         else:
@@ -176,25 +177,31 @@ class Plan:
                 self._ledger.enter(Claim.of(part, times))
 
 
-def _tie(run: Run, relation: Relation) -> Tie:
+def _tie(run: Run, relation: Relation, register: Register) -> Tie:
     gap = relation.first.offset - relation.second.offset
-    return Tie(_instant(run, relation.first), _instant(run, relation.second), gap, relation.equal)
+    first, second = _instant(run, relation.first, register), _instant(run, relation.second, register)
+    return Tie(first, second, gap, relation.equal)
 
 
-def _instant(run: Run, moment: Moment) -> Instant:
+def _instant(run: Run, moment: Moment, register: Register) -> Instant:
     home = run if moment.block is None else run.links.get(moment.block)
     if home is None or home.start is None:
+        others = [] if home else [*run.parts, *(name for name in register.names() if name != run.block.id)]
+        remedy = suggest(moment.block or "", others, "Send that first, or both at once.")
         raise _DanglingError(
             f'it refers to {moment}, but no block "{moment.block}" was sent and can start before this one. '
-            "Send that first, or both at once."
+            + remedy
         )
     owner = home if moment.behaviour == BLOCK else home.parts.get(moment.behaviour)
     if owner is None:
-        raise _DanglingError(f"it refers to {moment}, which is missing or was dropped. Mend that first.")
+        dropped = any(behaviour.id == moment.behaviour for behaviour in home.block.behaviours)
+        remedy = suggest(moment.behaviour, () if dropped else home.parts, "Mend that first.")
+        raise _DanglingError(f"it refers to {moment}, which is missing or was dropped. {remedy}")
     points = BLOCK_POINTS if isinstance(owner, Run) else owner.points
-    if moment.point not in points:
+    point = moment.point if isinstance(owner, Run) else owner.spelling(moment.point)
+    if point not in points:
         raise _DanglingError(f"there is no point {moment}. {suggest(moment.point, points)}")
-    return owner, moment.point
+    return owner, point
 
 
 def _fault_in(tie: Tie) -> str | None:

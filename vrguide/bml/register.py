@@ -2,13 +2,14 @@
 
 from collections import OrderedDict
 from dataclasses import replace
-from itertools import count
+from itertools import count, islice
 
 from vrguide.bml.block import Block
 from vrguide.bml.performers import Performers
 from vrguide.bml.runs import Run
 
 _REMEMBERED = 256  # blocks that have ended, to which a new one may still refer
+_SUGGESTED = 20  # ids of each kind among which a misspelt one is looked for
 
 
 class Register:
@@ -70,6 +71,15 @@ class Register:
 
     def find(self, name: str) -> Run | None:
         return self._delivered.get(name) or next(iter(self._undelivered.get(name, ())), self._ended.get(name))
+
+    def never_sent(self, name: str) -> bool:
+        """False also if it may have been forgotten."""
+        return not self.find(name) and len(self._ended) < _REMEMBERED
+
+    def names(self) -> list[str]:
+        """The latest, as suggestions."""
+        known = (self._ended, self._delivered, self._undelivered)
+        return [name for names in known for name in islice(reversed(names), _SUGGESTED)]
 
     def follow(self, run: Run, name: str) -> Run | None:
         """The block that `run` means by that name, and of whose changes it is told from now on."""

@@ -102,10 +102,18 @@ class Part:
         if self.timing.utterance:
             self.timing, self.cue = replace(self.timing, utterance=None), replace(self.cue, utterance=None)
 
+    def spelling(self, written: str) -> str:
+        """Of a point that another block names. Its reader could not tell a marker from a standard point."""
+        if written in self.points:
+            return written
+        folded = written.replace("_", "").casefold()
+        return next((point for point in self.points if point.casefold() == folded), written)
+
     def comes(self, point: str) -> bool:
         return point in (self.points[: self.reported] if self.lost else self.points)
 
     def time_of(self, point: str) -> float | None:
+        point = self.spelling(point)
         return self.times.get(point) if self.comes(point) else None
 
 

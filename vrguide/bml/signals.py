@@ -10,6 +10,7 @@ from vrguide.bml.reports import impossible
 from vrguide.bml.runs import Part, Run
 from vrguide.bml.timeline import Timeline
 from vrguide.bml.timing import Refusal
+from vrguide.errors import suggest
 
 
 def direct(part: Part, timeline: Timeline, performers: Performers) -> Refusal | None:
@@ -58,8 +59,8 @@ def _dismiss(actor: str, by: Run, timeline: Timeline) -> None:
 def _interrupt(part: Part, action: Interrupt, timeline: Timeline) -> None:
     target = timeline.register.find(action.block)
     if target is None:
-        message = f'there is no block "{action.block}" to interrupt. Check the id.'
-        timeline.reports.warn(part.run, part.behaviour, impossible(message))
+        refusal = timeline.no_such_block(action.block, part.run, "to interrupt")
+        timeline.reports.warn(part.run, part.behaviour, refusal)
         return
     if not (action.include or action.exclude):
         timeline.cut(target)
@@ -72,5 +73,5 @@ def _interrupt(part: Part, action: Interrupt, timeline: Timeline) -> None:
         if name in meant and other is not part:
             timeline.playback.stop(other)
     for name in sorted({*action.include, *action.exclude} - written):
-        message = f'the block "{action.block}" has no behaviour "{name}". Check the id.'
+        message = f'the block "{action.block}" has no behaviour "{name}". {suggest(name, sorted(written))}'
         timeline.reports.warn(part.run, part.behaviour, impossible(message))

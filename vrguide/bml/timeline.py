@@ -11,6 +11,7 @@ from vrguide.bml.register import Register
 from vrguide.bml.reports import Reports, impossible
 from vrguide.bml.runs import Part, Run
 from vrguide.bml.timing import Failure, Refusal
+from vrguide.errors import suggest
 
 
 class Timeline:
@@ -32,6 +33,9 @@ class Timeline:
             return
         if block.delivery.block is not None and not self._check_placement(run):
             return
+        for name in (moment.block or "" for moment in block.after):
+            if self.register.never_sent(name):
+                self.reports.warn(run, None, self.no_such_block(name, run, "to wait for"))
         for name in block.interrupts:
             if other := self.register.delivered(name):
                 self.cut(other)
@@ -70,7 +74,12 @@ class Timeline:
         for run in self.register.live(name):
             self.lobby.activate(run)
         if not self.register.find(name):
-            self.reports.warn(by, None, impossible(f'there is no block "{name}" to activate. Send it first.'))
+            self.reports.warn(by, None, self.no_such_block(name, by, "to activate"))
+
+    def no_such_block(self, name: str, by: Run, purpose: str) -> Refusal:
+        others = (other for other in self.register.names() if other != by.block.id)
+        remedy = suggest(name, others, "Send it first, or check the id.")
+        return impossible(f'there is no block "{name}" {purpose}. {remedy}')
 
     def cut(self, run: Run) -> None:
         if run.end is not None:
@@ -131,8 +140,8 @@ class Timeline:
         moment = run.block.delivery
         other = run.links.get(moment.block or "")
         if other is None:
-            message = f'it is placed at {moment}, but there is no block "{moment.block}". Check the id.'
-            self.refuse(run, Mishap(None, impossible(message)))
+            refusal = self.no_such_block(moment.block or "", run, f"to place it at {moment}")
+            self.refuse(run, Mishap(None, refusal))
             return False
         owner = other if moment.behaviour == BLOCK else other.parts.get(moment.behaviour)
         if (
@@ -155,7 +164,7 @@ class Timeline:
                     self.refuse(run, fatal)
                     del losses[run]
             losses = {run: [] for run in losses}
-            plan = Plan(list(losses), self.reports.now, self.playback.ledger)
+            plan = Plan(list(losses), self.reports.now, self.playback.ledger, self.register)
             for run, item, message in plan.take_losses():
                 losses[run].append(Mishap(item, impossible(message)))
             if not any(mishap.fatal for own in losses.values() for mishap in own):
