@@ -73,6 +73,7 @@ def test_perform_prints_feedback_and_plays_on_after_a_refused_block(site, tmp_pa
         "perform", "broken.xml", "me@2.xml@1,5", "--site", site, "--actor", "guide", status=1, folder=tmp_path
     )
     assert 'id="broken" type="PARSING_FAILURE">broken.xml line 1' in done.stdout.splitlines()[0]
+    assert 'vgs:refused="true"' in done.stdout.splitlines()[0]
     assert 'id="b:start" characterId="guide" globalTime="1.5"' in done.stdout
     assert 'id="b:end"' in done.stdout.splitlines()[-1]
 

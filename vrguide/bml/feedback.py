@@ -124,6 +124,8 @@ def as_row(feedback: Feedback) -> dict[str, Any]:
 def as_xml(feedback: Feedback) -> str:
     """One line."""
     root = _root(feedback)
+    if isinstance(feedback, Warned) and feedback.refused:
+        root.set(f"{{{VGS}}}refused", "true")
     if not isinstance(feedback, Prediction):
         root.set("id", _printable(feedback.id))
     if feedback.actor:
@@ -142,8 +144,6 @@ def as_xml(feedback: Feedback) -> str:
             root.set("globalTime", _seconds(feedback.time))
         case Warned():
             root.set("type", feedback.type.value)
-            if feedback.refused:
-                root.set(f"{{{VGS}}}refused", "true")
             root.text = _printable(feedback.message)
         case Prediction():
             _predict(root, feedback)

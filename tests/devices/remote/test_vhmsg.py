@@ -76,9 +76,12 @@ def test_a_broker_that_refuses_the_login_is_quoted(monkeypatch):
     notices = []
     with socket.create_server((LOOPBACK, 0)) as listener:
         listener.settimeout(PATIENCE)
-        with Bus(
-            choose_broker(f"{LOOPBACK}:{listener.getsockname()[1]}", None), REQUESTS, notices.append
-        ) as bus, listener.accept()[0] as connection:
+        with (
+            Bus(
+                choose_broker(f"{LOOPBACK}:{listener.getsockname()[1]}", None), REQUESTS, notices.append
+            ) as bus,
+            listener.accept()[0] as connection,
+        ):
             hello = connection.recv(4096)
             connection.sendall(b"ERROR\nmessage:User name or password is invalid.\n\n\0")
             wait_until(lambda: bus.take() or notices, "a notice")
