@@ -12,6 +12,7 @@ from vrguide.assets.model import Model
 from vrguide.bml.actions import Create
 from vrguide.bml.reading import Reading
 from vrguide.body.body import warm_up
+from vrguide.body.motion import read_motion
 from vrguide.body.skeleton import Skeleton
 from vrguide.errors import InputError, suggest
 from vrguide.files import find_file
@@ -139,7 +140,7 @@ def load(site: Site, period: str | None = None, *, on_site: bool = False) -> Pre
     """Builds and bakes whatever is not in the cache."""
     shown = site.periods[period].model if period else site.model
     real = site.present.model if on_site and site.present else None
-    cast = site.character_models()
+    motion, cast = read_motion(site.file), site.character_models()
     models = _load_models(site, filter(None, (shown, real, *cast)))
     skeletons = {name: Skeleton.from_model(models[name], f"{site.file}, {name}") for name in cast}
     scenery, present = (models[name] if name else None for name in (shown, real))
@@ -155,7 +156,7 @@ def load(site: Site, period: str | None = None, *, on_site: bool = False) -> Pre
         )  # the model's stairs may be long gone
     warm_up()
     return Premises(
-        Venue(site, ground, skeletons, read_scripts(site)),
+        Venue(site, ground, skeletons, read_scripts(site), motion),
         scenery,
         {name: models[name] for name in cast},
         on_site,

@@ -11,7 +11,7 @@ from vrguide.body.changes import Changes
 from vrguide.body.curves import ease, glide, mix
 from vrguide.body.legs import Legs
 from vrguide.body.posed_feet import STEP_SECONDS, PosedFeet
-from vrguide.body.postures import ARMS, LEGS, Arrangement, FootPlace, Frame, HeldArm, standard_postures
+from vrguide.body.postures import ARMS, LEGS, Arrangement, FootPlace, Frame, HeldArm, Postures
 from vrguide.body.skeleton import Skeleton
 from vrguide.body.solver import Foot
 from vrguide.body.stance import DEPTHS, Descent
@@ -37,8 +37,8 @@ UPRIGHT = Attitude()
 
 
 class Bearing:
-    def __init__(self, skeleton: Skeleton, surroundings: Surroundings) -> None:
-        self._skeleton, self._surroundings, self._postures = skeleton, surroundings, standard_postures()
+    def __init__(self, skeleton: Skeleton, surroundings: Surroundings, postures: Postures) -> None:
+        self._skeleton, self._surroundings, self._postures = skeleton, surroundings, postures
         self._rest, self._wanted = Arrangement("STANDING"), Arrangement("STANDING")
         self._held: dict[Cue, Arrangement] = {}  # in the order they began
         self._due: dict[str, float] = {}  # by part: when its next change should be complete

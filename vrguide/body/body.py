@@ -14,17 +14,15 @@ from vrguide.body import arkit, arm_pose, bones, solver
 from vrguide.body.arms import HangingArm
 from vrguide.body.bearing import UPRIGHT, Bearing
 from vrguide.body.demeanour import Demeanour
-from vrguide.body.faces import standard_faces
 from vrguide.body.focus import OVERHEAD
 from vrguide.body.gaze import Look
 from vrguide.body.idle import Idle
 from vrguide.body.locomotion import Walker
+from vrguide.body.motion import Motion, standard_motion
 from vrguide.body.performance import Performance
 from vrguide.body.planning import ArmPlanner
 from vrguide.body.pointing import pointing_turn
-from vrguide.body.postures import standard_postures
 from vrguide.body.refusals import unknown_target
-from vrguide.body.repertoire import standard_repertoire
 from vrguide.body.skeleton import Skeleton
 from vrguide.body.surroundings import Surroundings
 from vrguide.body.trunk import between_the_eyes, carried, gestured, lowered_eyes
@@ -44,15 +42,18 @@ class Body:
         surroundings: Surroundings,
         random: np.random.Generator,
         idle: float = 1.0,
+        motion: Motion | None = None,
     ) -> None:
         """`idle`, from 0 to 1, scales every movement that no behaviour asks for."""
         self.name, self._skeleton, self._surroundings, self._idle_amount = name, skeleton, surroundings, idle
         self.position, self.yaw = as_point(position), float(yaw)
-        repertoire = standard_repertoire()
+        motion = motion or standard_motion()
+        repertoire = motion.repertoire
         self._walker = Walker(name, skeleton, self.position, self.yaw, surroundings)
-        self._demeanour = Demeanour(name, self.yaw, surroundings, random)
+        self._demeanour = Demeanour(name, self.yaw, surroundings, random, motion.faces)
         self._performance = Performance(skeleton, repertoire, surroundings, random)
-        self._planner, self._bearing = ArmPlanner(repertoire, random), Bearing(skeleton, surroundings)
+        self._planner = ArmPlanner(repertoire, random)
+        self._bearing = Bearing(skeleton, surroundings, motion.postures)
         self._attitude, self._idle = UPRIGHT, Idle(random, idle)
         self._arms = [HangingArm(skeleton, side, repertoire.hands) for side in (1.0, -1.0)]
         # The place after the last ARKit shape holds a zero, for the model's other morphs.
@@ -217,9 +218,7 @@ class Body:
 
 def warm_up() -> None:
     """Compiles the solver or loads it from the cache, and reads the repertoire, so that no frame has to."""
-    standard_repertoire()
-    standard_postures()
-    standard_faces()
+    standard_motion()
     offsets, posed = np.ones((len(bones.NAMES), 3)), np.zeros((len(bones.NAMES), 7))
     foot = solver.Foot(ORIGIN, 0.0, 0.0, 0.0)
     solver.pose_trunk(offsets, posed, solver.Trunk(*[ORIGIN] * len(solver.Trunk._fields)), foot, foot)

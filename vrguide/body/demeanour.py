@@ -10,7 +10,7 @@ from vrguide.bml.timing import Cue, Refusal, Timing
 from vrguide.body import bones, solver
 from vrguide.body.attention import Attention
 from vrguide.body.face import Expressions, face_timing
-from vrguide.body.faces import BLINKING, SHAPES, standard_faces
+from vrguide.body.faces import BLINKING, SHAPES, Faces
 from vrguide.body.focus import focus_for
 from vrguide.body.gaze import Gazing, Look
 from vrguide.body.gaze_timing import gaze_timing
@@ -31,9 +31,9 @@ CHEST_NODS = 0.08  # share of a nod
 
 class Demeanour:
     def __init__(
-        self, name: str, yaw: float, surroundings: Surroundings, random: np.random.Generator
+        self, name: str, yaw: float, surroundings: Surroundings, random: np.random.Generator, faces: Faces
     ) -> None:
-        self._surroundings, self._faces = surroundings, standard_faces()
+        self._surroundings, self._faces = surroundings, faces
         self._attention, self._gazing = Attention(name, surroundings, random), Gazing(yaw)
         self._saccades, self._lids = Saccades(random), Lids(random)
         self._expressions = Expressions(self._faces)

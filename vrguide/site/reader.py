@@ -44,12 +44,7 @@ def read_site(path: Path) -> tuple[Site, list[Problem]]:
     """`path` is the folder or its site.toml. Gives the site and its warnings, or raises all of its errors."""
     file = path if path.suffix.casefold() == ".toml" else find_file(path, "site.toml")
     problems: list[Problem] = []
-    root = Fields(_parse(file), str(file), "", problems)
-    version = root.number("format", 0, 1)
-    if version != FORMAT:
-        cause = f"it has format {version:g}" if version else "it does not state its format"
-        remedy = "Upgrade vrguide." if version > FORMAT else f"Make its first line: format = {FORMAT}"
-        raise InputError(file, f"{cause}, and this vrguide reads format {FORMAT}", remedy)
+    root = open_versioned(file, FORMAT, problems)
     site = _site(root, file)
     texts = find_file(file.parent, root.get("texts", str, "texts.csv"))
     root.refuse_strangers()
@@ -63,6 +58,17 @@ def read_site(path: Path) -> tuple[Site, list[Problem]]:
     problems = list(dict.fromkeys(problems))
     refuse_errors(problems)
     return site, problems
+
+
+def open_versioned(file: Path, known: int, problems: list[Problem]) -> Fields:
+    """A TOML file whose `format` must be the `known` one."""
+    root = Fields(_parse(file), str(file), "", problems)
+    version = root.number("format", 0, 1)
+    if version != known:
+        cause = f"it has format {version:g}" if version else "it does not state its format"
+        remedy = "Upgrade vrguide." if version > known else f"Make its first line: format = {known}"
+        raise InputError(file, f"{cause}, and this vrguide reads format {known}", remedy)
+    return root
 
 
 def language_code(written: str) -> str:

@@ -8,6 +8,7 @@ import numpy as np
 from vrguide.bml.actions import Create, Place
 from vrguide.bml.timing import Failure, Refusal
 from vrguide.body.body import Body
+from vrguide.body.motion import Motion
 from vrguide.body.skeleton import Skeleton
 from vrguide.errors import suggest
 from vrguide.nav.ground import Ground
@@ -30,9 +31,10 @@ class Company:
         skeletons: Mapping[str, Skeleton],
         ego: Ego,
         random: np.random.Generator,
+        motion: Motion,
     ) -> None:
         """`skeletons` are by model."""
-        self.ground = ground
+        self.ground, self._motion = ground, motion
         self.bodies: dict[str, Body] = {}
         self.parts: dict[str, Character] = {}  # what each body was made from
         self.places = site.targets()
@@ -137,7 +139,7 @@ class Company:
     def enter(self, name: str, part: Character, at: Point) -> None:
         feet, (own,) = spots.footing(self.ground, at), self._random.spawn(1)
         skeleton = self._skeletons[part.model]
-        self.bodies[name] = Body(name, skeleton, feet, part.placement.yaw, self, own, part.idle)
+        self.bodies[name] = Body(name, skeleton, feet, part.placement.yaw, self, own, part.idle, self._motion)
         self.parts[name] = part
 
     def remove(self, name: str) -> None:

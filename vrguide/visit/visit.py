@@ -10,6 +10,7 @@ from vrguide.bml.feedback import Feedback
 from vrguide.bml.readers.text import read_bml
 from vrguide.bml.reading import Reading
 from vrguide.body.body import Body
+from vrguide.body.motion import Motion, standard_motion
 from vrguide.body.skeleton import Skeleton
 from vrguide.frame import FrameInput, Snapshot
 from vrguide.minds.bystander import Bystander
@@ -40,6 +41,7 @@ class Venue:
     ground: Ground
     skeletons: Mapping[str, Skeleton]  # by model
     scripts: Mapping[str, Reading] = field(default_factory=dict)  # by feature
+    motion: Motion = field(default_factory=standard_motion)
 
 
 class Witness(Protocol):
@@ -66,7 +68,7 @@ class Visit:
         for_bodies, for_minds = np.random.default_rng(seed).spawn(2)
         self.venue, self.language, self.time = venue, language, 0.0
         self.ego = Ego(site.visitor, ground)
-        company = Company(site, ground, venue.skeletons, self.ego, for_bodies)
+        company = Company(site, ground, venue.skeletons, self.ego, for_bodies, venue.motion)
         self.troupe = Troupe(site, language, company, None if tour is None else GUIDE)
         self.guide = None if tour is None else Guide(site, tour, language, ground, for_minds)
         self.director = Director(site, language, venue.scripts if self.guide else {}, self.troupe, self.ego)
