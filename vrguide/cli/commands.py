@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 from typer import Argument, Exit, Option, Typer
 
 from vrguide import __version__
-from vrguide.cli import calibrate, options, photos, realizer, sensors
+from vrguide.cli import calibrate, catalogue, options, photos, realizer, sensors
 from vrguide.cli.results import conclude
 
 application = Typer(
@@ -198,6 +198,7 @@ application.command()(sensors.sensors)
 application.command()(calibrate.markers)
 application.add_typer(calibrate.group)
 application.command()(photos.photos)
+application.command()(catalogue.catalogue)
 
 COMMANDS = (
     *(command.callback.__name__ for command in application.registered_commands if command.callback),

@@ -1,6 +1,6 @@
 """The light that falls on everything. Colours are linear, in units where white in full sun is about 3."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -60,4 +60,15 @@ STUDIO = Lighting(
     clouds=0.0,
     exposure=1.0,
     outdoors=False,
+)
+
+# Daylight, as a visitor sees people in, under a plain grey sky. The sun is above his right shoulder.
+PORTRAIT = replace(
+    daylight(Sky(sun=(-0.5, 0.55, 0.7), haze_distance=400.0, clouds=0.0)),
+    sunlight=(2.5, 2.3, 2.0),
+    zenith=(0.8, 0.8, 0.8),
+    horizon=(0.8, 0.8, 0.8),
+    glow=(0.0, 0.0, 0.0),
+    from_above=(0.85, 0.88, 0.95),
+    from_below=(0.55, 0.52, 0.48),
 )
