@@ -228,7 +228,8 @@ def test_one_walk_flows_into_the_next():
     stage.run(3)
     stage.cues.clear()
     stage.play(Locomotion("door"))
-    assert stage.speed("hips")[stage.frame(2) : stage.frame(6)].min() > 0.9
+    way = np.diff(stage.positions[stage.frame(2) : stage.frame(6)], axis=0)
+    assert np.linalg.norm(way, axis=1).min() / TICK > 0.9
 
 
 @pytest.mark.parametrize(

@@ -11,9 +11,10 @@ import numpy as np
 from vrguide.bml.actions import STROKED, Hand
 from vrguide.bml.timing import Cue
 from vrguide.body import arm_pose
+from vrguide.body.arm_swing import swing_arm
+from vrguide.body.carriage import Carriage
 from vrguide.body.curves import bump, clamp, ease, glide, mix
 from vrguide.body.skeleton import Skeleton
-from vrguide.body.stride import Carriage
 from vrguide.body.tracks import LEAST_SHARE, READY, RELAX, Track
 from vrguide.space import Floats, Point
 
@@ -24,15 +25,12 @@ SLOWEST_RISE = 0.9  # seconds: with more time to prepare, the arm waits before i
 HANGING_REACH = 0.982  # of the arm's length: the elbow is bent by about 22 degrees
 HANGING_AHEAD = math.radians(8)
 HAND_ROOM = 0.048  # metres between the wrist and the clothes
-SWING = math.radians(13)  # to either side, in a full step
 PATH_BOW = (0.07, 0.05)  # arm lengths out and forward, midway between two poses: clear of the body
 LONG_BOW = 0.4  # and further forward on the way from hanging to overhead, so that the arm does not fold up
 WRIST_DRAG = math.radians(14)  # by which the hand trails a rising arm
 TRUNK_AXIS, TRUNK_FLATNESS = -0.36, 0.7  # arm lengths out from the shoulder; its depth over its width
 BEHIND = 0.2  # arm lengths back, from which a hand goes wholly round the trunk
 ROUND_DROP = 0.16  # it passes the hip so much lower, with the elbow down
-RUNNING_ARM = ((0.12, -0.48, 0.31), (-0.1, 0.17, 0.22))  # the wrist's middle place, and its swing forward
-JUMPING_SWING = math.radians(55)
 
 
 class Chest(NamedTuple):
@@ -124,20 +122,11 @@ class HangingArm:
 
     def pose(self, carriage: Carriage, pitch: float, roll: float, breath: float) -> Floats:
         """The arm hangs upright against the chest's `pitch` and `roll`."""
-        forward = -self._side * carriage.swing
-        angle = HANGING_AHEAD * (1 - 0.7 * carriage.pace) + SWING * forward + 0.8 * pitch
-        angle += JUMPING_SWING * carriage.fling
-        reach = HANGING_REACH - 0.012 * forward * (1 + forward)  # the elbow bends as the arm comes forward
-        reach -= 0.14 * max(carriage.fling, 0.0) ** 2
+        angle, reach = HANGING_AHEAD + 0.8 * pitch, HANGING_REACH
         out = self._out - self._side * roll
         down = math.sqrt(reach * reach - out * out)
         pose = self._pose.copy()
         pose[: arm_pose.FORWARD + 1] = out, -down * math.cos(angle), down * math.sin(angle)
         pose[arm_pose.SHRUG] = 0.012 * breath
-        if carriage.run > 0:
-            running = self._running.copy()
-            running[: arm_pose.FORWARD + 1] = [
-                at + forward * way for at, way in zip(*RUNNING_ARM, strict=True)
-            ]
-            pose += (running - pose) * carriage.run
+        swing_arm(pose, self._running, self._side, carriage)
         return pose

@@ -3,6 +3,7 @@
 import math
 from typing import NamedTuple
 
+from vrguide.body.curves import clamp
 from vrguide.body.skeleton import FootShape
 from vrguide.body.solver import Foot
 from vrguide.nav.ground import Ground
@@ -13,20 +14,24 @@ STEEPEST = 0.7  # rise over run of a slope that a foot lies flat on
 # What it costs to have nothing under the heel, the ankle, the ball and the tip, in metres of lost stride.
 OVERHANG_COSTS = (0.1, 0.4, 1.0, 0.04)
 TOE_ROOM = 0.015
+HALF_WIDTH = 0.35  # of a sole, in lengths from the ankle to the ball
+MOST_BANK = math.radians(22)  # about as far as an ankle rolls
 
 
 class Footprint(NamedTuple):
     at: Point  # on the ground under the ankle
     yaw: float
     slope: float = 0.0  # positive downhill
+    bank: float = 0.0  # positive where the ground rises to the left
 
     def rolled(self, shape: FootShape, roll: float) -> Foot:
         """The foot with its heel raised about the ball or, for a negative roll, its toes about the heel."""
         ahead, up = (shape.ball, shape.ball_height) if roll > 0 else (-shape.heel, 0.0)
         pivot_ahead, pivot_up = pitched(ahead, up, self.slope)
         ankle_ahead, ankle_up = pitched(-ahead, shape.ankle - up, self.slope + roll)
-        x, y, z = moved(self.at, self.yaw, pivot_ahead + ankle_ahead)
-        return Foot((x, y + pivot_up + ankle_up, z), self.yaw, self.slope + roll, self.slope + min(roll, 0.0))
+        left, up = pitched(0.0, pivot_up + ankle_up, -self.bank)
+        x, y, z = moved(self.at, self.yaw, pivot_ahead + ankle_ahead, left)
+        return Foot((x, y + up, z), self.yaw, self.slope + roll, self.slope + min(roll, 0.0), self.bank)
 
 
 def pitched(ahead: float, up: float, pitch: float) -> tuple[float, float]:
@@ -58,3 +63,14 @@ def foothold(ground: Ground, shape: FootShape, near: Point, yaw: float) -> tuple
     costs = zip(OVERHANG_COSTS, found, strict=True)
     overhang = sum(cost for cost, height in costs if height is None or height < top - EVEN)
     return Footprint((near[0], top, near[2]), yaw), overhang
+
+
+def banked(ground: Ground, shape: FootShape, footprint: Footprint) -> Footprint:
+    """The print rolled to a cross slope. Beside an edge, such as a tread's, it stays level."""
+    half = HALF_WIDTH * shape.ball
+    left, middle, right = (
+        ground.height(moved(footprint.at, footprint.yaw, shape.ball / 2, side * half)) for side in (1, 0, -1)
+    )
+    if left is None or middle is None or right is None or abs(left + right - 2 * middle) > EVEN / 2:
+        return footprint
+    return footprint._replace(bank=clamp(math.atan2(left - right, 2 * half), -MOST_BANK, MOST_BANK))

@@ -14,7 +14,7 @@ SPEEDS = {
     "STRAFE": 1.0,
     "STEP": 0.8,
     "JUMP": 1.0,
-}  # m/s, straight ahead
+}  # m/s, straight ahead, for a leg of usual length
 ALIASES = {"SPRINT": "RUN", "SIDESTEP": "STRAFE", "HOP": "JUMP"}
 SLOWEST, FASTEST_WALK, FASTEST = 0.3, 1.8, 4.5
 STEP_AT_UNIT_SPEED = 0.6  # metres; walkers lengthen and quicken their steps in equal parts
@@ -54,7 +54,7 @@ class Gait(NamedTuple):
 
 def gait_for(manner: str, speed: float | None, size: float) -> Gait:
     """A speed decides between walking and running."""
-    speed, brisk = speed or SPEEDS[manner], FASTEST_WALK * math.sqrt(size)
+    speed, brisk = speed or SPEEDS[manner] * math.sqrt(size), FASTEST_WALK * math.sqrt(size)
     if manner == "JUMP":
         return Gait("jump", LONGEST_LEAP * size, LEAP_SECONDS, size)
     sidling = manner in ("STRAFE", "STEP")

@@ -3,11 +3,11 @@
 import bisect
 import math
 
+from vrguide.body.carriage import Carriage, Touchdown
 from vrguide.body.curves import ease, hermite, mix
 from vrguide.body.footing import Footprint
 from vrguide.body.skeleton import Skeleton
 from vrguide.body.solver import Foot
-from vrguide.body.stride import Carriage, Touchdown
 from vrguide.space import Point
 
 # Standing, the deepest crouch, take-off, landing, the deepest crouch, standing.
@@ -18,7 +18,7 @@ _RISE = 9.81 * (LANDING - TAKE_OFF) / 2  # m/s, so that he falls as things do
 HEIGHT = ((0, 0), (-0.21, 0), (0.02, _RISE), (-0.02, -_RISE), (-0.19, 0), (0, 0))
 PROGRESS = ((0, 0), (0.02, 0.3), (0.24, 1.55), (0.8, 1.55), (0.95, 0.4), (1, 0))
 LEAN = ((0, 0), (0.55, 0), (0.16, -1), (0.14, 0.8), (0.4, 0), (0, 0))
-FLING = ((0, 0), (-0.6, 0), (0.4, 5), (0.7, -1.5), (0.45, -1), (0, 0))
+FLING = ((0, 0), (-0.9, 0), (0.4, 5), (0.7, -1.5), (0.45, -1), (0, 0))
 ROLL = ((0, 0), (0, 0), (0.7, 3), (0.2, -3), (0, 0), (0, 0))
 TUCK = 0.21  # metres by which the feet rise
 
@@ -55,7 +55,7 @@ class Leap:
         share = min(max((since - TAKE_OFF) / (LANDING - TAKE_OFF), 0.0), 1.0)
         x, y, z = (mix(a, b, ease(share)) for a, b in zip(origin.at, goal.at, strict=True))
         y += (TUCK * self._skeleton.size + abs(goal.at[1] - origin.at[1])) * math.sin(math.pi * share)
-        under = Footprint((x, y, z), mix(origin.yaw, goal.yaw, share), mix(origin.slope, goal.slope, share))
+        under = Footprint((x, y, z), *(mix(a, b, share) for a, b in zip(origin[1:], goal[1:], strict=True)))
         return under.rolled(self._skeleton.foot, max(_curve(ROLL, since), 0.0))
 
 

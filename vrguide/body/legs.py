@@ -8,39 +8,32 @@ Distances are for a leg of usual length.
 import math
 from typing import Literal, NamedTuple
 
+from vrguide.body.carriage import Carriage, Touchdown
 from vrguide.body.curves import clamp, ease, mix
 from vrguide.body.footing import Footprint
+from vrguide.body.landing import push_off, rise_between, standing_touchdown, walking_touchdown
 from vrguide.body.leap import LEAP_SECONDS, Leap
 from vrguide.body.placing import EASY_RISE, FULL_STEP, SHORT_STEP, Placer, Support
 from vrguide.body.running import RunningStride, running_touchdown
 from vrguide.body.skeleton import Skeleton
 from vrguide.body.solver import Foot
-from vrguide.body.stride import KNEE_ROOM, Carriage, Stride, Touchdown, overreach
+from vrguide.body.stride import Stride
 from vrguide.body.surroundings import Surroundings
 from vrguide.space import Point, flat_distance, wrap_angle
 
 TICK = 1 / 60  # steps last whole ticks, so that no frame is drawn beyond the end of the planned step
 MOST_GAIN = 0.42  # by which a step is longer than the one before
-GENTLE_SLOPE = math.radians(5)  # a rise to a foot that slopes more is a hill, not a stair
 # The most that the body turns in a step, towards the moving foot and away from it.
 OPENING_TURN, CLOSING_TURN = math.radians(75), math.radians(30)
 SLIGHT_TURN = math.radians(15)  # made at the hips when the feet close
 LEAST_TURN = math.radians(10)
 MOST_ASKEW = math.radians(58)  # with this much still to turn, a step covers no ground
-BEND_SHORTENING = 0.3
+BEND_SHORTENING, HILL_SHORTENING = 0.3, 0.35  # in the sharpest bend, and on a `STEEP_HILL`
+STEEP_HILL = math.radians(22)
 TURN_STEP_SECONDS = 0.45
 
-HEEL_STRIKE, HEEL_RISE, TOE_OFF = math.radians(19), math.radians(18), math.radians(54)  # in a full step
-TOES_FIRST = math.radians(20)  # the landing on a lower tread
-STAIR_HEEL_RISE = math.radians(26)
-LEAST_PUSH = math.radians(9)
-HEEL_GOES_ON = 1.8  # a heel rises at least so many times as far by lift-off as by touchdown
-STAIR_SINK = 0.3  # share of the rise by which the pelvis is low at touchdown
 STAIR_SLOWING = 0.14
-CLIMBING_PAUSE = 0.5  # share of his mean speed upward that he has as a foot lands on a tread
-SWAY_SPEED = 0.13  # m/s at touchdown
 WEIGHT_SHIFT = 0.04
-WALKING_LEAN, CLIMBING_LEAN = math.radians(3), math.radians(7)
 
 LONGEST_WALKING = 1.3  # full steps
 QUICKEST_WALKING = 0.42  # seconds for a runner's step without flight
@@ -120,8 +113,8 @@ class Legs:
         waypoint, footprint = self._placer.step(self._from(side), side, move.course, distance, heading)
 
         advance = flat_distance(self.waypoint, waypoint)
-        seconds = mix(TURN_STEP_SECONDS, move.seconds, ease(max(advance, self.advance) / SHORT_STEP))
-        rise = footprint.at[1] - self.prints[-side].at[1]
+        seconds = mix(TURN_STEP_SECONDS, move.seconds, ease(max(advance, self.advance) / SHORT_STEP / size))
+        rise = rise_between(self.prints[-side], footprint)
         flying = advance > FLYING_STEP * size and abs(rise) < FLYING_RISE * size and abs(turn) < FLYING_TURN
         flying = flying and move.kind == "run"
         if move.kind == "run" and not flying:
@@ -131,21 +124,20 @@ class Legs:
         prints = (self.prints[side], self.prints[-side], footprint)
         start = self._touchdown._replace(time=time)
         onward = min(advance * math.cos(move.course - heading) / size / FULL_STEP, LONGEST_WALKING)
-        effort = min(self.advance / size / FULL_STEP, 1.0)
 
         self._closed = advance < 1e-3 and abs(turn) <= SLIGHT_TURN and not self._closed
-        before = Carriage(*self.waypoint, self.heading)
+        way = Carriage(*self.waypoint, self.heading), Carriage(*waypoint, heading)
         self.prints[side], self._side = footprint, side
         self.waypoint, self.heading, self.advance = waypoint, heading, advance
 
+        landing = self._skeleton, time + seconds, seconds, side, way, prints[1:]
         if flying:
-            way = before, Carriage(*waypoint, heading)
-            self._touchdown = running_touchdown(
-                self._skeleton, time + seconds, seconds, side, way, prints[1:]
-            )
+            self._touchdown = running_touchdown(*landing)
+        elif self._closed:
+            self._touchdown = standing_touchdown(time + seconds, way[1], prints[1:])
         else:
-            self._touchdown = self._touch(time + seconds, before, seconds, max(onward, 0.0), rise)
-        push = max(mix(LEAST_PUSH, TOE_OFF, effort * min(0.6 + onward, 1.0)), HEEL_GOES_ON * start.rear_roll)
+            self._touchdown = walking_touchdown(*landing, onward)
+        push = push_off(start, clamp(start.carriage.onward, 0.0, 1.0) * clamp(0.6 + onward, 0.0, 1.0))
         slowness = 1 - (start.carriage.pace + min(abs(onward), 1.0)) / 2
         shift = WEIGHT_SHIFT * size * slowness
         ground, stride = self._surroundings.ground, RunningStride if flying else Stride
@@ -161,17 +153,22 @@ class Legs:
         """Puts both feet beside the waypoint."""
         here, yaw = self.waypoint, self.heading
         self.prints = {side: self._placer.stand(side, here, yaw) for side in (1.0, -1.0)}
-        rise = self.prints[1.0].at[1] - self.prints[-1.0].at[1]
-        self._touchdown = self._touch(time, Carriage(*here, yaw), TURN_STEP_SECONDS, 0.0, rise)
+        self._touchdown = standing_touchdown(
+            time, Carriage(*here, yaw), (self.prints[1.0], self.prints[-1.0])
+        )
 
     def _from(self, side: float) -> Support:
         return Support(self.waypoint, self.heading, self.prints[-side])
 
     def _step_length(self, wanted: float, turn: float, turn_left: float) -> float:
-        """He gathers speed gradually, slows for a bend, and does not set off until he faces the way."""
-        on_stairs = abs(self.prints[1.0].at[1] - self.prints[-1.0].at[1]) > EASY_RISE / 2
+        """He gathers speed gradually, slows for bends and hills, and sets off only once he faces the way."""
+        on_stairs = abs(rise_between(*self.prints.values())) > EASY_RISE / 2
         gain = MOST_GAIN / 2 if on_stairs and self.advance else MOST_GAIN
         length = min(wanted, self.advance + gain * self._skeleton.size)
+        hill = min(abs(footprint.slope) for footprint in self.prints.values())
+        length = min(
+            length, wanted * (1 - HILL_SHORTENING * ease(hill / STEEP_HILL) * (wanted > SHORT_STEP * 2))
+        )
         length *= 1 - BEND_SHORTENING * ease(abs(turn) / OPENING_TURN)
         return length * (1 - ease(abs(turn_left) / MOST_ASKEW))
 
@@ -180,37 +177,3 @@ class Legs:
         aside = math.sin(move.course - self.heading) if move.distance else 0.0
         lead = turn if abs(turn) >= LEAST_TURN else aside
         return math.copysign(1.0, lead) if abs(lead) >= LEAST_TURN else -self._side
-
-    def _touch(self, time: float, before: Carriage, seconds: float, onward: float, rise: float) -> Touchdown:
-        """The body as the latest step lands, `onward` full steps ahead and `rise` above the other foot."""
-        (x, _, z), side = self.waypoint, self._side
-        y = (self.prints[1.0].at[1] + self.prints[-1.0].at[1]) / 2
-        if self._closed:
-            return Touchdown(time, Carriage(x, y, z, self.heading, sink=abs(rise) / 2))
-        pace, stairs = min(onward, 1.0), clamp(rise / (0.6 * EASY_RISE), -1.0, 1.0)
-        stairs *= 1 - ease(abs(self.prints[side].slope) / GENTLE_SLOPE)
-        carriage = Carriage(
-            (before.x + x) / 2,
-            y,
-            (before.z + z) / 2,
-            (before.yaw + self.heading) / 2,
-            sink=STAIR_SINK * abs(rise),
-            swing=side * onward,
-            pace=pace,
-            lean=WALKING_LEAN * onward + CLIMBING_LEAN * clamp(rise / EASY_RISE, 0.0, 1.0),
-        )
-        rates = Carriage(
-            (x - before.x) / seconds,
-            (CLIMBING_PAUSE if stairs > 0 else 1.0) * rise / seconds if onward else 0.0,
-            (z - before.z) / seconds,
-            (self.heading - before.yaw) / seconds,
-            sway=side * SWAY_SPEED * pace,
-        )
-        front_roll = -HEEL_STRIKE * pace * (1 - abs(stairs)) + TOES_FIRST * max(-stairs, 0.0)
-        rear_roll = max(HEEL_RISE * onward**2, STAIR_HEEL_RISE * abs(stairs))
-        feet = ((side, front_roll), (-side, rear_roll))
-        skeleton = self._skeleton
-        dip = max(overreach(skeleton, carriage, s, self.prints[s].rolled(skeleton.foot, r)) for s, r in feet)
-        return Touchdown(
-            time, carriage, rates, max(dip + KNEE_ROOM * skeleton.leg, 0.0), front_roll, rear_roll
-        )

@@ -4,7 +4,7 @@ import math
 from typing import NamedTuple
 
 from vrguide.body.curves import ease, mix
-from vrguide.body.footing import Footprint, foothold, left_of, moved
+from vrguide.body.footing import Footprint, banked, foothold, left_of, moved
 from vrguide.body.skeleton import Skeleton
 from vrguide.body.surroundings import Surroundings
 from vrguide.space import Point
@@ -74,7 +74,7 @@ class Placer:
             cost += abs(nudge) + RISE_COST * max(abs(footprint.at[1] - waypoint[1]) - EASY_RISE, 0.0)
             if cost < least:
                 least, best = cost, footprint
-        return best
+        return banked(self._surroundings.ground, self._skeleton.foot, best)
 
     def _beside(
         self, side: float, waypoint: Point, heading: float, width: float, other: Support | None

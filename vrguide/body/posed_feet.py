@@ -64,5 +64,6 @@ class PosedFeet:
             detour += DETOUR * abs(float(change[1])) * bump(onward) * glide(2 * share)
         ahead, out, turn, roll, weight, rise, slope = place.tolist()
         x, y, z = moved(home.at, yaw, (ahead + detour) * size, side * out * size)
-        there = Footprint((x, y + rise + LIFT * size * lifted, z), home.yaw + side * turn, home.slope + slope)
+        at = (x, y + rise + LIFT * size * lifted, z)
+        there = Footprint(at, home.yaw + side * turn, home.slope + slope, home.bank)
         return there.rolled(self._skeleton.foot, roll + heel), -side * size * (weight + WEIGHT_SHIFT * lifted)

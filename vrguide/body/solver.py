@@ -36,6 +36,7 @@ class Foot(NamedTuple):
     yaw: float
     pitch: float  # positive with the heel up
     toe_pitch: float
+    bank: float = 0.0  # positive with its left edge up; the pitches are about the axis that this tilts
 
 
 class Trunk(NamedTuple):
@@ -135,8 +136,9 @@ def pose_trunk(offsets: Floats, posed: Floats, trunk: Trunk, left: Foot, right: 
         across = resized(hinge, -1.0)
         _attach(offsets, posed, first + bones.UPPER_LEG, from_axes(across, resized(thigh, -1.0)))
         _attach(offsets, posed, first + bones.LOWER_LEG, from_axes(across, resized(shin, -1.0)))
-        _attach(offsets, posed, first + bones.FOOT, angled(foot.yaw, foot.pitch, 0.0))
-        _attach(offsets, posed, first + bones.TOES, angled(foot.yaw, foot.toe_pitch, 0.0))
+        banked = angled(foot.yaw, 0.0, foot.bank)
+        _attach(offsets, posed, first + bones.FOOT, compose(banked, angled(0.0, foot.pitch, 0.0)))
+        _attach(offsets, posed, first + bones.TOES, compose(banked, angled(0.0, foot.toe_pitch, 0.0)))
 
 
 @compiled

@@ -1,72 +1,27 @@
 """One step, from a foot's touchdown to the other's, as curves in time. Planted feet never move."""
 
 import math
-from typing import NamedTuple
 
-from vrguide.body.curves import bump, ease, hermite, mix
+from vrguide.body.carriage import KNEE_ROOM, Carriage, Touchdown, cycle_at_landing, overreach
+from vrguide.body.curves import bump, clamp, ease, hermite, mix
+from vrguide.body.cycle import STEP
 from vrguide.body.footing import Footprint, left_of, moved, pitched
 from vrguide.body.skeleton import Skeleton
 from vrguide.body.solver import Foot
 from vrguide.nav.ground import Ground
-from vrguide.space import Point, flat_distance
+from vrguide.space import Point
 
 # Shares of a step. Both feet are down for a tenth of the two-step cycle, as in a real walk.
 LIFT_OFF = 0.2
-FOOT_FLAT, HEEL_DOWN = 0.17, 0.42  # after landing on the heel, and on the toes
-HEEL_OFF = 0.55
+HEEL_DOWN = 0.42  # after landing on the toes
 TOES_STRAIGHT, FOOT_READY = 0.4, 0.88  # shares of the swing
-LEAST_LIFT = 0.014  # metres
-SKIM = 0.25  # of the heel's rise at lift-off, by which the foot is lower late in its swing
+LEAST_LIFT = 0.014  # metres, for a leg of usual length
 MOST_LIFT = 0.25
 CLEARANCE = 0.014
 HEEL_KICK = 0.07  # a runner's foot rises so much more
 LOW_RISER = 0.15
 ANKLE_GAP = 0.14  # kept between the ankles as one passes the other
 SWING_SAMPLES = 12
-KNEE_ROOM = 0.008  # of its length, by which a leg that reaches out stays short of straight
-HIP_SWING = math.radians(5)  # of yaw at a `swing` of 1
-
-
-class Carriage(NamedTuple):
-    """How the legs carry the body."""
-
-    x: float
-    y: float  # of the ground
-    z: float
-    yaw: float
-    sink: float = 0.0  # metres that the pelvis stays low on stairs and slopes
-    sway: float = 0.0  # metres that the pelvis is to the left
-    swing: float = 0.0  # 1 with the left leg a full step ahead, -1 with the right
-    pace: float = 0.0  # 0 standing, 1 in a full walk
-    lean: float = 0.0  # forward
-    run: float = 0.0  # 1 with the bent arms of a runner
-    fling: float = 0.0  # both arms swing forward, or back, as in a jump
-
-
-STILL = Carriage(0.0, 0.0, 0.0, 0.0)
-
-
-class Touchdown(NamedTuple):
-    """The moment between two steps."""
-
-    time: float
-    carriage: Carriage
-    rates: Carriage = STILL  # per second
-    dip: float = 0.0  # metres that the pelvis is below its height over a straight leg
-    front_roll: float = 0.0  # see `Footprint.rolled`
-    rear_roll: float = 0.0
-    trailing: tuple[Foot, Point] | None = None  # a runner's rear foot is in the air, with that velocity
-
-
-def overreach(skeleton: Skeleton, carriage: Carriage, side: float, foot: Foot) -> float:
-    """How far the pelvis must come down for the leg of `side` to reach its foot."""
-    leg = skeleton.leg
-    hip = moved(
-        carriage[:3], carriage.yaw - HIP_SWING * carriage.swing, 0.0, side * skeleton.hip + carriage.sway
-    )
-    reach = min(flat_distance(hip, foot.ankle), 0.7 * leg)
-    upright = carriage.y - carriage.sink + skeleton.foot.ankle + leg
-    return upright - foot.ankle[1] - math.sqrt(leg * leg - reach * reach)
 
 
 class Stride:
@@ -100,7 +55,9 @@ class Stride:
 
         self._climbing = ease((self._goal.at[1] - self._origin.at[1]) / LOW_RISER) * (not self._origin.slope)
         raised = self._leaving.ankle[1] - self._origin.at[1] - shape.ankle
-        self._detour, self._lifts = 0.0, [LEAST_LIFT, 0.0, -SKIM * raised]
+        striding = clamp(min(start.carriage.onward, end.carriage.onward), 0.0, 1.0) ** 2
+        kick = LEAST_LIFT * skeleton.size + STEP.kick * skeleton.leg * striding
+        self._detour, self._lifts = 0.0, [kick, 0.0, -STEP.skim * raised]
         self._lift_off = LIFT_OFF
         if start.trailing:
             self._leaving, speed = start.trailing
@@ -108,7 +65,7 @@ class Stride:
             self._lift_off = self._push = self._roll_slope = 0.0
             self._lifts = [0.0, HEEL_KICK * skeleton.size * end.carriage.run, 0.0]
         gap = side * left_of(self._support.at, self._support.yaw, self._swinging(0.5).ankle)
-        self._detour = side * max(ANKLE_GAP - gap, 0.0)
+        self._detour = side * max(ANKLE_GAP * skeleton.size - gap, 0.0)
         self._clear(ground)
         self._crouches = [0.0, 0.0]  # metres, early and late in the step
         self._crouch(skeleton)
@@ -120,18 +77,20 @@ class Stride:
 
     def carriage(self, time: float) -> Carriage:
         share = self._share(time)
-        x, y, z, yaw, sink, sway, *rest = self._channels(share, len(STILL))
+        x, y, z, yaw, sink, _, onward, pace, lean, run = self._channels(share, 10)
         sink += (self.start.dip if share < 0.5 else self.end.dip) * math.cos(math.pi * share) ** 2
         early, _, late = _humps(share)
         sink += self._crouches[0] * early + self._crouches[1] * late
-        return Carriage(x, y, z, yaw, sink, sway - self.side * self._shift * bump(share), *rest)
+        shift = -self.side * self._shift * bump(share)
+        cycle = cycle_at_landing(-self.side) + math.pi * share
+        return Carriage(x, y, z, yaw, sink, shift, onward, pace, lean, run, 0.0, cycle)
 
     def feet(self, time: float) -> tuple[Foot, Foot]:
         """Left, then right."""
         share = self._share(time)
         standing = self._supporting(share)
         if share < self._lift_off:
-            rising = 2 * self.start.rear_roll / (1 - HEEL_OFF) * LIFT_OFF
+            rising = 2 * self.start.rear_roll / (1 - STEP.heel_off) * LIFT_OFF
             roll = hermite(
                 self.start.rear_roll, rising, self._push, self._push_slope * LIFT_OFF, share / LIFT_OFF
             )
@@ -142,9 +101,9 @@ class Stride:
 
     def _supporting(self, share: float) -> Foot:
         roll = self.start.front_roll * (
-            1 - ease(share / (HEEL_DOWN if self.start.front_roll > 0 else FOOT_FLAT))
+            1 - ease(share / (HEEL_DOWN if self.start.front_roll > 0 else STEP.foot_flat))
         )
-        roll += self.end.rear_roll * (max(share - HEEL_OFF, 0.0) / (1 - HEEL_OFF)) ** 2
+        roll += self.end.rear_roll * (max(share - STEP.heel_off, 0.0) / (1 - STEP.heel_off)) ** 2
         return self._support.rolled(self._shape, roll)
 
     def _share(self, time: float) -> float:
@@ -170,10 +129,11 @@ class Stride:
         )
         y += sum(lift * hump for lift, hump in zip(self._lifts, _humps(share), strict=True))
         pitch = hermite(leaving.pitch, self._roll_slope / 2, landing.pitch, 0.0, min(share / FOOT_READY, 1.0))
-        bent = self._push * (1 - ease(share / TOES_STRAIGHT))
+        bent = max(self._push, 0.0) * (1 - ease(share / TOES_STRAIGHT))
         bent += max(self.end.front_roll, 0.0) * ease((share - 1) / TOES_STRAIGHT + 1)
         ankle = moved((x, y, z), self._support.yaw, 0.0, self._detour * bump(share))
-        return Foot(ankle, mix(leaving.yaw, landing.yaw, ease(share)), pitch, pitch - bent)
+        yaw, bank = mix(leaving.yaw, landing.yaw, ease(share)), mix(leaving.bank, landing.bank, ease(share))
+        return Foot(ankle, yaw, pitch, pitch - bent, bank)
 
     def _clear(self, ground: Ground) -> None:
         """Lifts the swing until toes and heel pass over whatever lies between the two prints."""

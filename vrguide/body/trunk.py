@@ -5,7 +5,9 @@ import math
 from vrguide.body import arm_pose
 from vrguide.body.arms import Chest
 from vrguide.body.bearing import UPRIGHT, Attitude
+from vrguide.body.carriage import Carriage, pelvis_motion
 from vrguide.body.curves import clamp, mix
+from vrguide.body.cycle import CHEST_LIST, CHEST_TURN, TRUNK_LEAN
 from vrguide.body.footing import moved, pitched
 from vrguide.body.gaze import NECK_TURN, Look
 from vrguide.body.gaze_joints import BACK_SHARE
@@ -13,11 +15,10 @@ from vrguide.body.idle import Stir
 from vrguide.body.postures import Frame
 from vrguide.body.skeleton import Skeleton
 from vrguide.body.solver import Trunk
-from vrguide.body.stride import HIP_SWING, Carriage
 from vrguide.space import Floats, Point
 
 STANDING_LEG = 0.999  # of the leg's length, from the ankle up to the hip
-CHEST_SWING = math.radians(3.5)  # of yaw in a full step, against the hips
+RUNNING_CHEST = 1.2  # by which a runner turns it more than a walker
 HIP_DROP = 1.9  # radians of roll for each metre that the pelvis is to one side: the free hip sinks
 WEIGHT_SHIFT, SWAY = 0.032, 0.007  # metres
 BREATH = math.radians(0.6)
@@ -37,19 +38,22 @@ def carried(
     frame, yaw = attitude.frame, carriage.yaw
     standing = (1 - carriage.pace) * skeleton.size * attitude.afoot
     aside *= attitude.afoot
-    aside += carriage.sway + standing * (WEIGHT_SHIFT * stir.weight + 0.5 * SWAY * stir.aside)
+    aside += carriage.shift + standing * (WEIGHT_SHIFT * stir.weight + 0.5 * SWAY * stir.aside)
     height = carriage.y - carriage.sink + skeleton.foot.ankle + STANDING_LEG * skeleton.leg - frame.low
-    pelvis = moved((carriage.x, height, carriage.z), yaw, standing * SWAY * stir.forward - frame.back, aside)
+    surge, sway, hip_turn, hip_list = pelvis_motion(skeleton, carriage)
+    surge += standing * SWAY * stir.forward - frame.back
+    pelvis = moved((carriage.x, height, carriage.z), yaw, surge, aside + sway)
     roll = HIP_DROP * aside / skeleton.size
     if frame.recline:
         look = _reclined(look, yaw, frame.recline)
-    pitch = carriage.lean - BREATH * stir.breath + look.chest[1] + frame.chest
-    chest = (yaw + look.chest[0] + CHEST_SWING * carriage.swing, pitch, look.chest[2] - 0.35 * roll)
+    turn, lean, tilt = _chest_motion(carriage)
+    pitch = lean - BREATH * stir.breath + look.chest[1] + frame.chest
+    chest = (yaw + look.chest[0] + turn, pitch, look.chest[2] + tilt - 0.35 * roll)
     waist = BACK_SHARE * look.chest[0] + look.waist[0]
-    hips = yaw + HIPS_FOLLOW * attitude.afoot * waist - HIP_SWING * carriage.swing
+    hips = yaw + HIPS_FOLLOW * attitude.afoot * waist + hip_turn
     trunk = Trunk(
         pelvis,
-        (hips, 0.5 * carriage.lean + frame.hips, roll),
+        (hips, 0.5 * lean + frame.hips, roll + hip_list),
         chest,
         (
             look.head[0] + 0.012 * stir.aside,
@@ -64,6 +68,18 @@ def carried(
     shoulders = moved((pelvis[0], height + up, pelvis[2]), yaw, ahead)
     return trunk, Chest(
         shoulders, chest[0], pitch - frame.recline, look.chest[0], look.chest[1], frame.clearance
+    )
+
+
+def _chest_motion(carriage: Carriage) -> Point:
+    """The yaw, pitch and roll that the gait gives it. The head takes none of them, and so stays steady."""
+    onward, cycle = carriage.onward, carriage.cycle
+    if not carriage.pace:
+        return 0.0, carriage.lean, 0.0
+    return (
+        -onward * (1 + RUNNING_CHEST * carriage.run) * CHEST_TURN(cycle),
+        carriage.lean + onward * TRUNK_LEAN(cycle),
+        carriage.pace * CHEST_LIST(cycle),
     )
 
 
