@@ -12,7 +12,7 @@ from vrguide.bml.actions import Face, FaceLexeme, Gaze, Gesture, Head, Locomotio
 from vrguide.body import solver
 from vrguide.body.body import warm_up
 from vrguide.body.gaits import SPEEDS
-from vrguide.body.postures import standard_postures
+from vrguide.body.motion import standard_postures
 from vrguide.body.repertoire import squashed, standard_repertoire
 
 

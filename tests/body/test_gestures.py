@@ -230,7 +230,7 @@ def test_an_alias_or_a_clip_name_gives_a_gesture_and_a_hand(action, lexeme, hand
 @pytest.mark.parametrize(
     ("action", "words"),
     [
-        (Gesture("GREET"), "BEAT, BECKON"),
+        (Gesture("JUGGLE"), "BEAT, BECKON"),
         (Gesture("SHRUGG"), "Did you mean SHRUG?"),
         (Animation("ChrBrad@Backflip01"), "ChrBrad@Backflip01"),
         (Gesture("GRETA_DEICTIC_SELF"), "Did you mean SELF?"),

@@ -15,7 +15,7 @@ from tests.body.stage import (
 )
 from vrguide.bml.actions import Gaze, Gesture, Locomotion, Pointing, Posture
 from vrguide.bml.timing import Failure, Timing
-from vrguide.body.postures import standard_postures
+from vrguide.body.motion import standard_postures
 from vrguide.nav.ground import FlatGround
 
 STANCES = ("STANDING", "CROUCHING", "SITTING", "LYING")

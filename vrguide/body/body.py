@@ -11,8 +11,10 @@ import numpy as np
 from vrguide.bml.actions import Animation, BodyAction, Gesture, Locomotion, Pointing, Posture
 from vrguide.bml.timing import Cue, Refusal, Timing
 from vrguide.body import arkit, arm_pose, bones, solver
+from vrguide.body.arm_solver import pose_arm_clear
 from vrguide.body.arms import HangingArm
 from vrguide.body.bearing import UPRIGHT, Bearing
+from vrguide.body.bulk import NO_BULK
 from vrguide.body.demeanour import Demeanour
 from vrguide.body.focus import OVERHEAD
 from vrguide.body.gaze import Look
@@ -100,6 +102,7 @@ class Body:
         bearing, legs = self._bearing, self._walker.legs
         match action:
             case Locomotion():
+                self._demeanour.gaze_planner.foresee(action, self.eyes, self.position, self.yaw)
                 return self._walker.plan(action, bearing.seconds_to_step(legs, planned=True))
             case Posture():
                 return bearing.plan(action, legs)
@@ -211,8 +214,8 @@ class Body:
 
         posed, offsets = np.empty((len(bones.NAMES), 7)), skeleton.offsets
         solver.pose_trunk(offsets, posed, gestured(trunk, left, right, attitude.afoot), left_foot, right_foot)
-        solver.pose_arm(offsets, posed, bones.LEFT, 1.0, skeleton.resting_arms[0], left)
-        solver.pose_arm(offsets, posed, bones.RIGHT, -1.0, skeleton.resting_arms[1], right)
+        pose_arm_clear(offsets, posed, skeleton.bulk, 1.0, skeleton.resting_arms[0], left)
+        pose_arm_clear(offsets, posed, skeleton.bulk, -1.0, skeleton.resting_arms[1], right)
         return posed, lowered_eyes(left, right)
 
 
@@ -223,5 +226,6 @@ def warm_up() -> None:
     foot = solver.Foot(ORIGIN, 0.0, 0.0, 0.0)
     solver.pose_trunk(offsets, posed, solver.Trunk(*[ORIGIN] * len(solver.Trunk._fields)), foot, foot)
     solver.pose_arm(offsets, posed, bones.LEFT, 1.0, offsets[0], np.ones(arm_pose.SIZE))
+    pose_arm_clear(offsets, posed, NO_BULK, 1.0, offsets[0], np.ones(arm_pose.SIZE))
     solver.pose_eye(offsets, posed, bones.LEFT, ORIGIN, 0.0, 0.0)
     solver.fill_matrices(posed, np.zeros(1, np.int64), np.zeros((1, 4, 4)), np.zeros((1, 4, 4), np.float32))

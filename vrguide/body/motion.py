@@ -4,9 +4,12 @@ import functools
 from dataclasses import dataclass
 from pathlib import Path
 
+from vrguide.body import face_reader
 from vrguide.body.faces import Faces, standard_faces
-from vrguide.body.postures import Postures, standard_postures
-from vrguide.body.repertoire import Repertoire, standard_repertoire
+from vrguide.body.posture_reader import read_postures
+from vrguide.body.postures import Postures
+from vrguide.body.repertoire import FORMAT, Repertoire, read_repertoire, standard_fields, standard_repertoire
+from vrguide.site.extras import open_extra
 from vrguide.site.problems import Problem, refuse_errors
 
 
@@ -15,6 +18,14 @@ class Motion:
     repertoire: Repertoire
     postures: Postures
     faces: Faces
+
+
+@functools.cache
+def standard_postures() -> Postures:
+    problems: list[Problem] = []
+    postures = read_postures([standard_fields("postures.toml", problems)], standard_repertoire().hands)
+    refuse_errors(problems)
+    return postures
 
 
 @functools.cache
@@ -28,8 +39,24 @@ def read_motion(site_file: Path) -> Motion:
     if not site_file.is_file():  # a stage that was made up has no folder
         return standard
     problems: list[Problem] = []
-    repertoire = standard.repertoire
-    postures = standard.postures
+    repertoire, postures = _arms_and_postures(site_file.parent, problems)
     faces = standard.faces
+    if root := open_extra(site_file.parent, "faces.toml", face_reader.FORMAT, problems):
+        faces = face_reader.read_faces(root, faces)
     refuse_errors(problems)
     return Motion(repertoire, postures, faces)
+
+
+def _arms_and_postures(folder: Path, problems: list[Problem]) -> tuple[Repertoire, Postures]:
+    found: list[Problem] = []
+    gestures, poses = (open_extra(folder, name, FORMAT, found) for name in ("gestures.toml", "postures.toml"))
+    repertoire, postures = standard_repertoire(), standard_postures()
+    if gestures:
+        repertoire = read_repertoire([standard_fields("gestures.toml", found), gestures])
+    if gestures or poses:
+        files = [standard_fields("postures.toml", found), *filter(None, [poses])]
+        postures = read_postures(files, repertoire.hands)
+    for file in filter(None, (gestures, poses)):
+        file.refuse_strangers()
+    problems += dict.fromkeys(found)  # both arms of a pose have the same ones
+    return repertoire, postures

@@ -45,7 +45,7 @@ class Performance:
                 form = int(self._random.integers(len(entry.forms)))
                 sides = SIDES[action.hand or entry.hands[0]]
                 for side in sides:
-                    track = Gesturing(cue, side, entry, form, action.repetition, len(sides), self._random)
+                    track = Gesturing(cue, side, entry, form, action, len(sides), self._random)
                     self._take_arm(time, track)
             case Pointing() if target := self._surroundings.sight(action.target):
                 for side in SIDES[action.hand or "RIGHT_HAND"]:

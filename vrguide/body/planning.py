@@ -11,14 +11,14 @@ from vrguide.bml.timing import Cue, Phase, Refusal, Timing
 from vrguide.body.arms import SIDES
 from vrguide.body.clips import gesture_for
 from vrguide.body.curves import clamp
+from vrguide.body.gesturing import SPEEDS
 from vrguide.body.legs import turn_seconds
 from vrguide.body.pointing import POINTING_SECONDS, pointing_turn
 from vrguide.body.postures import ARMS
 from vrguide.body.refusals import unknown_word
-from vrguide.body.repertoire import Repertoire, squashed
+from vrguide.body.repertoire import Repertoire, look_up
 from vrguide.body.tracks import hold, movement
 
-SPEEDS = (0.1, 4.0)  # of a gesture, against its usual one
 ONE_HAND: dict[float, Hand] = {1.0: "LEFT_HAND", -1.0: "RIGHT_HAND"}
 
 
@@ -52,7 +52,7 @@ class ArmPlanner:
         gesture = gesture_for(action, repertoire) if isinstance(action, Animation) else action
         if isinstance(gesture, Refusal):
             return gesture
-        lexeme = repertoire.lexemes.get(squashed(gesture.lexeme))
+        lexeme = look_up(repertoire.lexemes, gesture.lexeme)
         if lexeme is None:
             within = gesture_for(
                 Animation(gesture.lexeme), repertoire

@@ -135,7 +135,7 @@ def gestured(trunk: Trunk, left: Floats, right: Floats, afoot: float) -> Trunk:
     return Trunk(
         moved(trunk.pelvis, hips[0], -BOW_BALANCE * lean * afoot),
         (hips[0], hips[1] + BOW_AT_HIPS * lean, hips[2]),
-        (yaw, trunk.chest[1] + lean, trunk.chest[2]),
+        (yaw, trunk.chest[1] + lean, trunk.chest[2] + float(right[arm_pose.SWAY] - left[arm_pose.SWAY])),
         (
             clamp(trunk.head[0], yaw - NECK_LIMIT, yaw + NECK_LIMIT),
             trunk.head[1] + BOW_OF_HEAD * bow,

@@ -1,6 +1,6 @@
 """Typed values out of parsed TOML or JSON, with a problem noted for each one that is wrong."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Any, TypeVar
 
 from vrguide.errors import suggest
@@ -66,6 +66,26 @@ class Fields:
         if rows and not isinstance(rows[0], list):
             rows = [rows]
         return [self._numbers(key, row, columns) for row in rows]
+
+    def numbers(self, key: str, columns: Mapping[str, tuple[float, float]]) -> list[float]:
+        """One for each column, between its least and its most. None if they are left out or wrong."""
+        value = self._raw(key, required=False)
+        numbers = [_as_number(item) for item in value] if isinstance(value, list) else []
+        if len(numbers) == len(columns) and all(
+            n is not None and low <= n <= high
+            for n, (low, high) in zip(numbers, columns.values(), strict=True)
+        ):
+            return [number or 0.0 for number in numbers]
+        if value is not None:
+            wanted = ", ".join(f"{name} {low:g} to {high:g}" for name, (low, high) in columns.items())
+            self.complain(
+                key, f"{_shown(value)} does not fit here", f"Write {len(columns)} numbers: [{wanted}]."
+            )
+        return []
+
+    def pass_over(self, *keys: str) -> None:
+        """They are not read, and yet no strangers."""
+        self._asked += keys
 
     def texts(self, key: str, default: list[str]) -> list[str]:
         values: list[Any] = self.get(key, list, default)
