@@ -65,6 +65,12 @@ def compose(outer: Quaternion, inner: Quaternion) -> Quaternion:
     )
 
 
+def compose_all(outer: ArrayLike, inner: ArrayLike) -> Floats:
+    """`compose` for (..., 4) arrays."""
+    parts: Any = [np.moveaxis(np.asarray(each, dtype=float), -1, 0) for each in (outer, inner)]
+    return np.stack(compose(*parts), axis=-1)
+
+
 def rotate(rotation: Quaternion, vector: Point) -> Point:
     x, y, z, w = rotation
     vx, vy, vz = vector

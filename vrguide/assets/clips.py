@@ -33,6 +33,26 @@ def sample_channel(channel: Channel, time: float) -> Floats:
     return unit(value) if channel.path == "rotation" else value
 
 
+def sample_often(channel: Channel, times: Floats) -> Floats:
+    """(T, width), as `sample_channel` gives for each time."""
+    cubic = channel.interpolation == "CUBICSPLINE"
+    keys, known = np.asarray(channel.values[:, 1] if cubic else channel.values, float), channel.times
+    before = np.maximum(np.searchsorted(known, times, side="right") - 1, 0)
+    after = np.minimum(before + 1, len(keys) - 1)
+    first, second, span = keys[before], keys[after], (known[after] - known[before])[:, None]
+    t = np.clip((times - known[before])[:, None], 0, span) / np.maximum(span, 1e-12)
+    values = first if channel.interpolation == "STEP" else first + t * (second - first)
+    if cubic:
+        leaving, arriving = span * channel.values[before, 2], span * channel.values[after, 0]
+        bow = t * (1 - t) * ((1 - t) * leaving - t * arriving)
+        values = first + t * t * (3 - 2 * t) * (second - first) + bow
+    elif channel.path == "rotation" and channel.interpolation == "LINEAR":
+        cosine = np.sum(first * second, axis=1, keepdims=True)
+        angle = np.arccos(np.minimum(np.abs(cosine), _NEARLY_PARALLEL))
+        values = np.sin((1 - t) * angle) * first + np.copysign(np.sin(t * angle), cosine) * second
+    return unit(values) if channel.path == "rotation" else values
+
+
 def _interpolate(channel: Channel, time: float) -> Floats:
     cubic = channel.interpolation == "CUBICSPLINE"
     keys = channel.values[:, 1] if cubic else channel.values

@@ -26,6 +26,9 @@ _READ_EXTENSIONS = {
     "KHR_materials_unlit",
     "KHR_mesh_quantization",
     "KHR_texture_transform",
+    "VRM",
+    "VRMC_vrm",
+    "VRMC_vrm_animation",
 }
 _COMPRESSIONS = {
     "KHR_draco_mesh_compression": "Draco",

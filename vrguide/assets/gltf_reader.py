@@ -13,6 +13,7 @@ from vrguide.assets.gltf_meshes import read_mesh
 from vrguide.assets.gltf_nodes import read_nodes
 from vrguide.assets.model import Channel, Clip, Mesh, Model, Node, Skin
 from vrguide.assets.placement import model_from_nodes
+from vrguide.assets.vrm import read_expressions, read_humanoid
 
 _CHANNEL_WIDTHS = {"translation": 3, "rotation": 4, "scale": 3}
 
@@ -38,6 +39,8 @@ def parse_model(data: bytes, place: str, folder: Path | None = None) -> Model:
         meshes=tuple(meshes),
         skins=tuple(skins),
         copyright=document.root.child("asset").text("copyright"),
+        humanoid=read_humanoid(document.root, places),
+        expressions=read_expressions(document.root, nodes, meshes),
     )
     with np.errstate(over="ignore", invalid="ignore"):
         if not (np.abs(model_from_nodes(model)) <= LARGEST_NUMBER).all():

@@ -132,6 +132,15 @@ class Clip:
     channels: tuple[Channel, ...]
 
 
+@dataclass(frozen=True, slots=True)
+class Expression:
+    """One morph target's part in a VRM expression."""
+
+    name: str
+    morph: str
+    weight: float
+
+
 @dataclass(frozen=True, slots=True, eq=False)
 class Model:
     nodes: tuple[Node, ...]
@@ -139,6 +148,8 @@ class Model:
     skins: tuple[Skin, ...] = ()
     clips: tuple[Clip, ...] = ()
     copyright: str = ""
+    humanoid: tuple[tuple[str, int], ...] = ()  # a VRM's nodes by bone. This and the next are only read
+    expressions: tuple[Expression, ...] = ()
 
     @property
     def morph_names(self) -> tuple[str, ...]:

@@ -15,6 +15,25 @@ LEAST_ELBOW_BEND = math.radians(12)  # a straighter elbow does not show which wa
 FORWARD, DOWN = np.array([0.0, 0.0, 1.0]), np.array([0.0, -1.0, 0.0])
 
 
+def likely_positions(known: dict[str, Floats]) -> Floats:
+    """(B, 3) in an upright body that faces +Z. A bone that it lacks is given a likely place."""
+    at = np.zeros((len(bones.NAMES), 3))
+    for bone, name in enumerate(bones.NAMES):
+        at[bone] = known.get(name, at[bones.PARENTS[bone]])
+    at[bones.NECK] = known.get("neck", at[bones.HEAD])
+    for first, side in ((bones.LEFT, 1.0), (bones.RIGHT, -1.0)):
+        leg = np.linalg.norm(at[first + bones.UPPER_LEG] - at[first + bones.FOOT])
+        likely = {
+            bones.EYE: at[bones.HEAD] + np.array([0.035 * side, 0.07, 0.1]) * leg,
+            bones.TOES: at[first + bones.FOOT] * (1, 0, 1) + (0, 0, 0.15 * leg),
+            bones.SHOULDER: at[first + bones.UPPER_ARM],
+            bones.UPPER_ARM_TWIST: at[first + bones.UPPER_ARM],
+        }
+        for bone, position in likely.items():
+            at[first + bone] = known.get(bones.NAMES[first + bone], position)
+    return at
+
+
 def rest_from_tpose(at: Floats, present: Bools) -> Floats:
     """(B, 3, 3), from the (B, 3) rest positions of a body that stands upright and faces +Z."""
     turns = np.tile(np.eye(3), (len(at), 1, 1))

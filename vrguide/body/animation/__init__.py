@@ -1,0 +1,1 @@
+"""Recorded clips: retargeted at load, and laid over the solved body."""

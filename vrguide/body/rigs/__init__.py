@@ -1,0 +1,1 @@
+"""Fits anyone's humanoid model to our bones and face shapes."""
