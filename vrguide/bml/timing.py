@@ -62,3 +62,8 @@ class Cue:
     times: dict[str, float]  # visit time of each sync point; `relax` and `end` are infinite while it persists
     utterance: Utterance | None = None  # for speech
     predicted: bool = False  # the body says when it ends
+
+
+def cut_short(cue: Cue, time: float) -> bool:
+    """Whether a cue that is gone at `time` was interrupted."""
+    return time < cue.times["end"] - 1e-3

@@ -5,10 +5,12 @@ import math
 import numpy as np
 
 from vrguide.bml.actions import Gaze, HeadDirection
-from vrguide.bml.timing import Cue
+from vrguide.bml.timing import Cue, cut_short
 from vrguide.body.curves import clamp
 from vrguide.body.focus import GLANCE_TURN, OVERHEAD, REST_TURN, WHOLE_TURN, Focus, focus_for
 from vrguide.body.footing import moved
+from vrguide.body.rapport import DISTANT
+from vrguide.body.resting_gaze import RestingGaze
 from vrguide.body.surroundings import Surroundings
 from vrguide.body.walk import Walk
 from vrguide.body.wandering import Wandering
@@ -27,13 +29,13 @@ IN_FRONT = math.radians(70)
 TRACKING = 8.0  # stiffness of the head when nothing sets its pace
 LEISURE = 0.7  # of that, when he watches the way or lets his gaze wander
 STIFFNESS = (0.3, 24.0)
-MOST_SHIFTS = 8  # that are kept, when each leaves something to the one before
 
 
 class Attention:
     def __init__(self, name: str, surroundings: Surroundings, random: np.random.Generator) -> None:
         self._name, self._surroundings, self._random = name, surroundings, random
-        self._rest: list[Focus] = []
+        self._rest = RestingGaze()
+        self._shifting: dict[Cue, Focus] = {}  # shifts under way
         self._gazes: dict[Cue, Focus] = {}  # in the order they began
         self._wanderings: dict[Focus, Wandering] = {}
         self._way, self._company = Focus(Gaze(None)), Focus(Gaze(None, "WAIST"))
@@ -50,7 +52,7 @@ class Attention:
 
     def rest_point(self) -> Point | None:
         """Where he looks at rest: as a rule, at his listener."""
-        lasting = [*self._rest, *(focus for cue, focus in self._gazes.items() if _persists(cue))]
+        lasting = [*self._rest.foci, *(focus for cue, focus in self._gazes.items() if _persists(cue))]
         targets = [focus.gaze.target for focus in lasting if "EYES" in focus.rules]
         return self._surroundings.sight(targets[-1]) if targets and targets[-1] else None
 
@@ -60,27 +62,31 @@ class Attention:
         if focus.gaze.wander:
             self._wanderings[focus] = Wandering(self._name, self._surroundings, self._random, ready + DWELL)
         if focus.gaze.shift:
-            self._shift(focus)
+            self._shift(cue, focus)
         else:
             self._gazes[cue] = focus
         if not (focus.gaze.shift and any(gaze.rules for gaze in self._gazes.values())):
             self._pace(focus, cue.times["start"], ready)
 
-    def end(self, cue: Cue) -> None:
-        if focus := self._gazes.pop(cue, None):
+    def end(self, time: float, cue: Cue) -> None:
+        """A shift that is cut short leaves him looking where he did before."""
+        focus = self._gazes.pop(cue, None)
+        if (shift := self._shifting.pop(cue, None)) and cut_short(cue, time):
+            self._rest.undo(focus := shift)
+        if focus:
             self._wanderings.pop(focus, None)
             if focus is self._pacer:  # a slow gaze that is cut short does not slow the way back
                 self._paces, self._settled = [(0.0, TRACKING)] * 2, 0.0
 
     def step(self, time: float, eyes: Point, yaw: float, walk: Walk | None) -> None:
-        foci = [focus for focus in self._rest if focus.see(time, eyes, yaw, self._surroundings)]
+        foci = [focus for focus in self._rest.foci if focus.see(time, eyes, yaw, self._surroundings)]
         self.unrest, self._tracking = REST_UNREST if foci else IDLE_UNREST, TRACKING
         if walk:
             self.forget_way_back()
             foci = self._on_the_way(walk, eyes, yaw, foci)
         for cue, focus in list(self._gazes.items()):
             if time >= cue.times["relax"]:
-                self.end(cue)
+                self.end(time, cue)
                 if time >= self._settled:  # else a gaze that has just begun sets the pace
                     self._pace(focus, time, cue.times["end"])
             elif focus.see(time, eyes, yaw, self._surroundings) and not (
@@ -93,6 +99,16 @@ class Attention:
                 wandering.steer(time, focus, eyes, yaw)
                 self._tracking = LEISURE * TRACKING
         self.foci = foci
+
+    def contact(self, eyes: Point) -> float:
+        """The distance to the face on which his eyes rest; infinite for a thing, or a held gaze."""
+        focus = next((each for each in reversed(self.foci) if "EYES" in each.rules), None)
+        if not focus or not focus.gaze.shift or focus.gaze.wander or any(focus.gaze.offset):
+            return math.inf
+        distance = math.dist(eyes, focus.point)
+        return (
+            distance if distance < DISTANT and focus.gaze.target in self._surroundings.people() else math.inf
+        )
 
     def settled(self, time: float) -> bool:
         return time > self._settled + SETTLING
@@ -146,19 +162,19 @@ class Attention:
                 focus.turn = REST_TURN
         return turn if time - self._faced > DWELL else 0.0
 
-    def _shift(self, focus: Focus) -> None:
+    def _shift(self, cue: Cue, focus: Focus) -> None:
         """Takes its joints from what went before it and would never end."""
-        taken = [joint for joint, rule in focus.rules.items() if not rule.key or rule.key.blend >= 1]
-        for earlier in (*self._rest, *(gaze for cue, gaze in self._gazes.items() if _persists(cue))):
-            for joint in taken:
-                earlier.rules.pop(joint, None)
-        rest = [earlier for earlier in self._rest[-MOST_SHIFTS:] if earlier.rules]
-        if focus.gaze.influence in ("HEAD", "SHOULDER"):  # the trunk does not stay twisted to an old target
-            rest = []
-        self._rest, self._faced = [*rest, focus], -math.inf
+        for earlier_cue, earlier in self._gazes.items():
+            if _persists(earlier_cue):
+                earlier.yield_to(focus)
+        self._rest.shift(focus, settled=not self._shifting)
+        self._shifting[cue], self._faced = focus, -math.inf
         self.forget_way_back()
-        kept = (*self._rest, *self._gazes.values())
-        self._wanderings = {each: wandering for each, wandering in self._wanderings.items() if each in kept}
+        self._wanderings = {
+            each: wandering
+            for each, wandering in self._wanderings.items()
+            if self._rest.remembers(each) or each in self._gazes.values()
+        }
 
     def _pace(self, focus: Focus, start: float, end: float) -> None:
         self._pacer, self._settled = focus, end

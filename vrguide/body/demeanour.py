@@ -11,12 +11,11 @@ from vrguide.body import bones, solver
 from vrguide.body.attention import Attention
 from vrguide.body.face import Expressions, face_timing
 from vrguide.body.faces import BLINKING, SHAPES, Faces
-from vrguide.body.focus import focus_for
 from vrguide.body.gaze import Gazing, Look
-from vrguide.body.gaze_timing import gaze_timing
+from vrguide.body.gaze_planning import GazePlanner, Outlook
 from vrguide.body.head import HeadMovement, head_timing, within_neck
 from vrguide.body.lids import Lids
-from vrguide.body.refusals import unknown_target
+from vrguide.body.rapport import Rapport
 from vrguide.body.saccades import Saccades, saccade_timing
 from vrguide.body.speaking import Speaking
 from vrguide.body.surroundings import Surroundings
@@ -33,9 +32,10 @@ class Demeanour:
     def __init__(
         self, name: str, yaw: float, surroundings: Surroundings, random: np.random.Generator, faces: Faces
     ) -> None:
-        self._surroundings, self._faces = surroundings, faces
+        self.gaze_planner, self._faces = GazePlanner(surroundings), faces
         self._attention, self._gazing = Attention(name, surroundings, random), Gazing(yaw)
         self._saccades, self._lids = Saccades(random), Lids(random)
+        self._rapport = Rapport(random.spawn(1)[0])
         self._expressions = Expressions(self._faces)
         self._tracks: list[HeadMovement | Speaking] = []
         self._time, self._idle = 0.0, 1.0
@@ -64,10 +64,9 @@ class Demeanour:
                 return face_timing(action, self._faces)
             case Saccade():
                 return saccade_timing(action)
-        focus = focus_for(action)
-        if not focus.see(self._time, eyes, yaw, self._surroundings):
-            return unknown_target(action.target or "")
-        return gaze_timing(action, focus, yaw, self._pending_turn, self.direction)
+        return self.gaze_planner.plan(
+            action, self._time, Outlook(eyes, yaw, self._pending_turn, self.direction)
+        )
 
     def begin(self, time: float, cue: Cue) -> None:
         """Takes any cue, and ignores those of other parts of the body."""
@@ -84,7 +83,7 @@ class Demeanour:
                 self._tracks.append(Speaking(cue, cue.utterance, self._faces))
 
     def end(self, time: float, cue: Cue) -> None:
-        self._attention.end(cue)
+        self._attention.end(time, cue)
         self._saccades.end(cue)
         self._expressions.end(time, cue)
         for track in self._tracks:
@@ -107,13 +106,18 @@ class Demeanour:
             self._tracks = [track for track in self._tracks if not track.is_over(time)]
             for track in self._tracks:
                 track.follow(time)
+        self.gaze_planner.forget()
         self._expressions.step(time)
         if abs(spin := yaw - self._gazing.yaw) > SPUN:
             self._gazing.spin(spin)
             attention.forget_way_back()
         attention.step(time, eyes, yaw, walk)
         self._gazing.turn_spine(elapsed, yaw, attention.foci, attention.stiffness(time, stepping))
-        dart = self._saccades.step(time, attention.settled(time), idle * attention.unrest)
+        settled = attention.settled(time)
+        dart = self._saccades.step(time, settled, idle * attention.unrest)
+        free = settled and not self._saccades.directed(time)
+        distance = attention.contact(eyes) if free and idle else math.inf
+        dart = self._rapport.step(time, elapsed, distance, self.speaking, idle) or dart
         large_shift = self._gazing.turn_eyes(elapsed, eyes, attention.foci, dart)
         self._lids.step(time, large_shift, self._expressions.at(time).item(BLINKING))
 
@@ -130,9 +134,12 @@ class Demeanour:
         """For a time up to one tick after the last step."""
         look = self._gazing.after(time - self._time)
         motions = self._expressions.at(time)[SHAPES:BLINKING].tolist()
-        if not (self._tracks or any(motions)):
+        drift = self._rapport.head(time, time - self._time)
+        if not (self._tracks or drift or any(motions)):
             return look
         yaw, pitch, roll, left, up = map(math.radians, motions)
+        if drift:
+            yaw, pitch, roll = yaw + drift[0], pitch + drift[1], roll + drift[2]
         for track in self._tracks:
             turn, nod, tilt = (
                 track.head(time, self._idle) if isinstance(track, Speaking) else track.head(time)
@@ -159,6 +166,7 @@ class Demeanour:
             solver.pose_eye(offsets, posed, bones.RIGHT, point, look.left, up),
         )
         face = self._expressions.at(time)[:SHAPES].copy()
+        self._rapport.shape_face(time, face)
         for track in self._tracks:  # speech comes last, so that no expression keeps the lips apart
             if isinstance(track, Speaking):
                 track.shape_face(time, self._idle, face)

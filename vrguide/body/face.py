@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from vrguide.bml.actions import PEAKED, PLAIN, Face, Lips
-from vrguide.bml.timing import Cue, Phase, Refusal, Timing
+from vrguide.bml.timing import Cue, Phase, Refusal, Timing, cut_short
 from vrguide.body import arkit
 from vrguide.body.curves import clamp, ease, glide
 from vrguide.body.faces import SHAPES, Faces
@@ -56,6 +56,8 @@ class Expressions:
         self._faces = faces
         self._playing: list[Expression] = []
         self._before = self._rest = faces.rest
+        self._settled = faces.rest  # what the last shift that was completed has left
+        self._shifts: dict[Cue, Floats] = {}  # those begun since, in order
         self._shifting = (-math.inf, QUICKEST)  # since when, and for how long
         self._still: Floats | None = _limited(faces.rest)  # the whole face, while nothing changes it
 
@@ -65,12 +67,15 @@ class Expressions:
             return
         self._still = None
         if action.shift:
-            self._before, self._rest = self._resting(time), self._faces.rest + face
-            self._shifting = time, max(cue.times["end"] - time, QUICKEST)
+            self._shifts[cue] = self._faces.rest + face
+            self._move_rest(time, self._shifts[cue], max(cue.times["end"] - time, QUICKEST))
         else:
             self._playing.append(Expression(cue, action, face))
 
     def end(self, time: float, cue: Cue) -> None:
+        """A shift that is cut short leaves the face as it was before."""
+        if cue in self._shifts:
+            self._end_shift(time, cue)
         for expression in self._playing:
             if expression.cue is cue:
                 expression.halt(time)
@@ -88,6 +93,18 @@ class Expressions:
         if self._still is not None:
             return self._still
         return _limited(sum((expression.at(time) for expression in self._playing), self._resting(time)))
+
+    def _end_shift(self, time: float, cue: Cue) -> None:
+        cues, face = list(self._shifts), self._shifts.pop(cue)
+        if not cut_short(cue, time):
+            self._settled = face
+            self._shifts = {later: self._shifts[later] for later in cues[cues.index(cue) + 1 :]}
+        elif cue is cues[-1]:
+            self._move_rest(time, [self._settled, *self._shifts.values()][-1], RELEASE)
+
+    def _move_rest(self, time: float, face: Floats, seconds: float) -> None:
+        self._before, self._rest, self._still = self._resting(time), face, None
+        self._shifting = time, seconds
 
     def _resting(self, time: float) -> Floats:
         share = glide((time - self._shifting[0]) / self._shifting[1])

@@ -5,7 +5,7 @@ A face is the ARKit weights in the order of `arkit.NAMES`, followed by the `MOTI
 
 import functools
 import unicodedata
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -34,6 +34,7 @@ class Viseme:
     shapes: Floats  # in the order of `arkit.NAMES`
     firmness: float
     contact: bool
+    takes_rounding: bool
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -42,7 +43,7 @@ class Faces:
     lexemes: Mapping[str, Floats]
     aliases: Mapping[str, str]
     units: Mapping[int, Floats]
-    moods: Floats  # (3, 3, face) by arousal, then valence, each at -1, 0 and 1
+    moods: Sequence[Sequence[str]]  # lexemes by arousal, then valence, each at -1, 0 and 1
     visemes: Mapping[str, Viseme]  # by IPA symbol
     lips: Mapping[str, Floats]  # by the names that other systems give their visemes
 
@@ -73,7 +74,8 @@ class Faces:
                     return unknown_word("action unit", f"AU{number:02}", (f"AU{n:02}" for n in self.units))
                 return _on_side(self.units[number], side) * amount
             case Mood(valence, arousal):
-                mood: Floats = np.einsum("a,v,avs->s", _between(arousal), _between(valence), self.moods)
+                grid = np.array([[self.lexemes[name] for name in row] for row in self.moods])
+                mood: Floats = np.einsum("a,v,avs->s", _between(arousal), _between(valence), grid)
                 return mood
             case Lips(viseme, amount):
                 word = functools.reduce(str.removeprefix, _VISEME_PREFIXES, viseme.strip().upper())
@@ -85,29 +87,33 @@ class Faces:
 @functools.cache
 def standard_faces() -> Faces:
     data = read_data("faces.toml")
-    lexemes = {name: _face(weights) for name, weights in data["lexemes"].items()}
+    lexemes = {name: face_of(weights) for name, weights in data["lexemes"].items()}
     return Faces(
-        rest=_face(data["rest"]),
+        rest=face_of(data["rest"]),
         lexemes=lexemes,
         aliases={alias: name for name, aliases in data["aliases"].items() for alias in aliases.split()},
-        units={int(number): _face(weights) for number, weights in data["units"].items()},
-        moods=np.array([[lexemes[name] for name in row] for row in data["moods"]["grid"]]),
+        units={int(number): face_of(weights) for number, weights in data["units"].items()},
+        moods=data["moods"]["grid"],
         visemes={
             symbol: Viseme(
-                name, arkit.weights(entry["shapes"]), entry.get("firmness", 1.0), entry.get("contact", False)
+                name,
+                arkit.weights(entry["shapes"]),
+                entry.get("firmness", 1.0),
+                entry.get("contact", False),
+                entry.get("takes_rounding", False),
             )
             for name, entry in data["visemes"].items()
             for symbol in entry["symbols"]
         },
         lips={
-            word: ARTICULATION * _face(entry["shapes"])
+            word: ARTICULATION * face_of(entry["shapes"])
             for name, entry in data["visemes"].items()
             for word in (name.upper(), *entry["names"].split())
         },
     )
 
 
-def _face(weights: Mapping[str, float]) -> Floats:
+def face_of(weights: Mapping[str, float]) -> Floats:
     shapes = arkit.weights({name: weight for name, weight in weights.items() if name not in MOTIONS})
     return np.concatenate([shapes, [weights.get(name, 0.0) for name in MOTIONS]])
 

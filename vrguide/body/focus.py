@@ -47,6 +47,12 @@ class Focus:
         yaw, elevation = self.bearing = bearing(eyes, point)
         self.angles = yaw - offset[0], elevation + offset[1]
 
+    def yield_to(self, shift: "Focus") -> None:
+        """Gives up the joints that the shift takes wholly."""
+        for joint, rule in shift.rules.items():
+            if not rule.key or rule.key.blend >= 1:
+                self.rules.pop(joint, None)
+
     def feet_turn(self, heading: float) -> float:
         """How far feet that point along `heading` should turn."""
         if self.centre is None or self.turn is None:

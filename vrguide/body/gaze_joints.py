@@ -88,7 +88,7 @@ def joints_of(gaze: Gaze) -> tuple[GazeJoint, ...]:
 def rules_of(gaze: Gaze) -> dict[GazeJoint, Rule]:
     joints = joints_of(gaze)
     trunk = gaze.influence
-    if gaze.joints and joints != JOINTS and trunk != "WHOLE":
+    if gaze.joints and trunk != "WHOLE":
         trunk = "WAIST" if "BACK" in joints else "SHOULDER"
     shares = _TRUNK_SHARES.get(trunk, {}) | _HEAD_SHARES
     on_target = gaze.priority_joint if gaze.priority_joint in joints else joints[-1]

@@ -4,7 +4,7 @@ import math
 
 from vrguide.bml.actions import HELD, PLAIN, Gaze, HeadDirection
 from vrguide.bml.timing import Phase, Timing
-from vrguide.body.focus import Focus
+from vrguide.body.focus import STIFF_TURN, WHOLE_TURN, Focus
 from vrguide.body.gaze_joints import eye_delay, slowness
 from vrguide.body.legs import turn_seconds
 from vrguide.body.tracks import hold
@@ -29,7 +29,7 @@ def gaze_timing(
         turning += STEP_UNDER_WAY
     behind = abs(wrap_angle(focus.angles[0] - yaw)) > math.pi / 2
     least = max(0.4 * seconds, 0.65 * turning if behind else 0.0)
-    preferred = max(seconds, turning if gaze.influence == "WHOLE" else 0.8 * turning)
+    preferred = max(seconds, turning if focus.turn in (WHOLE_TURN, STIFF_TURN) else 0.8 * turning)
     if gaze.seconds is not None:
         preferred = max(gaze.seconds, 0.5 * least, 0.65 * turning)
     reaching = Phase(min(least, preferred), preferred)

@@ -12,6 +12,8 @@ from vrguide.space import Floats, Point
 BLINK_GAPS = (2.0, 6.0)  # seconds: fifteen blinks a minute
 LEAST_BLINK_GAP = 1.2
 CLOSING, SHUT, OPENING = 0.07, 0.03, 0.15
+# ARKit's looking shapes move a lid half as far as the eye under it. Blinking and widening do the rest.
+DROOP, LIFT = 0.28, 0.75
 
 _LIDS = [
     [
@@ -41,8 +43,9 @@ class Lids:
         for (shut, wide, up, down, out, inward), (yaw, pitch, _), side in zip(
             _LIDS, eyes, (1, -1), strict=True
         ):
+            lowered, raised = max(pitch, 0.0) / EYE_DOWN, max(-pitch, 0.0) / EYE_UP
             ajar = (1 - blink) * (1 - min(float(face[shut]), 1.0))  # a shut lid is moved by nothing else
-            face[shut] = 1 - ajar
-            face[wide] *= ajar
-            face[down if pitch > 0 else up] = ajar * (pitch / EYE_DOWN if pitch > 0 else -pitch / EYE_UP)
+            face[shut] = 1 - ajar * (1 - DROOP * lowered)
+            face[wide] = ajar * (face[wide] + (1 - face[wide]) * LIFT * raised)
+            face[down], face[up] = ajar * lowered, ajar * raised
             face[out if yaw * side > 0 else inward] = ajar * abs(yaw) / EYE_SIDEWAYS

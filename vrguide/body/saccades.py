@@ -53,6 +53,10 @@ class Saccades:
         if cue is self._single:
             self._single = None
 
+    def directed(self, time: float) -> bool:
+        """Whether a behaviour has said how the eyes are to move."""
+        return bool(self._setting or self._single) or time < self._single_until
+
     def step(self, time: float, settled: bool, unrest: float) -> tuple[float, float]:
         """To the left and up. `unrest` is the size of the jumps that are made when no mode has been set."""
         if self._single or time < self._single_until:

@@ -7,18 +7,15 @@ from operator import attrgetter
 from vrguide.bml.actions import PLAIN
 from vrguide.bml.timing import Cue
 from vrguide.body import arkit
+from vrguide.body.articulation import Articulation
 from vrguide.body.curves import bump, ease
-from vrguide.body.faces import Faces, Viseme
+from vrguide.body.faces import Faces
 from vrguide.body.tracks import Track
 from vrguide.space import Floats, Point
 from vrguide.utterance import Utterance
 
 LEAD = 0.025  # seconds by which the mouth is ahead of the sound
-BLEND = 0.065  # seconds to either side of a sound's edge over which it mingles with its neighbours
-CONTACT_BLEND = 0.055  # in which the lips close before a contact, and part after it
-SILENCE_FIRMNESS = 0.5
 OPENING, CLOSING = 0.05, 0.15  # seconds in which speech takes the mouth, and lets it go
-EXPRESSION_KEPT = 0.6  # of a smile or frown, while the mouth forms a sound
 
 STRESSED_WORD = 0.28  # seconds: a longer word gets a dip of the head
 DIP_SECONDS, BROW_SECONDS = 0.55, 0.9
@@ -26,13 +23,14 @@ DIP, DRIFT = math.radians(2.4), math.radians(1.8)
 BROWS = arkit.weights({"browInnerUp": 0.25, "browOuterUp*": 0.3})
 GOLDEN = 0.618034  # its multiples make a sequence that does not seem to repeat
 
-_START, _END = attrgetter("start"), attrgetter("end")
+_START = attrgetter("start")
 
 
 class Speaking(Track):
     def __init__(self, cue: Cue, utterance: Utterance, faces: Faces) -> None:
         super().__init__(cue, PLAIN, CLOSING)
-        self._utterance, self._faces, self._start = utterance, faces, cue.times["start"]
+        self._utterance, self._start = utterance, cue.times["start"]
+        self._articulation = Articulation(utterance.phonemes, faces)
 
     def is_over(self, time: float) -> bool:
         return not self.fade(time)
@@ -41,23 +39,7 @@ class Speaking(Track):
         """Mixes the mouth's and the brows' movement into the ARKit weights `face`."""
         elapsed = time - self._start
         weight = ease(elapsed / OPENING) * self.fade(time)
-        moment = elapsed + LEAD
-        shares: list[tuple[float, Floats]] = []
-        voiced, contact, touching = 0.0, 0.0, None
-        for start, end, viseme in self._sounds(moment):
-            share = ease(0.5 + (moment - start) / (2 * BLEND)) - ease(0.5 + (moment - end) / (2 * BLEND))
-            voiced += share
-            shares.append((share * viseme.firmness, viseme.shapes))
-            if viseme.contact:
-                touch = ease(1 + (moment - start) / CONTACT_BLEND) * ease(1 + (end - moment) / CONTACT_BLEND)
-                if touch > contact:
-                    contact, touching = touch, viseme.shapes
-        total = sum(share for share, _ in shares) + SILENCE_FIRMNESS * max(1 - voiced, 0.0)
-        face[arkit.MOUTH] *= 1 - weight * max(contact, (1 - EXPRESSION_KEPT) * min(voiced, 1.0))
-        for share, shapes in shares:
-            face += shapes * (weight * (1 - contact) * share / total)
-        if touching is not None:
-            face += touching * (weight * contact)
+        self._articulation.shape(elapsed + LEAD, weight, face)
         face += BROWS * (idle * weight * self._accent(elapsed, BROW_SECONDS, 0.62))
 
     def head(self, time: float, idle: float) -> Point:
@@ -70,19 +52,6 @@ class Speaking(Track):
             weight * DIP * (self._accent(elapsed, DIP_SECONDS, 0.0) - 0.25),
             weight * DRIFT * math.sin(0.9 * time + 2) * math.sin(0.31 * time),
         )
-
-    def _sounds(self, moment: float) -> list[tuple[float, float, Viseme]]:
-        """Start, end and shape of the sounds near `moment`. The letters of one phoneme share its time."""
-        phonemes, visemes_of, sounds = self._utterance.phonemes, self._faces.visemes_of, []
-        first = bisect.bisect_left(phonemes, moment - BLEND, key=_END)
-        for index in range(first, bisect.bisect_right(phonemes, moment + BLEND, key=_START)):
-            span = phonemes[index]
-            # A mark that comes alone, as for length, continues the sound before it.
-            shapes = visemes_of(span.text) or visemes_of(phonemes[max(index - 1, 0)].text)[-1:]
-            for place, viseme in enumerate(shapes):
-                length = (span.end - span.start) / len(shapes)
-                sounds.append((span.start + place * length, span.start + (place + 1) * length, viseme))
-        return sounds
 
     def _accent(self, elapsed: float, seconds: float, threshold: float) -> float:
         """Humps on the long words. Each has a strength from 0 to 1, and counts if that passes `threshold`."""

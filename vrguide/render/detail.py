@@ -73,7 +73,7 @@ LEVELS = {level.name: level for level in (LOW, MEDIUM, HIGH, BEST)}
 STILL_LIFE = replace(BEST, name="still life", shadows=ShadowDetail((3.0, 12.0), 2048, 512))
 
 # For many small pictures of one character on a bare floor.
-CONTACT_SHEET = replace(HIGH, name="contact sheet", shadows=ShadowDetail((8.0, 24.0), 512, 1024))
+CONTACT_SHEET = replace(HIGH, name="contact sheet", shadows=ShadowDetail((7.0, 24.0), 1536, 1024))
 
 # What the renderer chooses from by itself, cheapest first. In software a shader takes long to compile,
 # so those steps differ only in what is free to change.
