@@ -50,7 +50,7 @@ def python(code, *arguments):
 
 
 def test_the_public_names_are_these():
-    assert dir(vrguide) == ["CharacterPose", "Feedback", "InputError", "Stage", "__version__"]
+    assert dir(vrguide) == ["CharacterPose", "Feedback", "InputError", "PropPose", "Stage", "__version__"]
     assert " ".join(name for name in dir(Stage) if name[0] != "_") == (
         "characters close from_file from_site idle interrupt move_visitor pose "
         "reset run send send_file step time"

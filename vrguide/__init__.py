@@ -6,10 +6,10 @@ The names below, the command line and the file formats are the public interface.
 from typing import TYPE_CHECKING
 
 __version__ = "0.1.0"
-__all__ = ["CharacterPose", "Feedback", "InputError", "Stage", "__version__"]
+__all__ = ["CharacterPose", "Feedback", "InputError", "PropPose", "Stage", "__version__"]
 
 if TYPE_CHECKING:
-    from vrguide.api import CharacterPose, Feedback, Stage
+    from vrguide.api import CharacterPose, Feedback, PropPose, Stage
     from vrguide.errors import InputError
 else:
 

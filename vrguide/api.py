@@ -24,10 +24,11 @@ from vrguide.minds.mind import TourEvent
 from vrguide.site.site import GUIDE, Site
 from vrguide.site.stage import read_stage, stage_from
 from vrguide.space import ORIGIN, Point, Pose, as_point, yaw_pitch_rotation
+from vrguide.visit.prop_poses import prop_rows
 from vrguide.visit.visit import TICKS_PER_SECOND, Event, Visit
 from vrguide_devices.speech.service import SpeechService
 
-__all__ = ["CharacterPose", "Feedback", "InputError", "Stage"]
+__all__ = ["CharacterPose", "Feedback", "InputError", "PropPose", "Stage"]
 
 _LONGEST = 86_400.0  # seconds in one call
 _FARTHEST = 1e5  # metres
@@ -53,6 +54,16 @@ class CharacterPose:
     face: Mapping[str, float]  # the ARKit weights that are not zero
 
 
+@dataclass(frozen=True, slots=True, kw_only=True)
+class PropPose:
+    """A prop at one tick, as in the trace."""
+
+    position: tuple[float, ...]  # of its model's origin
+    orientation: tuple[float, ...]  # xyzw
+    holder: str | None
+    hand: str | None  # left or right
+
+
 class Stage:
     """Characters who perform BML on a simulated clock, with no window. Equal calls give equal results.
 
@@ -64,12 +75,13 @@ class Stage:
         characters: Mapping[str, Mapping[str, Any]] | None = None,
         targets: Mapping[str, Iterable[float]] | None = None,
         *,
+        props: Mapping[str, Mapping[str, Any]] | None = None,
         language: str | None = None,
         seed: int = 0,
     ) -> None:
-        """Flat ground. `characters` and `targets` are as in a stage file; by default `guide` is alone."""
+        """Flat ground. The three tables are as in a stage file; by default `guide` is alone."""
         cast = {GUIDE: {"position": ORIGIN}} if characters is None else characters
-        values = _plain({"characters": cast, "targets": targets or {}})
+        values = _plain({"characters": cast, "targets": targets or {}, "props": props or {}})
         self._open(stage_from(values, Path("Stage"), DEFAULT_MODEL), language, seed)
 
     @classmethod
@@ -106,6 +118,16 @@ class Stage:
     def characters(self) -> tuple[str, ...]:
         """Those who exist now. The first takes the blocks that name nobody."""
         return tuple(self._visit.troupe.actors())
+
+    @property
+    def props(self) -> Mapping[str, PropPose]:
+        """Those that are on stage at the last tick."""
+        company = self._visit.troupe.company
+        rows = prop_rows(company.props, company.time)
+        return {
+            name: PropPose(**row | {key: tuple(row[key]) for key in ("position", "orientation")})
+            for name, row in rows.items()
+        }
 
     def send(self, bml: str, *, actor: str | None = None) -> list[str]:
         """Sends a block or a script now, and gives the ids of the blocks that could be read.

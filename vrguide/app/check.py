@@ -6,6 +6,7 @@ from itertools import combinations, product
 from typing import Any
 
 from vrguide.app.loading import find_site, load
+from vrguide.app.props import prop_problems
 from vrguide.app.script_check import script_problems
 from vrguide.errors import InputError
 from vrguide.minds.nearness import apart
@@ -30,6 +31,7 @@ def check(name: str | None) -> dict[str, Any]:
         problems += [
             *ground_problems(venue),
             *_leaks(venue),
+            *prop_problems(venue),
             *script_problems(venue),
             *_on_site_problems(site),
         ]

@@ -5,15 +5,16 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from vrguide.app.characters import make_characters
 from vrguide.app.console import announce
 from vrguide.app.models import load_model
+from vrguide.app.props import load_props
 from vrguide.app.scripts import read_scripts, spoken_rows
 from vrguide.assets.model import Model
 from vrguide.bml.actions import Create
 from vrguide.bml.reading import Reading
 from vrguide.body.body import warm_up
 from vrguide.body.motion import read_motion
-from vrguide.body.skeleton import Skeleton
 from vrguide.errors import InputError, suggest
 from vrguide.files import find_file
 from vrguide.minds.phrasebook import Phrasebook
@@ -74,7 +75,7 @@ class Premises:
 
     venue: Venue
     scenery: Model | None
-    characters: Mapping[str, Model]
+    characters: Mapping[str, Model]  # and props
     on_site: bool = False
     present: Model | None = None  # on site: what really stands there
 
@@ -140,9 +141,10 @@ def load(site: Site, period: str | None = None, *, on_site: bool = False) -> Pre
     """Builds and bakes whatever is not in the cache."""
     shown = site.periods[period].model if period else site.model
     real = site.present.model if on_site and site.present else None
-    motion, cast = read_motion(site.file), site.character_models()
+    motion, cast = read_motion(site.file), [fitting.model for fitting in site.fittings().values()]
+    shapes, things = load_props(site)
     models = _load_models(site, filter(None, (shown, real, *cast)))
-    skeletons = {name: Skeleton.from_model(models[name], f"{site.file}, {name}") for name in cast}
+    characters, skeletons = make_characters(site, models)
     scenery, present = (models[name] if name else None for name in (shown, real))
     ground: Ground = FlatGround()
     if scenery:
@@ -156,9 +158,9 @@ def load(site: Site, period: str | None = None, *, on_site: bool = False) -> Pre
         )  # the model's stairs may be long gone
     warm_up()
     return Premises(
-        Venue(site, ground, skeletons, read_scripts(site), motion),
+        Venue(site, ground, skeletons, read_scripts(site), motion, shapes),
         scenery,
-        {name: models[name] for name in cast},
+        {**characters, **things},
         on_site,
         present,
     )

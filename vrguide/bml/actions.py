@@ -9,6 +9,7 @@ from typing import Literal, NamedTuple, TypeAlias
 from vrguide.utterance import Recording
 
 Hand = Literal["LEFT_HAND", "RIGHT_HAND", "BOTH_HANDS"]
+OneHand = Literal["LEFT_HAND", "RIGHT_HAND"]
 Side = Literal["LEFT", "RIGHT", "BOTH"]
 Influence = Literal["EYES", "HEAD", "SHOULDER", "WAIST", "WHOLE"]
 GazeJoint = Literal["BACK", "CHEST", "NECK", "HEAD", "EYES"]
@@ -20,6 +21,8 @@ STROKED = ("start", "ready", "strokeStart", "stroke", "strokeEnd", "relax", "end
 HELD = ("start", "ready", "relax", "end")
 PEAKED = ("start", "attackPeak", "relax", "end")
 PLAIN = ("start", "end")
+
+STRIKES = ("HAMMER", "FORGE")  # gestures that hit their target, if they are given one
 
 
 class Marker(NamedTuple):
@@ -106,6 +109,19 @@ class Gesture:
     lexeme: str
     hand: Hand | None = None
     repetition: int = 1  # of the stroke, between `strokeStart` and `strokeEnd`
+    speed: float = 1.0
+
+
+@dataclass(frozen=True, slots=True)
+class Handling:
+    """STROKED. At the stroke the hand, or the tool in it, is on the prop or the target."""
+
+    kind: Literal["TOUCH", "GRASP", "PUT_DOWN", "HAND_OVER", "STRIKE"]
+    prop: str | None = None  # None: whatever he holds
+    target: str | None = None  # what is touched or struck, where a prop is put, or who gets it
+    hand: OneHand | None = None
+    grip: str | None = None
+    repetition: int = 1
     speed: float = 1.0
 
 
@@ -251,7 +267,17 @@ class Activate:
 
 
 BodyAction: TypeAlias = (
-    Gaze | HeadDirection | Saccade | Pointing | Gesture | Animation | Head | Face | Posture | Locomotion
+    Gaze
+    | HeadDirection
+    | Saccade
+    | Pointing
+    | Gesture
+    | Animation
+    | Head
+    | Face
+    | Posture
+    | Locomotion
+    | Handling
 )
 # These two kinds take no time. They are PLAIN, and happen at their start.
 StageAction: TypeAlias = Create | Destroy | Place | Query

@@ -14,7 +14,7 @@ from vrguide.bml.reports import impossible
 from vrguide.bml.runs import Part
 from vrguide.bml.signals import direct, signal
 from vrguide.bml.timeline import Timeline
-from vrguide.bml.timing import Cue, Failure
+from vrguide.bml.timing import Cue, Failure, Refusal
 
 MOST_BLOCKS = 25_000  # playing or waiting at once
 _SPARE = 100  # beyond that for REPLACE, which is how a full queue is cleared
@@ -115,6 +115,13 @@ class Realizer:
         part.times["end"] = end
         self._timeline.mark_stale(part.run)
         self._catch_up()
+
+    def fail(self, cue: Cue, refusal: Refusal) -> None:
+        """The body could not do it after all."""
+        if part := self._playback.part_of(cue):
+            self._reports.warn(part.run, part.behaviour, refusal)
+            self._playback.stop(part)
+            self._catch_up()
 
     def _catch_up(self) -> None:
         """Does all that is due at this instant, each thing before whatever may depend on it."""

@@ -9,7 +9,9 @@ from pathlib import Path
 from vrguide.errors import InputError, suggest
 from vrguide.files import decode, find_file, read_bytes
 from vrguide.site.fields import Fields
+from vrguide.site.figures import read_clips, read_fitting
 from vrguide.site.problems import Problem, refuse_errors
+from vrguide.site.props import read_props
 from vrguide.site.site import (
     EGO,
     GUIDE,
@@ -76,13 +78,15 @@ def language_code(written: str) -> str:
 
 
 def read_character(fields: Fields, usual_model: str | None = None) -> Character:
+    fitting = read_fitting(fields, usual_model)
     return Character(
-        fields.get("model", str, usual_model),
+        fitting.name,
         _placement(fields),
         _voices(fields.table("voices")),
         fields.get("offstage", bool, False),
         fields.number("idle", 1.0, 0, 1),
         fields.get("work", str, "").strip().upper(),
+        fitting=fitting,
     )
 
 
@@ -116,6 +120,7 @@ def _site(root: Fields, file: Path) -> Site:
     if not languages:
         root.complain("languages", "the list is empty", 'Name at least one, such as "en".')
     places, spoken = root.table("places"), root.table("pronunciations")
+    props = root.table("props")
     return Site(
         file=file,
         name=root.get("name", str, file.resolve().parent.name),
@@ -126,11 +131,15 @@ def _site(root: Fields, file: Path) -> Site:
         keep_outs=read_keep_outs(root),
         georeference=read_georeference(root.table("georeference")),
         markers=read_markers(root),
+        clips=read_clips(root, file.parent),
         visitor=_placement(root.table("visitor")),
         characters=characters,
         features=features,
         tours=_tours(root.table("tours"), list(features)),
         places={_claim(name, places, name, taken): places.point(name) for name in places.names()},
+        props={
+            _claim(name, props, name, taken): prop for name, prop in read_props(props, characters).items()
+        },
         pronunciations={
             language_code(code): tuple(_texts_by_key(spoken.table(code)).items()) for code in spoken.names()
         },

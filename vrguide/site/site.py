@@ -4,6 +4,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path, PurePath
 
+from vrguide.site.props import Prop
+from vrguide.site.figures import ClipEntry, Fitting
 from vrguide.site.sky import Sky
 from vrguide.site.survey import Georeference, KeepOut, Marker, Outline, Period
 from vrguide.space import Point, flat_distance
@@ -99,6 +101,7 @@ class Character:
     offstage: bool = False  # not there until BML creates him
     idle: float = 1.0  # how much he stirs of his own accord, from 0 to 1
     work: str = ""  # a gesture that he makes when left to himself
+    fitting: Fitting | None = None  # `model` is then its name
 
 
 @dataclass(frozen=True, slots=True)
@@ -120,6 +123,8 @@ class Site:
     texts: Mapping[tuple[str, str], Text] = field(default_factory=dict)  # by id and language
     pronunciations: Mapping[str, tuple[tuple[str, str], ...]] = field(default_factory=dict)  # by language
     spare_models: tuple[str, ...] = ()  # of no character, but loaded for those that BML creates
+    clips: tuple[ClipEntry, ...] = ()  # those that are declared
+    props: Mapping[str, Prop] = field(default_factory=dict)
 
     @property
     def lead(self) -> Character:
@@ -137,11 +142,17 @@ class Site:
     def character_models(self) -> list[str]:
         return list(dict.fromkeys([*(each.model for each in self.characters.values()), *self.spare_models]))
 
+    def fittings(self) -> dict[str, Fitting]:
+        """For each of the `character_models`."""
+        given = {each.fitting.name: each.fitting for each in self.characters.values() if each.fitting}
+        return {name: given.get(name, Fitting(name)) for name in self.character_models()}
+
     def model_named(self, written: str) -> str | None:
         """The model of a character of that name, or one that is called so, in full or in short."""
         models = self.character_models()
         known = {PurePath(model.removeprefix(BUILTIN)).stem: model for model in models}
         known |= {name: character.model for name, character in self.characters.items()}
+        known |= {fitting.model: name for name, fitting in self.fittings().items()}
         known |= {model: model for model in models}
         return {name.casefold(): model for name, model in known.items()}.get(written.strip().casefold())
 

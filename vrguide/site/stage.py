@@ -2,13 +2,16 @@
 
 import json
 import math
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from vrguide.errors import InputError
 from vrguide.files import decode, read_bytes
 from vrguide.site.fields import Fields
+from vrguide.site.figures import read_clips
 from vrguide.site.problems import Problem, refuse_errors
+from vrguide.site.props import read_props
 from vrguide.site.reader import MOST_BYTES, read_character
 from vrguide.site.site import EGO, GUIDE, MOST_CHARACTERS, Character, Placement, Site
 from vrguide.space import ORIGIN, Point
@@ -45,10 +48,14 @@ def stage_from(values: dict[str, Any], file: Path, model: str) -> Site:
             "", f"a stage takes 1 to {MOST_CHARACTERS} characters, none named {EGO}", "Change the list."
         )
     places = {name: targets.point(name) for name in targets.names()}
+    props = read_props(things := root.table("props"), characters)
+    for name in props.keys() & {EGO, *characters, *places}:
+        things.complain(name, f'the name "{name}" is already in use', "Choose another.")
+    clips = read_clips(root, file.parent)
     root.get("units", str, "")  # a remark: they are always metres
     root.refuse_strangers()
     refuse_errors(problems)
-    return _stage(file, characters, places)
+    return replace(_stage(file, characters, places), props=props, clips=clips)
 
 
 def _stage(file: Path, characters: dict[str, Character], places: dict[str, Point]) -> Site:

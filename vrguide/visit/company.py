@@ -1,7 +1,9 @@
 """Who and what is on the site just now. Characters come, go and are moved, and so are named places."""
 
 import math
+from collections import ChainMap
 from collections.abc import Collection, Mapping
+from typing import Any
 
 import numpy as np
 
@@ -9,7 +11,10 @@ from vrguide.bml.actions import Create, Place
 from vrguide.bml.timing import Failure, Refusal
 from vrguide.body.body import Body
 from vrguide.body.motion import Motion
+from vrguide.body.prop_shapes import PropShape
+from vrguide.body.props import Props
 from vrguide.body.skeleton import Skeleton
+from vrguide.body.traffic import Intent
 from vrguide.errors import suggest
 from vrguide.nav.ground import Ground
 from vrguide.site.site import EGO, MOST_CHARACTERS, Character, Placement, Site
@@ -32,13 +37,17 @@ class Company:
         ego: Ego,
         random: np.random.Generator,
         motion: Motion,
+        shapes: Mapping[str, PropShape],
     ) -> None:
-        """`skeletons` are by model."""
+        """`skeletons` are by model, and `shapes` by prop."""
         self.ground, self._motion = ground, motion
         self.bodies: dict[str, Body] = {}
         self.parts: dict[str, Character] = {}  # what each body was made from
         self.places = site.targets()
+        self.props, self.time = Props(site.props, shapes), 0.0
+        self._named: Collection[str] = ChainMap[str, Any](self.places, self.props.all)
         self.speaking: set[str] = set()
+        self.intents: dict[str, Intent] = {}
         self.early: set[str] = set()  # who have come ahead of the `Create` that asks for them
         self._site, self._skeletons, self._ego, self._random = site, skeletons, ego, random
         self._most_places = len(self.places) + MOST_MARKS
@@ -47,7 +56,7 @@ class Company:
                 self.enter(name, character, character.placement.position)
 
     def sight(self, target: str) -> Point | None:
-        match targets.resolve(target, self.bodies, self.places):
+        match targets.resolve(target, self.bodies, self._named):
             case Person(name, joint):
                 if name == EGO:
                     return self._ego.head.position
@@ -57,7 +66,7 @@ class Company:
                 return self._point_of(thing)
 
     def place(self, target: str) -> Point | None:
-        match targets.resolve(target, self.bodies, self.places):
+        match targets.resolve(target, self.bodies, self._named):
             case Person(name):
                 return self._ego.feet if name == EGO else self.bodies[name].position
             case thing:
@@ -77,7 +86,7 @@ class Company:
 
     def usual_name(self, target: str) -> str | Refusal:
         """The name under which `people` or `things` has the target, if either does."""
-        match targets.resolve(target, self.bodies, self.places):
+        match targets.resolve(target, self.bodies, self._named):
             case Person(name, joint) if joint == joints.EYES or name == EGO:
                 return name
             case Named(name):
@@ -85,7 +94,7 @@ class Company:
             case None if name := targets.as_known(target, self._site.characters) or "":
                 return self.absent(name)
             case None:
-                return Refusal(Failure.NO_SUCH_TARGET, targets.unknown(target, self.bodies, self.places))
+                return Refusal(Failure.NO_SUCH_TARGET, targets.unknown(target, self.bodies, self._named))
         return target
 
     def absent(self, name: str) -> Refusal:
@@ -121,7 +130,7 @@ class Company:
 
     def objection(self, name: str) -> Refusal | None:
         """To one more character by that name."""
-        if name == EGO or name in self.bodies:
+        if name == EGO or name in self.bodies or name in self.props.all:
             return _cannot(f'the name "{name}" is in use. Choose another, or destroy that character first.')
         if len(self.bodies) >= MOST_CHARACTERS:
             return _cannot(f"there are {MOST_CHARACTERS} characters already. Destroy one first.")
@@ -139,12 +148,18 @@ class Company:
     def enter(self, name: str, part: Character, at: Point) -> None:
         feet, (own,) = spots.footing(self.ground, at), self._random.spawn(1)
         skeleton = self._skeletons[part.model]
-        self.bodies[name] = Body(name, skeleton, feet, part.placement.yaw, self, own, part.idle, self._motion)
+        self.bodies[name] = Body(
+            name, skeleton, feet, part.placement.yaw, self, own, part.idle, self._motion, self.props
+        )
+        self.bodies[name].gives_way &= not part.work
         self.parts[name] = part
+        self.props.enter(self.bodies[name].hands)
 
     def remove(self, name: str) -> None:
+        self.props.leave(name, self.time, self.ground, self.bodies[name].position)
         del self.bodies[name], self.parts[name]
         self.speaking.discard(name)
+        self.intents.pop(name, None)
         self.early.discard(name)
 
     def put(self, place: Place) -> Refusal | None:
@@ -152,13 +167,16 @@ class Company:
             return _cannot("the visitor cannot be moved. Name a character or a target.")
         if not all(abs(value or 0.0) <= targets.FURTHEST for value in place.position):
             return _cannot(f"the position is more than {targets.FURTHEST:g} m away. Write it in metres.")
-        body = self.bodies.get(place.name)
+        body, prop = self.bodies.get(place.name), self.props.all.get(place.name)
         before = body.position if body else self.places.get(place.name, ORIGIN)
+        before = prop.pose(self.time).apply(prop.shape.base) if prop else before
         point = as_point(
             [old if new is None else new for old, new in zip(before, place.position, strict=True)]
         )
         if body:
             body.place(spots.footing(self.ground, point), body.yaw if place.yaw is None else place.yaw)
+        elif prop:
+            prop.lay(prop.shape.resting(point, prop.declared.yaw if place.yaw is None else place.yaw))
         elif place.name in self.places or len(self.places) < self._most_places:
             self.places[place.name] = point
         else:
@@ -166,6 +184,8 @@ class Company:
         return None
 
     def _point_of(self, thing: Named | Coordinates | None) -> Point | None:
+        if isinstance(thing, Named) and (prop := self.props.all.get(thing.name)):
+            return prop.middle(self.time) if prop.present else None
         if not isinstance(thing, Coordinates):
             return self.places[thing.name] if thing else None
         if thing.y is None:

@@ -6,6 +6,7 @@ from typing import Any
 
 from vrguide.bml.feedback import as_row
 from vrguide.minds.mind import TourEvent
+from vrguide.visit.prop_poses import prop_rows
 from vrguide.visit.visit import Event, Visit
 
 HEADER = {"format": "vrguide-trace", "version": 1}
@@ -26,7 +27,9 @@ def frame_row(visit: Visit) -> dict[str, Any]:
     for name, body in visit.troupe.bodies.items():
         joints, face = body.humanoid()
         actors[name] = {"joints": joints, "face": face}
-    return {"t": round(visit.time, 6), "ego": ego, "actors": actors}
+    row = {"t": round(visit.time, 6), "ego": ego, "actors": actors}
+    company = visit.troupe.company
+    return row | {"props": prop_rows(company.props, company.time)} if company.props.all else row
 
 
 class Trace:

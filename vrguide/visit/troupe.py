@@ -6,7 +6,17 @@ from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 
-from vrguide.bml.actions import BodyAction, Create, Destroy, Locomotion, Place, Query, Speech, StageAction
+from vrguide.bml.actions import (
+    BodyAction,
+    Create,
+    Destroy,
+    Handling,
+    Locomotion,
+    Place,
+    Query,
+    Speech,
+    StageAction,
+)
 from vrguide.bml.realizer import Realizer
 from vrguide.bml.timing import Cue, Failure, Refusal, Timing
 from vrguide.frame import ActorPose, Caption, Voice
@@ -14,9 +24,12 @@ from vrguide.site.site import Site
 from vrguide.site.story import MOST_WORDS, sentence_edges
 from vrguide.utterance import Utterance
 from vrguide.visit.company import Company
+from vrguide.visit.prop_poses import prop_poses
 from vrguide.visit.repertoire import Repertoire, line_for
+from vrguide.visit.targets import as_known
 
 _EYES_TO_MOUTH = 0.07
+_SHORT_OF_A_PROP = 0.5  # metres at which a walk to one ends
 _CAPTION_LINGERS = 0.9  # seconds; it bridges the pause between two sentences
 
 
@@ -45,6 +58,11 @@ class Troupe:
             named[field] = self.company.usual_name(target)
             if isinstance(refusal := named[field], Refusal):
                 return refusal
+        props = self.company.props.all
+        if isinstance(action, Handling) and action.prop:
+            named["prop"] = as_known(action.prop, props) or action.prop
+        elif isinstance(action, Locomotion) and action.proximity is None and named.get("target") in props:
+            named["proximity"] = _SHORT_OF_A_PROP
         return self.bodies[actor].plan(replace(action, **named) if named else action)
 
     def direct(self, actor: str, action: StageAction) -> Refusal | Mapping[str, float] | None:
@@ -59,12 +77,15 @@ class Troupe:
                 return self._answer(actor, action) if actor in self.bodies else self.company.absent(actor)
 
     def tick(self, time: float) -> None:
+        self.company.time = time
         self.realizer.advance(time)
         for name, body in list(self.bodies.items()):
             if self.bodies.get(name) is not body:  # the end of another's walk was his cue to go
                 continue
             cues = self.cues[name] = self.realizer.cues(name)
             body.step(time, cues)
+            while body.hands.mishaps:
+                self.realizer.fail(*body.hands.mishaps.pop(0))
             if not any(cue.utterance for cue in cues):
                 self.company.speaking.discard(name)
             for cue in cues:
@@ -76,9 +97,8 @@ class Troupe:
 
     def poses(self, time: float) -> tuple[ActorPose, ...]:
         parts = self.company.parts
-        return tuple(
-            ActorPose(name, parts[name].model, *body.pose(time)) for name, body in self.bodies.items()
-        )
+        people = [ActorPose(name, parts[name].model, *body.pose(time)) for name, body in self.bodies.items()]
+        return (*people, *prop_poses(self.company.props, time))
 
     def voices(self, time: float) -> tuple[Voice, ...]:
         return tuple(

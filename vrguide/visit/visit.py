@@ -11,6 +11,7 @@ from vrguide.bml.readers.text import read_bml
 from vrguide.bml.reading import Reading
 from vrguide.body.body import Body
 from vrguide.body.motion import Motion, standard_motion
+from vrguide.body.prop_shapes import PropShape
 from vrguide.body.skeleton import Skeleton
 from vrguide.frame import FrameInput, Snapshot
 from vrguide.minds.bystander import Bystander
@@ -42,6 +43,7 @@ class Venue:
     skeletons: Mapping[str, Skeleton]  # by model
     scripts: Mapping[str, Reading] = field(default_factory=dict)  # by feature
     motion: Motion = field(default_factory=standard_motion)
+    shapes: Mapping[str, PropShape] = field(default_factory=dict)  # by prop
 
 
 class Witness(Protocol):
@@ -68,7 +70,7 @@ class Visit:
         for_bodies, for_minds = np.random.default_rng(seed).spawn(2)
         self.venue, self.language, self.time = venue, language, 0.0
         self.ego = Ego(site.visitor, ground)
-        company = Company(site, ground, venue.skeletons, self.ego, for_bodies, venue.motion)
+        company = Company(site, ground, venue.skeletons, self.ego, for_bodies, venue.motion, venue.shapes)
         self.troupe = Troupe(site, language, company, None if tour is None else GUIDE)
         self.guide = None if tour is None else Guide(site, tour, language, ground, for_minds)
         self.director = Director(site, language, venue.scripts if self.guide else {}, self.troupe, self.ego)

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from difflib import get_close_matches
 
 from vrguide.bml.actions import Action
-from vrguide.bml.readers import face, gaze, gestures, posture, signals, speech
+from vrguide.bml.readers import face, gaze, gestures, handling, posture, signals, speech
 from vrguide.bml.readers.attributes import Attributes, Missing
 from vrguide.bml.readers.nodes import BLOCKS, FOREIGN, Node, key
 from vrguide.bml.readers.origin import Fault, shown
@@ -43,6 +43,11 @@ READERS: dict[str, Callable[[Attributes], Action]] = {
     "position": signals.read_query,
     "create": signals.read_create,
     "destroy": signals.read_destroy,
+    "reach": handling.read_reach,
+    "grasp": handling.read_grasp,
+    "putDown": handling.read_put_down,
+    "handOver": handling.read_hand_over,
+    "grab": handling.read_grab,
 }
 _SPELLINGS = {key(element): element for element in READERS}
 _OTHER_REALIZERS = ("sbm", "bmla", "bmlt", FOREIGN)

@@ -2,9 +2,10 @@
 
 from typing import get_args
 
-from vrguide.bml.actions import Action, Animation, Gaze, Gesture, Hand, Head, Pointing
+from vrguide.bml.actions import STRIKES, Action, Animation, Gaze, Gesture, Hand, Head, Pointing
 from vrguide.bml.readers.attributes import Attributes, spellings
 from vrguide.bml.readers.gaze import read_offset
+from vrguide.bml.readers.handling import striking
 from vrguide.bml.readers.origin import Dialect
 
 _HANDS: dict[str, Hand] = spellings(get_args(Hand))
@@ -35,6 +36,8 @@ def read_gesture(attributes: Attributes) -> Action:
     if name and len(words) == 1 and attributes.scope.dialect is Dialect.SMARTBODY:
         return Animation(name, speed)
     lexeme = next((word for word in words if word not in _CLASSES), words[0])
+    if target and lexeme in STRIKES:
+        return striking(attributes, target, repetition, speed)
     return Gesture(lexeme, hand, repetition, speed)
 
 

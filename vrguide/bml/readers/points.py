@@ -41,6 +41,7 @@ _BY_TYPE: dict[type, Points] = {
     actions.Face: _PEAKED,
     actions.Gesture: _STROKED,
     actions.Pointing: _STROKED,
+    actions.Handling: _STROKED,
     actions.Animation: _STROKED,
     actions.Head: _STROKED,
     actions.HeadDirection: _SHIFT,

@@ -1,0 +1,1 @@
+"""The bundled props. They are built in milliseconds, so none is cached."""
