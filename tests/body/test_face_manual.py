@@ -3,6 +3,7 @@ import pytest
 from tests.support.manual import ROOT, examples
 from vrguide import Stage
 from vrguide.body.faces import standard_faces
+from vrguide.body.motion import read_motion
 
 PAGE = "docs/face-and-gaze.md"
 
@@ -13,6 +14,12 @@ def test_the_examples_play_without_a_warning(text):
         stage.send(text)
         assert "warningFeedback" not in [item.kind for item in stage.run(limit=30)]
         assert stage.idle
+
+
+def test_the_example_of_a_sites_faces_can_be_read(tmp_path):
+    (tmp_path / "faces.toml").write_text(examples(PAGE, "toml")[0], encoding="utf-8")
+    (tmp_path / "site.toml").touch()
+    assert read_motion(tmp_path / "site.toml").faces.aliases["HAUGHTY"] == "PRIDE"
 
 
 def test_every_face_lexeme_is_listed():

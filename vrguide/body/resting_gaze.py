@@ -10,9 +10,7 @@ MOST_SHIFTS = 8  # that are kept, when each leaves something to the one before
 class RestingGaze:
     def __init__(self) -> None:
         self.foci: list[Focus] = []  # the later has the last word on its joints
-        self._history: list[
-            tuple[Focus, dict[GazeJoint, Rule]]
-        ] = []  # each with the joints that it began with
+        self._history: list[tuple[Focus, dict[GazeJoint, Rule]]] = []  # with the joints that each began with
 
     def shift(self, focus: Focus, *, settled: bool) -> None:
         """`settled` says that no earlier shift can still be undone."""

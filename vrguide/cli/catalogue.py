@@ -24,7 +24,7 @@ def catalogue(
     views: Annotated[str, Option(help="Some of front,quarter,side,left,back.", show_default=False)] = "",
     between: Annotated[
         tuple[float, float] | None,
-        Option(metavar="S S", min=0, max=120, help="The seconds of a strip's first and last picture."),
+        Option(metavar="S S", help="The seconds of a strip's first and last picture."),
     ] = None,
     height: Annotated[int | None, Option(min=32, max=1024, help="Of each picture, in pixels.")] = None,
     kind: Annotated[Literal["jpg", "webp", "png"], Option("--format", case_sensitive=False)] = "png",

@@ -1,6 +1,7 @@
 """From what the user asked for to sheets on disk."""
 
 import math
+import sys
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
@@ -9,14 +10,15 @@ from typing import TYPE_CHECKING
 
 from PIL import Image
 
-from vrguide.app.catalogue.acting import Acting, Moment
+from vrguide.app.catalogue.acting import LONGEST, Acting, Moment
 from vrguide.app.catalogue.camera import FRAMINGS, VIEWS, Framing, aim
 from vrguide.app.catalogue.entries import SHEETS, Entry, Sheet
 from vrguide.app.catalogue.layout import Tile, lay_out
 from vrguide.app.catalogue.scenery import studio
-from vrguide.app.console import announce
+from vrguide.app.characters import with_clips_beside
+from vrguide.app.console import announce, progress
 from vrguide.app.loading import Premises, find_site, load, with_people
-from vrguide.app.outputs import writing
+from vrguide.app.outputs import check_writable, writing
 from vrguide.app.setting import DEFAULT_MODEL, own_folders
 from vrguide.bml.readers.files import read_file
 from vrguide.cache import replacing
@@ -32,6 +34,8 @@ from vrguide_scenes import bundled
 if TYPE_CHECKING:
     from vrguide.render.renderer import Renderer
 
+MOST_PIXELS = 20_000_000  # on a sheet
+_TALLEST = {".webp": 16383, ".jpg": 65500}
 _QUALITY = 80
 _STRIP_FRAMES = 8
 
@@ -60,20 +64,25 @@ def make_catalogue(order: Order) -> tuple[list[Path], bool]:
             raise InputError("--views", f'there is no view "{view}"', suggest(view, VIEWS))
     if order.framing and order.framing not in FRAMINGS:
         raise InputError("--framing", f'there is no "{order.framing}"', suggest(order.framing, FRAMINGS))
+    if order.between and not 0 <= order.between[0] <= order.between[1] <= LONGEST:
+        raise InputError("--between", "these are no rising times", f"Give two from 0 to {LONGEST:g} seconds.")
     site = _cast(order)
     readings = [read_file(file, own_folders(site)) for file in order.files]
+    for file, reading in zip(order.files, readings, strict=True):
+        site = with_clips_beside(site, file, reading)
     premises = load(with_people(site, readings))
     sheets = [*_chosen(order, premises)]
     for file, reading in zip(order.files, readings, strict=True):
         sheets.append(Sheet(file.stem, (Entry(file.name, reading, behaviour=None),), "body", _STRIP_FRAMES))
+    sheets = _joined(sheets)
     with writing(order.out):
         order.out.mkdir(parents=True, exist_ok=True)
+    check_writable(*(paths := [order.out / f"{sheet.name}.{order.suffix}" for sheet in sheets]))
     with ExitStack() as stack:
         photographer = _Photographer(premises, order, sheets, stack)
-        written = [
-            _save(photographer.sheet(sheet), order.out / f"{sheet.name}.{order.suffix}") for sheet in sheets
-        ]
-    return written, not photographer.faults
+        for sheet, path in zip(sheets, paths, strict=True):
+            _save(photographer.sheet(sheet), path)
+    return paths, not photographer.faults
 
 
 def _cast(order: Order) -> Site:
@@ -115,22 +124,43 @@ def _chosen(order: Order, premises: Premises) -> Iterator[Sheet]:
         yield replace(sheet, entries=tuple(known[each.casefold()] for each in wanted) or sheet.entries)
 
 
-def _save(image: Image.Image, path: Path) -> Path:
+def _joined(sheets: list[Sheet]) -> list[Sheet]:
+    """Those of one name would be written to one file."""
+    by_name: dict[str, Sheet] = {}
+    for sheet in sheets:
+        first = by_name.get(key := sheet.name.casefold())
+        by_name[key] = replace(first, entries=first.entries + sheet.entries) if first else sheet
+    return list(by_name.values())
+
+
+def _save(image: Image.Image, path: Path) -> None:
+    if image.height > (tallest := _TALLEST.get(path.suffix, image.height)):
+        raise InputError(path, f"this format holds at most {tallest} rows of pixels", "Use --format png.")
     with writing(path), replacing(path) as draft:
         image.save(draft, Image.registered_extensions()[path.suffix], quality=_QUALITY)
-    return path
 
 
 class _Photographer:
     def __init__(self, premises: Premises, order: Order, sheets: list[Sheet], stack: ExitStack) -> None:
         self._venue, self._order, self.faults = premises.venue, order, 0
         sizes = [self._size(self._framing(sheet)) for sheet in sheets]
+        for sheet, (width, height) in zip(sheets, sizes, strict=True):
+            pictures = len(sheet.entries) * (order.frames or sheet.frames) * len(order.views or sheet.views)
+            if pictures * width * height > MOST_PIXELS:
+                cause = f"its {pictures} pictures come to more than {MOST_PIXELS // 10**6} megapixels"
+                raise InputError(sheet.name, cause, "Choose fewer with --only, or a smaller --height.")
         self._screen = stack.enter_context(Offscreen(*map(max, zip(*sizes, strict=True))))
         self._renderer = stack.enter_context(_renderer(premises))
         self._speech = stack.enter_context(SpeechService(announce))
 
     def sheet(self, sheet: Sheet) -> Image.Image:
-        return lay_out([self._tile(sheet, entry) for entry in sheet.entries])
+        with progress(f"Drawing the {sheet.name}") as report:
+            tiles = []
+            for entry in sheet.entries:
+                tiles.append(self._tile(sheet, entry))
+                if sys.stderr.isatty():
+                    report(entry.name, len(tiles) / len(sheet.entries))
+        return lay_out(tiles)
 
     def _tile(self, sheet: Sheet, entry: Entry) -> Tile:
         order, site = self._order, self._venue.site

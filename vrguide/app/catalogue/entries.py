@@ -110,7 +110,7 @@ def _turning(venue: Venue) -> Sheet:
 def _stairs(venue: Venue) -> Sheet:
     entries = (
         Entry("up", _go(STAIRS_TOP), span=(1.9, 3.3), stairs=STAIRS_FOOT, overlook_deg=32),
-        Entry("down", _go(STAIRS_END), span=(1.9, 3.3), stairs=STAIRS_TOP),
+        Entry("down", _go(STAIRS_END), span=(2.3, 3.7), stairs=STAIRS_TOP),
     )
     return Sheet("stairs", entries, "body", 8)
 
