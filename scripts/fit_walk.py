@@ -10,10 +10,12 @@ from pathlib import Path
 
 import numpy as np
 from scipy.optimize import least_squares
-from scipy.spatial.transform import Rotation
 
 from scripts.gait_curves import JOINTS, LIMB_JOINTS, Floats, gait_curves, harmonic
 from tests.body.stage import Stage, World
+from vrguide.assets.bvh import read_bvh
+from vrguide.assets.clips import clip_duration, sample_clip
+from vrguide.assets.placement import model_from_nodes
 from vrguide.bml.actions import Locomotion
 from vrguide.body.cycle import STEP
 
@@ -62,24 +64,13 @@ version = 1
 
 
 def recorded_joints(path: Path) -> dict[str, Floats]:
-    """Of a BVH file as CMU's are: its names, ZYX rotations, and a T-pose in the first frame."""
-    hierarchy, motion = path.read_text().split("MOTION")
-    frames = np.loadtxt(motion.strip().splitlines()[3:])
-    at: dict[str, Floats] = {}
-    turns: dict[str, Rotation] = {}
-    words, chain, column = iter(hierarchy.split()), [], 0
-    for word in words:
-        if word in ("ROOT", "JOINT", "End"):
-            chain.append(next(words))
-        elif word == "OFFSET":
-            offset = [float(next(words)) for _ in range(3)]
-            at[chain[-1]] = at[chain[-2]] + turns[chain[-2]].apply(offset) if chain[1:] else frames[:, :3]
-        elif word == "CHANNELS":
-            column += int(next(words))
-            own = Rotation.from_euler("ZYX", frames[:, column - 3 : column], degrees=True)
-            turns[chain[-1]] = turns[chain[-2]] * own if chain[1:] else own
-        elif word == "}":
-            chain.pop()
+    """Of a BVH file with CMU's names. Its first frame is a T-pose, and is left out."""
+    model = read_bvh(path)
+    times = np.arange(1 / 60, clip_duration(model.clips[0]), 1 / 60)
+    places = np.array(
+        [model_from_nodes(model, sample_clip(model, model.clips[0], t))[:, :3, 3] for t in times]
+    )
+    at = {node.name: places[:, index] for index, node in enumerate(model.nodes)}
     return {"head": at["Head"]} | {
         side + joint: at[side.title() + name]
         for side in ("left", "right")

@@ -28,6 +28,7 @@ class World:
     others: dict[str, Point] = field(default_factory=dict)
     ground: Ground = field(default_factory=FlatGround)
     speaking: set[str] = field(default_factory=set)
+    intents: dict = field(default_factory=dict)
 
     def sight(self, target):
         if feet := self.others.get(target):
@@ -95,9 +96,10 @@ class Stage:
         seed=0,
         watch=True,
         idle=1.0,
+        motion=None,
     ):
         self.world, self.watch = world or World(), watch
-        self.body = Body(name, skeleton, position, yaw, self.world, np.random.default_rng(seed), idle)
+        self.body = Body(name, skeleton, position, yaw, self.world, np.random.default_rng(seed), idle, motion)
         self.ticks, self.cues, self.walks = 0, [], set()
         self.times, self.joints, self.faces, self.positions = [], [], [], []
 

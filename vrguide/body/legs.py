@@ -32,6 +32,7 @@ BEND_SHORTENING, HILL_SHORTENING = 0.3, 0.35  # in the sharpest bend, and on a `
 STEEP_HILL = math.radians(22)
 TURN_STEP_SECONDS = 0.45
 
+LONGEST_STAIR_STEP = 0.48
 STAIR_SLOWING = 0.14
 WEIGHT_SHIFT = 0.04
 
@@ -169,6 +170,8 @@ class Legs:
         length = min(
             length, wanted * (1 - HILL_SHORTENING * ease(hill / STEEP_HILL) * (wanted > SHORT_STEP * 2))
         )
+        if on_stairs and not (hill or self._touchdown.trailing):
+            length = min(length, LONGEST_STAIR_STEP * self._skeleton.size)
         length *= 1 - BEND_SHORTENING * ease(abs(turn) / OPENING_TURN)
         return length * (1 - ease(abs(turn_left) / MOST_ASKEW))
 

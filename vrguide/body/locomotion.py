@@ -4,16 +4,18 @@ from dataclasses import replace
 
 from vrguide.bml.actions import PLAIN, Locomotion
 from vrguide.bml.timing import Cue, Failure, Phase, Refusal, Timing
+from vrguide.body.courtesy import Courtesy
 from vrguide.body.gaits import ALIASES, SPEEDS
 from vrguide.body.leap import Leap
 from vrguide.body.legs import LEAST_TURN, Legs, Move
 from vrguide.body.refusals import unknown_target, unknown_word
 from vrguide.body.skeleton import Skeleton
 from vrguide.body.surroundings import Surroundings
+from vrguide.body.traffic import Intent, Lookout, Passer
 from vrguide.body.walk import Walk
 from vrguide.space import Point, wrap_angle
 
-RETRY = 0.25  # seconds between looks at a blocked way
+RETRY = 0.25  # seconds between looks at the people round him, while he stands
 SOON = 0.1  # a walk that is not over ends no sooner than this
 
 
@@ -25,6 +27,7 @@ class Walker:
         self.legs = Legs(skeleton, position, yaw, surroundings)
         self.walk: Walk | None = None
         self.facing = yaw  # what he is turning to, when he does not walk
+        self._lookout, self._courtesy = Lookout(name), Courtesy(skeleton.size)
         self._cue: Cue | None = None
         self._began = self._next_look = 0.0
         self._ends: dict[Cue, float] = {}  # of the playing cues: predicted, or past
@@ -39,7 +42,8 @@ class Walker:
     def place(self, time: float, position: Point, yaw: float) -> None:
         yaw = self.legs.heading + wrap_angle(yaw - self.legs.heading)
         self.legs = Legs(self._skeleton, position, yaw, self._surroundings)
-        self.facing = yaw
+        self.facing, self._courtesy.place = yaw, None
+        self._post(time, position, None)
         if self.walk:
             self.walk = None
             self._predict(time, None)
@@ -67,6 +71,7 @@ class Walker:
         self._ends[cue] = time
         if walk := self._walk(action):
             self.walk, self._cue, self._began, self._next_look = walk, cue, time, time
+            self._courtesy.place = None
             if action.seconds is not None:
                 stride = self.legs.stride
                 walk.fit(action.seconds - (stride.end.time - time if stride else delay))
@@ -83,8 +88,8 @@ class Walker:
         end = self._ends.get(cue, cue.times["end"])
         return max(end, time + SOON) if cue is self._cue and self.walk else end
 
-    def step(self, time: float, delay: float) -> None:
-        """The feet cannot step for `delay` seconds yet."""
+    def step(self, time: float, delay: float, *, free: bool) -> None:
+        """The feet cannot step for `delay` seconds yet. If he is `free`, he may leave his place unasked."""
         legs, walk = self.legs, self.walk
         if delay and not legs.stride:
             if walk and self._cue in self._ends:
@@ -92,26 +97,55 @@ class Walker:
                 self._predict(time + delay, walk)
             else:
                 self.walk = None
+                self._post(time, legs.waypoint, None)
             return
         if not legs.ready(time):
             return
         if walk is None:
-            if legs.stride or self.facing != legs.heading:
-                legs.take(time, Move(self.facing))
-                if not legs.stride:
-                    self.facing = legs.heading
+            self._stand(time, free)
         elif legs.stride or time >= self._next_look:
-            legs.take(time, walk.steer(time - self._began))
+            self._take(time, walk.steer(time, time - self._began, self._look(time)), walk)
             if legs.advance or isinstance(legs.stride, Leap):
                 walk.count_step()
             self.facing, self._next_look = legs.heading, time + RETRY
             if walk.stopping and not (legs.stride and self._cue in self._ends):
                 self.walk = None
+                self._post(time, legs.waypoint, None)
             self._predict(time, self.walk)
+
+    def _stand(self, time: float, free: bool) -> None:
+        legs, move = self.legs, None
+        if free and (legs.stride or time >= self._next_look):
+            self._next_look = time + RETRY
+            move = self._courtesy.move(self._surroundings.ground, time, legs, self._look(time))
+        if move or legs.stride or self.facing != legs.heading:
+            self._take(time, move or Move(self.facing), None)
+            if not legs.stride:
+                self.facing = legs.heading
+
+    def _look(self, time: float) -> list[Passer]:
+        around = self._surroundings
+        return self._lookout.look(time, self.legs.waypoint, around.people(), around.intents)
+
+    def _take(self, time: float, move: Move, walk: Walk | None) -> None:
+        before = self.legs.waypoint
+        self.legs.take(time, move)
+        self._post(time, before, walk)
+
+    def _post(self, time: float, before: Point, walk: Walk | None) -> None:
+        """Tells the others of the step from `before`."""
+        stride, bound, intents = self.legs.stride, self.legs.waypoint, self._surroundings.intents
+        wish, held_up = (walk.wish, walk.held_up) if walk and not walk.stopping else (None, False)
+        if not stride and wish is None:
+            intents.pop(self._name, None)
+            return
+        seconds = stride.end.time - stride.start.time if stride else RETRY
+        velocity = (bound[0] - before[0]) / seconds, (bound[2] - before[2]) / seconds
+        intents[self._name] = Intent(bound, time + 1.5 * seconds, velocity, wish, held_up)
 
     def _walk(self, action: Locomotion) -> Walk | None:
         goal = self._surroundings.place(action.target)
-        return goal and Walk(self._name, action, goal, self.legs, self._skeleton.size, self._surroundings)
+        return goal and Walk(action, goal, self.legs, self._skeleton.size, self._surroundings)
 
     def _predict(self, time: float, walk: Walk | None) -> None:
         if self._cue in self._ends:

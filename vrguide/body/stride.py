@@ -20,6 +20,7 @@ MOST_LIFT = 0.25
 CLEARANCE = 0.014
 HEEL_KICK = 0.07  # a runner's foot rises so much more
 LOW_RISER = 0.15
+CLIMBING_ROOM = 0.015  # of the leg, added to `KNEE_ROOM`: a knee that straightens just before it lifts snaps
 ANKLE_GAP = 0.14  # kept between the ankles as one passes the other
 SWING_SAMPLES = 12
 
@@ -122,10 +123,11 @@ class Stride:
 
     def _swinging(self, share: float) -> Foot:
         leaving, landing = self._leaving, self._landing
-        onward = share - self._climbing * share * (1 - share) ** 2  # up first, so as to clear the step
+        onward = share - self._climbing * share * (1 - share) ** 2 * (1 + share)  # up first, to clear it
+        upward = share + 2 * self._climbing * (share * (1 - share)) ** 2
         x, y, z = (
             hermite(leaving.ankle[axis], self._slopes[axis], landing.ankle[axis], 0.0, progress)
-            for axis, progress in enumerate((onward, share, onward))
+            for axis, progress in enumerate((onward, upward, onward))
         )
         y += sum(lift * hump for lift, hump in zip(self._lifts, _humps(share), strict=True))
         pitch = hermite(leaving.pitch, self._roll_slope / 2, landing.pitch, 0.0, min(share / FOOT_READY, 1.0))
@@ -154,10 +156,11 @@ class Stride:
 
     def _crouch(self, skeleton: Skeleton) -> None:
         """Keeps the pelvis down in good time where a leg would not reach, as behind him on a stair."""
-        for late, share in ((0, LIFT_OFF), (0, 0.3), (0, 0.1), (1, 0.8), (1, 0.9)):
+        room = (KNEE_ROOM + CLIMBING_ROOM * self._climbing) * skeleton.leg
+        for late, share in ((0, LIFT_OFF), (0, 0.25), (0, 0.3), (0, 0.1), (1, 0.8), (1, 0.9)):
             time = mix(self.start.time, self.end.time, share)
             lack = overreach(skeleton, self.carriage(time), self.side, self.feet(time)[self.side < 0])
-            self._crouches[late] += max(lack + KNEE_ROOM * skeleton.leg, 0.0) / _humps(share)[2 * late]
+            self._crouches[late] += max(lack + room, 0.0) / _humps(share)[2 * late]
 
     def _sole(self, foot: Foot) -> list[Point]:
         """The heel and the tip of the toes."""
@@ -172,4 +175,4 @@ class Stride:
 def _humps(share: float) -> tuple[float, float, float]:
     """Three curves from 0 to 0, which reach 1 at a quarter, a half and three quarters of the way."""
     both = 256 / 27 * share * (1 - share)
-    return math.pow(both * (1 - share) ** 2, 1.5), bump(share), math.pow(both * share**2, 1.5)
+    return (both * (1 - share) ** 2) ** 2, bump(share), (both * share**2) ** 2

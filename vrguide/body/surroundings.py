@@ -3,6 +3,7 @@
 from collections.abc import Collection, Mapping
 from typing import Protocol
 
+from vrguide.body.traffic import Intent
 from vrguide.nav.ground import Ground
 from vrguide.space import Point
 
@@ -10,6 +11,10 @@ from vrguide.space import Point
 class Surroundings(Protocol):
     @property
     def ground(self) -> Ground: ...
+
+    @property
+    def intents(self) -> dict[str, Intent]:
+        """Of the characters who are stepping or walking, by name. Each keeps his own entry."""
 
     def sight(self, target: str) -> Point | None:
         """The point to look or point at, such as a person's eyes. None if the target is unknown."""

@@ -3,13 +3,15 @@
 import math
 
 from vrguide.bml.actions import Locomotion
-from vrguide.body.avoidance import FORESIGHT, NARROW_GAP, POLITE_GAP, SQUEEZE_GAP, clear_course, gap_to
+from vrguide.body.avoidance import FORESIGHT, NARROW_GAP, POLITE_GAP, gap_to
 from vrguide.body.curves import clamp
 from vrguide.body.gaits import FASTEST, SLOWEST, gait_for
 from vrguide.body.legs import LEAST_TURN, TURN_STEP_SECONDS, Legs, Move, turn_seconds
+from vrguide.body.passing import Passing
 from vrguide.body.path import Path
 from vrguide.body.placing import FULL_STEP
 from vrguide.body.surroundings import Surroundings
+from vrguide.body.traffic import Passer
 from vrguide.space import Point, flat_distance, wrap_angle, yaw_towards
 
 STAIR_RUN = 2.0  # metres of level walking that take as long as the extra time for a metre's climb
@@ -17,11 +19,11 @@ STAIR_RUN = 2.0  # metres of level walking that take as long as the extra time f
 TALKING_DISTANCE = 1.4
 ARRIVED, NEAR_ENOUGH = 0.05, 0.5  # the second serves for a goal that cannot be stood on
 SHUFFLE = 0.4  # a goal so near is stepped to without turning
-SAME_FLOOR = 1.3  # of height
+WISH_AHEAD = 1.2
 CLOSE = 0.7
 TARGET_MOVED = 0.3
-# Seconds without getting nearer, after which he looks for a new route, squeezes past, and gives up.
-REROUTE_AFTER, SQUEEZE_AFTER, PATIENCE = 1.5, 2.5, 8.0
+# Seconds without getting nearer, after which he looks for a new route, and gives up.
+REROUTE_AFTER, PATIENCE = 1.5, 8.0
 LONGEST_CHASE = 60.0  # seconds beyond twice the first estimate
 BRAKED = 0.6  # a step that is this share of the one before stops him in comfort
 SPARE_SECONDS = 0.4  # by which he aims to be early
@@ -29,9 +31,9 @@ SPARE_SECONDS = 0.4  # by which he aims to be early
 
 class Walk:
     def __init__(
-        self, name: str, action: Locomotion, goal: Point, legs: Legs, size: float, surroundings: Surroundings
+        self, action: Locomotion, goal: Point, legs: Legs, size: float, surroundings: Surroundings
     ) -> None:
-        self._name, self._action, self._legs, self._surroundings = name, action, legs, surroundings
+        self._action, self._legs, self._surroundings = action, legs, surroundings
         self._gait = gait_for(action.manner, action.speed, size)
         self._steps_left = action.steps or (1 if self._gait.halting else math.inf)
         self._must_jump = self._gait.kind == "jump"  # on the spot, if he is there already
@@ -46,11 +48,19 @@ class Walk:
         self._seconds = 0.0  # since it began
         self._gained = self._routed = 0.0  # when he last got nearer, and last looked for a route
         self._longest = 2 * self.seconds_left() + LONGEST_CHASE
-        self._seen: dict[str, Point] = {}
+        self._passing = Passing(surroundings.ground, legs, size)
 
     @property
     def _step(self) -> float:
         return self._gait.step
+
+    @property
+    def wish(self) -> float:
+        return self._passing.wish
+
+    @property
+    def held_up(self) -> bool:
+        return self._passing.held_up
 
     @property
     def reachable(self) -> bool:
@@ -101,9 +111,9 @@ class Walk:
         """Stops as soon as he can in comfort."""
         self._facing, self._yaw, self._longest, self._must_jump = None, None, 0.0, False
 
-    def steer(self, seconds: float) -> Move:
+    def steer(self, time: float, seconds: float, passers: list[Passer]) -> Move:
         """The next step, `seconds` after the walk began."""
-        elapsed, self._seconds = seconds - self._seconds, seconds
+        self._seconds = seconds
         here, heading = self._legs.waypoint, self._legs.heading
         gait, self.company = self._gait, None
         step_seconds = gait.seconds if gait.kind == "walk" else TURN_STEP_SECONDS
@@ -112,12 +122,14 @@ class Walk:
         if not self.stopping:
             self._follow_target()
             self._progress = self._path.nearest(here, self._progress, self._progress + 2 * self._step)
-            people = self._people_near(here, elapsed)
-            stop = self._free_stop(people)
+            people = [passer.at for passer in passers]
+            stop = self._free_stop(
+                [p.intent.bound for p in passers if p.intent.wish is None and not p.moving]
+            )
             left = self._distance_left(here, stop)
             self.stopping = self._is_over(left)
             if not self.stopping:
-                move = self._towards(here, stop, left, people)
+                move = self._towards(time, here, stop, left, passers)
                 nearest = min(people, key=lambda person: flat_distance(person, here), default=None)
                 if nearest and (move is None or gap_to(nearest, here, move.course, self._step) < CLOSE):
                     self.company = nearest
@@ -148,20 +160,6 @@ class Walk:
             self._route_to(goal)
             self._routed = self._seconds
 
-    def _people_near(self, here: Point, elapsed: float) -> list[Point]:
-        """Where others are and, if they walk, where they will be after this step."""
-        everyone, near = dict(self._surroundings.people()), []
-        for name, at in everyone.items():
-            if name != self._name and abs(at[1] - here[1]) < SAME_FLOOR + flat_distance(at, here) / 2:
-                near.append(at)
-                before = self._seen.get(name, at)
-                if 0.3 * elapsed < flat_distance(before, at) < 2.5 * elapsed:  # a walk, not a teleport
-                    near.append(
-                        (at[0] + (at[0] - before[0]) / elapsed, at[1], at[2] + (at[2] - before[2]) / elapsed)
-                    )
-        self._seen = everyone
-        return [at for at in near if flat_distance(at, here) < FORESIGHT + POLITE_GAP]
-
     def _free_stop(self, people: list[Point]) -> float:
         """The stop, or the nearest place before it where nobody stands."""
         stop, gap = self._stop, clamp(self._proximity - ARRIVED, NARROW_GAP, POLITE_GAP)
@@ -185,7 +183,9 @@ class Walk:
     def _walking_step(self) -> float:
         return min(self._step, FULL_STEP * self._gait.size) if self._gait.kind == "run" else self._step
 
-    def _towards(self, here: Point, stop: float, left: float, people: list[Point]) -> Move | None:
+    def _towards(
+        self, time: float, here: Point, stop: float, left: float, passers: list[Passer]
+    ) -> Move | None:
         legs, gait = self._legs, self._gait
         step = gait.length(left, yaw_towards(here, self.ahead(self._step)) - legs.heading)
         if self._seconds > self._longest:
@@ -199,18 +199,16 @@ class Walk:
         lead = min(max(step, 0.5) + 3 * astray, stop - self._progress)
         wanted = yaw_towards(here, self.ahead(lead))
 
-        gaps = [POLITE_GAP, NARROW_GAP]
-        if self._seconds - self._gained > SQUEEZE_AFTER or any(
-            flat_distance(here, p) < NARROW_GAP for p in people
-        ):
-            gaps.append(SQUEEZE_GAP)
-        # People beyond the next corner are not in the way yet.
-        straight = max(self._straight_ahead(here, wanted, left), step)
-        course = clear_course(self._surroundings.ground, here, legs.heading, wanted, straight, people, gaps)
-        if course is None:
-            if any(gap_to(person, here, wanted, step) < NARROW_GAP for person in people):
-                return None
-            course = wanted
+        straight = max(self._straight_ahead(here, wanted, left), step)  # the next corner hides those beyond
+        self._passing.wish = yaw_towards(here, self.ahead(min(WISH_AHEAD, stop - self._progress)))
+        if move := self._passing.let_by(time, passers):
+            self._gained = max(self._gained, self._seconds - REROUTE_AFTER)
+            return move
+        stalled = self._seconds - self._gained
+        chosen = self._passing.choose(time, (wanted, step), gait.seconds, straight, left, stalled, passers)
+        if chosen is None:
+            return None
+        course, step = chosen
 
         facing = course
         if gait.sidling:

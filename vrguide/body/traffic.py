@@ -1,0 +1,61 @@
+"""What a walker knows of where the others are going.
+
+People read each other's intentions, so each character posts the step that he has begun. The visitor posts
+nothing: her velocity is taken from where she was at the last look.
+"""
+
+import math
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from vrguide.space import Point, flat_distance
+
+SIGHT = 5.5  # metres
+SAME_FLOOR = 1.3  # of height
+SLOWEST_SEEN, FASTEST_SEEN = 0.25, 3.5  # m/s: less is swaying, and more a teleport
+STALE = 1.5  # seconds after which the last look tells no velocity
+
+
+class Intent(NamedTuple):
+    bound: Point  # where he will stand if he stops after this step
+    due: float  # the time at which he passes there if he does not
+    velocity: tuple[float, float] = (0.0, 0.0)  # east and south
+    wish: float | None = None  # the course that he would take if nobody were in his way
+    held_up: bool = False
+
+
+class Passer(NamedTuple):
+    name: str
+    at: Point
+    intent: Intent
+
+    @property
+    def moving(self) -> bool:
+        return any(self.intent.velocity)
+
+    def expected(self, time: float) -> Point:
+        (x, y, z), due, (east, south) = self.intent[:3]
+        return x + east * (time - due), y, z + south * (time - due)
+
+
+class Lookout:
+    def __init__(self, name: str) -> None:
+        self._name, self._time = name, -math.inf
+        self._seen: dict[str, Point] = {}
+
+    def look(
+        self, time: float, here: Point, people: Mapping[str, Point], intents: Mapping[str, Intent]
+    ) -> list[Passer]:
+        elapsed, seen, passers = time - self._time, self._seen, []
+        for name, at in people.items():
+            apart = flat_distance(at, here)
+            if apart > SIGHT or name == self._name or abs(at[1] - here[1]) > SAME_FLOOR + apart / 2:
+                continue
+            intent, before = intents.get(name), seen.get(name, at)
+            if intent is None:
+                walks = elapsed < STALE and SLOWEST_SEEN * elapsed < flat_distance(before, at)
+                if walks and flat_distance(before, at) < FASTEST_SEEN * elapsed:
+                    intent = Intent(at, time, ((at[0] - before[0]) / elapsed, (at[2] - before[2]) / elapsed))
+            passers.append(Passer(name, at, intent or Intent(at, time)))
+        self._time, self._seen = time, {passer.name: passer.at for passer in passers}
+        return passers
