@@ -8,6 +8,6 @@ void main() {
 #if COLOUR_MAP
     alpha *= texture(colour_map, uv_of(0, COLOUR_MAP)).a;
 #endif
-    cut_out(alpha);
+    cut_out(alpha, 1e-4);
 #endif
 }

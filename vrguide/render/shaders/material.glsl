@@ -20,9 +20,10 @@ vec2 uv_of(int map, int set) {
 }
 
 // Discards what a mask cuts away. With multisampling the edge is made one pixel wide, for alpha to coverage.
-float cut_out(float alpha) {
+// It spans no less than `softness` of alpha, so that hair finer than a pixel stays faint.
+float cut_out(float alpha, float softness) {
 #if MULTISAMPLED
-    alpha = clamp((alpha - cutoff) / max(fwidth(alpha), 1e-4) + 0.5, 0.0, 1.0);
+    alpha = clamp((alpha - cutoff) / max(fwidth(alpha), softness) + 0.5, 0.0, 1.0);
     if (alpha < 0.1) discard;
     return alpha;
 #else

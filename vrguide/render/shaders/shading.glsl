@@ -24,11 +24,24 @@ vec3 highlight(Surface s, vec3 to_light) {
     return fresnel * (peak * peak * facing * 0.5 / mix(2.0 * facing * seen, facing + seen, width));
 }
 
+#if ACTOR && FOLIAGE
+vec3 strand;  // along the hair; set by surface.frag
+
+// Kajiya and Kay's band of light across the strands, with a wider one in the hair's own colour below it.
+vec3 sheen(Surface s, vec3 to_light) {
+    float along = dot(strand, normalize(to_light + s.to_eye));
+    float white = max(1.0 - 22.0 * (along + 0.06) * (along + 0.06), 0.0), dyed = max(1.0 - 7.0 * along * along, 0.0);
+    return (0.07 * white * white * sqrt(s.diffuse.g) + 0.3 * dyed * dyed * s.diffuse) * max(dot(s.normal, to_light), 0.0);
+}
+#endif
+
 vec3 lit_by(Surface s, vec3 to_light) {
     float facing = dot(s.normal, to_light);
 #if ACTOR
     vec3 wrap = s.scattering * vec3(0.32, 0.16, 0.11);  // red travels furthest under the skin
-    vec3 taken = max((facing + wrap) / (1.0 + wrap), 0.0);
+    // For the same reason red ignores the pores, and blue shows them all.
+    vec3 blurred = mix(vec3(facing), vec3(dot(s.smooth_normal, to_light)), s.scattering * vec3(0.9, 0.4, 0.2));
+    vec3 taken = max((blurred + wrap) / (1.0 + wrap), 0.0);
 #else
     vec3 taken = vec3(max(facing, 0.0));
 #endif
@@ -36,6 +49,8 @@ vec3 lit_by(Surface s, vec3 to_light) {
     vec3 light = s.diffuse * (s.leafy ? vec3(max(facing * 0.65 + 0.2, 0.0) + 0.3 * through * through * through) : taken);
 #if SHINY
     light += highlight(s, to_light);
+#elif ACTOR && FOLIAGE
+    light += sheen(s, to_light);
 #endif
     return light;
 }
@@ -100,6 +115,11 @@ vec3 shade(Surface s, vec3 local, vec3 eye) {
     // a face in shade and puts a glint in the eyes.
     vec3 fill = normalize(s.to_eye + vec3(0, 0.6, 0) + 0.45 * sun);
     ambient = 0.72 * ambient + lit_by(s, fill) * vec3(0.4, 0.39, 0.38);
+#endif
+#if ACTOR && SHINY
+    // An eye, which is flesh and wet, always holds a catchlight. The sun's own is mostly lost under the lid.
+    float catching = dot(s.normal, normalize(s.to_eye + vec3(0, 0.1, 0) + 0.26 * (sun - s.to_eye * dot(sun, s.to_eye))));
+    ambient += s.scattering > 0.0 && s.roughness < 0.2 ? 1.3 * smoothstep(0.992, 0.998, catching) : 0.0;
 #endif
     vec3 light = lit_by(s, sun) * sunlight * sunshine + ambient * s.sky * open + lamplight(s, local) + s.emission;
     return mix(light, haze_colour(-s.to_eye), 1.0 / (1.0 + 0.5 * haze_distance * nearness));

@@ -81,6 +81,10 @@ Surface describe(vec3 albedo) {
     s.roughness = rough_metal.x;
     s.scattering = scattering;
     s.leafy = FOLIAGE == 1;
+#if ACTOR && FOLIAGE
+    vec3 down = (dFdy(local) * dFdx(uvs.x) - dFdx(local) * dFdy(uvs.x)) * sign(dFdx(uvs.x) * dFdy(uvs.y) - dFdy(uvs.x) * dFdx(uvs.y));
+    strand = safe_unit(safe_unit(down) - 0.7 * s.normal * dot(s.normal, safe_unit(down)));
+#endif
     s.sky = max(normal_and_sky.w, 0.0);
 #if OCCLUSION_MAP
     s.sky *= mix(1.0, texture(occlusion_map, uv_of(3, OCCLUSION_MAP)).r, occlusion_strength);
@@ -105,7 +109,7 @@ void main() {
     result = vec4(develop(shade(describe(colour.rgb), local, eye)), 1);
 #endif
 #if MASK
-    float covered = cut_out(colour.a);  // last, as derivatives are undefined after a discard
+    float covered = cut_out(colour.a, ACTOR * FOLIAGE == 1 ? 0.4 : 1e-4);  // last, as derivatives are undefined after a discard
     result.a = DEFERRED == 1 ? result.a : covered;
 #elif BLEND
     result.a = colour.a;
