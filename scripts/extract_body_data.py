@@ -25,7 +25,7 @@ Arrays = dict[str, NDArray[Any]]
 METRES_PER_UNIT = 0.1
 GROUPS = re.compile(r"body|helper-(tights|tongue|[lr]-eye|[lr]-eyelashes-2|(upper|lower)-teeth)")
 SHAPES = re.compile(
-    r"macrodetails/caucasian-(fe)?male-(young|old)"
+    r"macrodetails/(african|asian|caucasian)-(fe)?male-(young|old)"
     r"|macrodetails/universal-(fe)?male-young-(maxmuscle-averageweight|averagemuscle-m..weight)"
     r"|macrodetails/proportions/(fe)?male-young-averagemuscle-averageweight-idealproportions"
     r"|(cheek|chin|eyebrows|forehead|mouth|nose)/[^/]*"
@@ -33,6 +33,8 @@ SHAPES = re.compile(
     r"|head/head-(age|fat|square|oval|round|scale)[^/]*"
     r"|neck/(measure-neck|neck-scale)[^/]*"
     r"|torso/(measure-shoulder|measure-waist-circ|torso-muscle|torso-vshape)[^/]*"
+    r"|torso/(measure-napetowaist|measure-bust)[^/]*|legs/(upper|lower)legs-height-[^/]*"
+    r"|ears/[lr]-ear-(flap|wing|lobe|scale)-(in|de)cr"
     r"|stomach/stomach-pregnant-incr"
 )
 MASKS = ("lips", "ears", "eyelids", "fingernails")

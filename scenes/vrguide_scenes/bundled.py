@@ -1,11 +1,14 @@
 """The sites and models that come with vrguide. A model is built on first use and then cached."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 
 from vrguide.assets import gltf_writer
 from vrguide.assets.model import Model
 from vrguide.cache import cached, content_key
+from vrguide_scenes.people.cast import CAST
+from vrguide_scenes.people.person import Person
 
 Report = Callable[[str, float], None]  # the step under way, and the share done
 
@@ -14,8 +17,7 @@ _FOLDER = Path(__file__).parent
 _BUILDERS_OF = {
     "sverresborg": ("castle",),
     "sverresborg-today": ("ruin", "castle"),
-    "warrior": ("people",),
-    "smith": ("people",),
+    **dict.fromkeys(CAST, ("people",)),
 }
 
 MODELS = tuple(_BUILDERS_OF)
@@ -30,6 +32,12 @@ def site_folders() -> dict[str, Path]:
 def model_bytes(name: str, report: Report = lambda step, share: None) -> bytes:
     """The .glb file of one of `MODELS`."""
     return cached("models", _recipe_key(name), lambda: gltf_writer.write_glb(_build(name, report)))
+
+
+def described_bytes(person: Person, report: Report = lambda step, share: None) -> bytes:
+    """The .glb file of any person. Those who differ only in name share one entry of the cache."""
+    key = content_key(_recipe_key(DEFAULT_CHARACTER), repr(replace(person, name="")))
+    return cached("models", key, lambda: gltf_writer.write_glb(_build_person(person, report)))
 
 
 def _recipe_key(name: str) -> str:
@@ -51,7 +59,10 @@ def _build(name: str, report: Report) -> Model:
         from vrguide_scenes.castle.build import build_castle
 
         return build_castle(report)
-    from vrguide_scenes.people.build import build_person
-    from vrguide_scenes.people.cast import CAST
+    return _build_person(CAST[name], report)
 
-    return build_person(CAST[name], report)
+
+def _build_person(person: Person, report: Report) -> Model:
+    from vrguide_scenes.people.build import build_person
+
+    return build_person(person, report)

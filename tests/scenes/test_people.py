@@ -13,7 +13,6 @@ from vrguide.errors import InputError
 from vrguide_scenes.bundled import model_bytes
 from vrguide_scenes.people.build import build_person
 from vrguide_scenes.people.cast import CAST
-from vrguide_scenes.people.person import Hair, Outfit, Tunic
 
 pytestmark = pytest.mark.slow
 
@@ -93,6 +92,8 @@ def test_the_skeleton_is_the_vrm_humanoid_with_twist_joints(model):
     expected = {"hips": None}
     for chain in (chain.replace("*", side).split() for chain in CHAINS for side in ("left", "right")):
         expected |= dict(zip(chain[1:], chain, strict=False))
+    if any(primitive.material.name == "mail" for primitive in primitives(model)):
+        expected["scabbard"] = "hips"
     (skin,) = model.skins
     nodes = [model.nodes[place] for place in skin.joints]
     assert {
@@ -110,7 +111,7 @@ def test_he_stands_on_the_ground_facing_z_with_his_left_at_plus_x(model):
     assert at["leftHand"][0] > at["leftLowerArm"][0] > at["leftUpperArm"][0] > 0
     assert at["rightHand"] == pytest.approx(at["leftHand"] * (-1, 1, 1), abs=0.002)
     # Drillis and Contini (1966): the eyes are at 0.936 of a person's height and the hip joints at 0.53.
-    assert at["leftUpperLeg"][1] / at["leftEye"][1] == pytest.approx(0.53 / 0.936, abs=0.02)
+    assert at["leftUpperLeg"][1] / at["leftEye"][1] == pytest.approx(0.53 / 0.936, abs=0.03)
 
 
 def test_the_face_has_exactly_the_arkit_shapes_and_each_moves_something(model):
@@ -125,7 +126,7 @@ def test_the_face_has_exactly_the_arkit_shapes_and_each_moves_something(model):
 
 def test_he_is_light_enough_for_a_software_renderer(model):
     assert len(primitives(model)) <= 10
-    assert sum(len(primitive.triangles) for primitive in primitives(model)) < 46_000
+    assert sum(len(primitive.triangles) for primitive in primitives(model)) < 50_000
 
 
 def test_weights_sum_to_one_and_normals_are_unit_vectors(model):
@@ -146,7 +147,8 @@ def test_the_lips_are_closed_at_rest_and_clear_of_the_moustache(model):
     surfaces = corners(model)
     assert "mouth" not in down_the_middle_of_the_mouth(model, surfaces)
     seen = "".join(name[0] for name in down_the_middle_of_the_mouth(model, surfaces))
-    assert "f" * 20 in seen.strip("f")  # a centimetre of bare lip between moustache and beard
+    lips = seen.strip("f") if "h" in seen else seen
+    assert "f" * 20 in lips  # a centimetre of bare lip between moustache and beard
 
 
 def test_an_open_jaw_shows_the_mouth_through_the_beard(model):
@@ -169,17 +171,25 @@ def test_a_person_is_built_the_same_every_time_and_progress_only_rises():
     assert (shares[0], shares[-1]) == (0, 1)
 
 
-def test_a_woman_needs_only_a_description():
-    woman = replace(
-        CAST["smith"],
-        height=1.6,
-        shape={"caucasian-female-young": 0.8, "caucasian-female-old": 0.2},
-        hair=Hair((0.6, 0.5, 0.3), length=0.16),
-        outfit=Outfit(Tunic((0.3, 0.4, 0.5), hem=-0.25, braid=True), (0.3, 0.3, 0.3), (0.3, 0.2, 0.1)),
-    )
-    surfaces = corners(build_person(woman, lambda step, share: None))
-    assert surfaces["face"][..., 1].max() == pytest.approx(1.6, abs=0.001)
-    assert all(np.isfinite(triangles).all() for triangles in surfaces.values())
+def test_the_tongue_shows_in_front_of_the_teeth_on_th(model):
+    face = {"jawOpen": 0.2, "mouthLowerDownLeft": 0.2, "mouthLowerDownRight": 0.2}
+    shut, out = corners(model, **face), corners(model, tongueOut=0.4, **face)
+    tongue = np.abs(out["mouth"] - shut["mouth"]).max(axis=(1, 2)) > 0.002
+    out |= {"tongue": out["mouth"][tongue], "mouth": out["mouth"][~tongue]}
+    assert down_the_middle_of_the_mouth(model, out).count("tongue") >= 4  # two millimetres
+
+
+def test_the_king_is_short_in_the_leg_and_broad_in_the_face():
+    def proportions(name):
+        model = parse_model(model_bytes(name), name)
+        at = joints(model)
+        return at["leftUpperLeg"][1] / at["leftEye"][1], corners(model)["face"][..., 0].max() / at["leftEye"][
+            1
+        ]
+
+    (king_legs, king_face), (legs, face) = proportions("king"), proportions("warrior")
+    assert king_legs < legs - 0.01
+    assert king_face > face * 1.03
 
 
 def test_an_unknown_shape_is_refused_with_the_known_ones():

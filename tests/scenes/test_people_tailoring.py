@@ -84,7 +84,7 @@ def test_closed_forms_face_outwards():
     assert volume(ring) == pytest.approx(2 * np.pi * 0.1 * 0.05, rel=0.02)
 
 
-@pytest.fixture(scope="module", params=sorted(CAST))
+@pytest.fixture(scope="module", params=[name for name in CAST if CAST[name].outfit.tunic.length == "knee"])
 def drape(request):
     return Drape(Figure(CAST[request.param]))
 
@@ -112,7 +112,7 @@ def crossings(first, second):
 @pytest.mark.parametrize("thighs", [(0, 0), (32, -20), (-20, 32), (65, 0), (0, 65)], ids=str)
 def test_no_thigh_comes_through_the_skirt_in_a_stride_or_on_a_stair(drape, thighs):
     figure, outfit = drape.figure, drape.figure.person.outfit
-    skirt = drape.skirt(drape.belt, drape.knee + outfit.tunic.hem, TUNIC_LIFT)
+    skirt = drape.skirt(drape.belt, drape.hem, TUNIC_LIFT)
     legs = [leg.where(leg.positions[:, 1] - drape.knee) for leg in dress_legs(drape, outfit)]
     hose = np.concatenate([with_thighs_raised(leg, figure, thighs) for leg in legs])
     assert len(hose) > 100

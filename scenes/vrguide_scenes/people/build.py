@@ -9,32 +9,27 @@ from vrguide.assets.model import Material, Mesh, Model, Morph, Node, Primitive, 
 from vrguide.space import Floats, as_point
 from vrguide_scenes.fields import mix, smoothstep
 from vrguide_scenes.people import skin, source
+from vrguide_scenes.people.braids import braids
 from vrguide_scenes.people.drape import Drape
+from vrguide_scenes.people.expressions import face_shapes
 from vrguide_scenes.people.eyes import eye_material, eyes
 from vrguide_scenes.people.figure import Figure
 from vrguide_scenes.people.garments import dress
-from vrguide_scenes.people.gear import gird
+from vrguide_scenes.people.gear import gird, scabbard_ends
 from vrguide_scenes.people.hair import hair, hair_material
-from vrguide_scenes.people.hammer import clenched, hammer
 from vrguide_scenes.people.head import Head
-from vrguide_scenes.people.helmet import helmet
+from vrguide_scenes.people.headwear import headwear
 from vrguide_scenes.people.legwear import dress_legs
 from vrguide_scenes.people.materials import TILES, TILING
 from vrguide_scenes.people.mouth import MOUTH, mouth
 from vrguide_scenes.people.occlusion import Occluder
 from vrguide_scenes.people.patch import Patch, join, linear
 from vrguide_scenes.people.person import Person
-from vrguide_scenes.people.skeleton import INDEX, JOINTS
+from vrguide_scenes.people.skeleton import INDEX, JOINTS, SCABBARD
 from vrguide_scenes.surfaces import vertex_normals
 
 CREDIT = "Body and rig: MakeHuman and MPFB2 (CC0). Face shapes: Mika Suominen (CC0)."
 LEAST_MOVEMENT = 8e-5  # metres; a face shape leaves out the vertices that it moves less
-# Gains in x, y and z. As drawn, "oo" is lost in a beard and "th" stays behind the lower teeth.
-EMPHASIS = {
-    "mouthPucker": np.array([1.55, 1, 1.15]),
-    "mouthFunnel": np.array([1.3, 1, 1]),
-    "tongueOut": np.array([1, -0.5, 1.5]),
-}
 DUST = (0.42, 0.37, 0.3)
 
 
@@ -46,21 +41,23 @@ def build_person(person: Person, report: Callable[[str, float], None]) -> Model:
     report("Cutting the clothes", 0.1)
     outfit = person.outfit
     clothes = dress(drape, outfit) + dress_legs(drape, outfit) + gird(drape, outfit)
-    clothes += helmet(head) if outfit.helmet else []
+    clothes += headwear(head)
+    plaits = braids(head, drape) if person.hair.style == "braids" else []
+    clothes += [patch for patch in plaits if patch.material != "hair"]
     report("Painting the skin", 0.3)
     face_canvas, limb_canvas, eyeballs = skin.face_canvas(head), skin.limb_canvas(head, drape), eyes(head)
     occluder = Occluder([*clothes, *eyeballs, face_canvas.patch, limb_canvas.patch])
     face, face_material = skin.paint_face(face_canvas, head, occluder)
     limbs, limb_material = skin.paint_limbs(limb_canvas, figure, occluder)
-    limbs = clenched(limbs, figure) if outfit.hammer else limbs
+    limbs = skin.tucked_in(limbs, drape)
     report("Growing the hair", 0.75)
     patches = [face, limbs, *eyeballs, *mouth(head), *hair(head)]
+    patches += [patch for patch in plaits if patch.material == "hair"]
     patches += [_worn(patch, figure, occluder) for patch in clothes]
-    patches += hammer(figure) if outfit.hammer else []
     report("Rigging", 0.85)
     materials = [face_material, limb_material, eye_material(figure), MOUTH, hair_material(person.hair)]
     materials += [make() for name, make in TILING.items() if any(patch.material == name for patch in clothes)]
-    model = _assembled(figure, patches, materials)
+    model = _assembled(drape, face_shapes(head), patches, materials)
     report("Rigging", 1.0)
     return model
 
@@ -74,10 +71,8 @@ def _worn(patch: Patch, figure: Figure, occluder: Occluder) -> Patch:
     return replace(patch, colours=mix(patch.colours, linear(DUST), dust)).shaded(light)
 
 
-def _assembled(figure: Figure, patches: list[Patch], materials: list[Material]) -> Model:
+def _assembled(drape: Drape, shapes: list[Floats], patches: list[Patch], materials: list[Material]) -> Model:
     """One primitive for each material, in a mesh with face shapes and a mesh without."""
-    names = source.names("face")
-    shapes = [source.target("face", name) * figure.scale * EMPHASIS.get(name, 1) for name in names]
     face, body = [], []
     for material in materials:
         patch = join([patch for patch in patches if patch.material == material.name])
@@ -86,15 +81,26 @@ def _assembled(figure: Figure, patches: list[Patch], materials: list[Material]) 
             face.append(_primitive(patch, material, morphs))
         else:
             body.append(_primitive(patch, material, ()))
-    meshes = Mesh("face", tuple(face), names), Mesh("body", tuple(body))
+    meshes = Mesh("face", tuple(face), source.names("face")), Mesh("body", tuple(body))
 
-    nodes, joint_from_mesh = [], np.tile(np.eye(4), (len(JOINTS), 1, 1))
-    for place, (name, parent, _) in enumerate(JOINTS):
-        offset = figure.joints[name] - (figure.joints[parent] if parent else 0)
-        nodes.append(Node(name, INDEX[parent] if parent else None, as_point(offset)))
-        joint_from_mesh[place, :3, 3] = -figure.joints[name]
+    nodes, rig = _rig(drape)
     nodes += [Node(mesh.name, mesh=place, skin=0) for place, mesh in enumerate(meshes)]
-    return Model(tuple(nodes), meshes, (Skin(tuple(INDEX.values()), joint_from_mesh),), copyright=CREDIT)
+    return Model(tuple(nodes), meshes, (rig,), copyright=CREDIT)
+
+
+def _rig(drape: Drape) -> tuple[list[Node], Skin]:
+    at, parents = dict(drape.figure.joints), {joint.name: joint.parent for joint in JOINTS}
+    ends = []
+    if drape.figure.person.outfit.sword:
+        (at[SCABBARD], tip), parents[SCABBARD] = scabbard_ends(drape), "hips"
+        ends.append(Node(SCABBARD + "Tip", INDEX[SCABBARD], as_point(tip - at[SCABBARD])))
+    nodes = [
+        Node(name, INDEX[parent] if parent else None, as_point(at[name] - (at[parent] if parent else 0)))
+        for name, parent in parents.items()
+    ]
+    joint_from_mesh = np.tile(np.eye(4), (len(nodes), 1, 1))
+    joint_from_mesh[:, :3, 3] = [-at[name] for name in parents]
+    return nodes + ends, Skin(tuple(range(len(nodes))), joint_from_mesh)
 
 
 def _primitive(patch: Patch, material: Material, morphs: tuple[Morph, ...]) -> Primitive:

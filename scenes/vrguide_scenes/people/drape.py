@@ -19,29 +19,40 @@ TUNIC_LIFT, MAIL_LIFT, APRON_LIFT, CAPE_LIFT = 0.003, 0.01, 0.011, 0.014
 NECKLINE_TILT = 0.5  # metres down for each metre forward
 TRUNK_REACH = 0.3  # from the midline; only arms lie further out
 FOLD_SHADE = 45  # the light lost for each metre down into a fold
+SHOULDER_PRESS = {"male": 0.009, "female": 0.002}  # by which cloth lies closer on the shoulder's cap
+WAIST_RISE = {"male": 0.0, "female": 0.04}  # of the belt, above the lowest joint of the spine
+SLACK = {"male": 1.0, "female": 0.55}  # how far a bodice bridges the hollows; a kirtle is cut closer
 SKIRT_FLARE = 0.04
 SKIRT_COLUMNS = 64
+ANKLE_HEM = 0.115  # clear of the instep when the foot bends
 SKIRT_SPLIT = 0.085  # either side of the midline, where the cloth stretches between the thighs
 
 
 class Drape:
     def __init__(self, figure: Figure) -> None:
         self.figure = figure
-        self.belt = float(figure.joints["spine"][1])
+        self.belt = float(figure.joints["spine"][1]) + WAIST_RISE[figure.person.sex]
         self.knee = float(figure.joints["leftLowerLeg"][1])
+        length = figure.person.outfit.tunic.length
+        self.hem = {"knee": self.knee + 0.05, "calf": self.knee * 0.5, "ankle": ANKLE_HEM}[length]
         self.tights = figure.group("helper-tights")
         trunk = self.tights.where(0.5 - share_of(self.tights.weights, "Arm", "Hand", "Thumb"))
         self.hips = self._hanging_from_the_waist(trunk)
-        coarse = self._bodice(trunk)
+        coarse = self._eased_at_the_armholes(self._bodice(trunk))
         self.coarse_bodice, self.bodice = self._belted(coarse), self._belted(_relaxed(coarse.subdivided(), 2))
 
     def _hanging_from_the_waist(self, trunk: Patch) -> Tube:
-        heights = np.linspace(0.15, self.belt, 40)
+        heights = np.linspace(0.1, self.belt, 40)
         waist = section(trunk, self.belt)
         centre = np.array([0, (waist[:, 2].min() + waist[:, 2].max()) / 2])
-        slices = [np.vstack([section(trunk, height), waist]) for height in heights]
+        slices = [np.vstack([section(trunk, max(height, 0.15)), waist]) for height in heights]
         tube = Tube.round(slices, heights, centre)
         radii = np.maximum.accumulate(tube.radii[::-1])[::-1] + SKIRT_FLARE * (self.belt - heights[:, None])
+        # It swings out below the knee, but keeps close to the thighs, so as to lie on a seated lap.
+        front = np.maximum(np.cos(around(radii.shape[1], 0)[:-1]), 0)
+        lap = smoothstep(self.belt - 0.05, self.knee, heights) * smoothstep(-0.1, self.knee, heights)
+        closer = 0.04 if self.hem < self.knee else 0.025
+        radii += np.maximum(self.knee - heights[:, None], 0) * 0.13 - closer * np.outer(lap, front)
         return replace(tube, radii=radii).softened(0.7, 1.5)
 
     def _bodice(self, trunk: Patch) -> Patch:
@@ -53,9 +64,21 @@ class Drape:
         offsets = patch.positions - centre
         slack = hull_reach(core - centre, unit(offsets)) - np.linalg.norm(offsets, axis=1)
         hanging = smoothstep(0.3, 0.02, share_of(patch.weights, "Arm", "Hand", "Thumb"))
+        hanging *= SLACK[self.figure.person.sex]
         return _relaxed(
             patch.moved_to(patch.positions + unit(offsets) * (np.maximum(slack, 0) * hanging)[:, None]), 1
         )
+
+    def _eased_at_the_armholes(self, patch: Patch) -> Patch:
+        """A raised arm draws cloth from all down the side. Skin's weights would stretch only the armpit."""
+        mean, spread = neighbour_mean(patch.triangles, len(patch.positions)), patch.weights
+        for _ in range(4):
+            spread = mean @ spread
+        offsets = mirrored(patch.positions) - self.figure.joints["leftUpperArm"]
+        under = smoothstep(0.22, 0.12, np.linalg.norm(offsets, axis=1)) * smoothstep(
+            0.01, -0.05, offsets[:, 1]
+        )
+        return replace(patch, weights=mix(patch.weights, spread, under))
 
     def _belted(self, patch: Patch) -> Patch:
         """Drawn in to the skirt's waist, and given its weights."""
@@ -95,13 +118,17 @@ class Drape:
         if self.figure.person.outfit.apron:
             blouse *= smoothstep(0.09, 0, points[:, 2] - self.hips.centres[0, 1])
         gathers = np.tanh(noise(points * (1, 0.1, 1), 0.024))
-        rucks = np.sin(sleeve * 24 + 2.6 * noise(points, 0.06)) * np.tanh(0.9 + 0.6 * noise(points + 1, 0.05))
+        rucks = np.sin(sleeve * 27 + 3.4 * noise(points, 0.06)) * np.tanh(0.9 + 0.6 * noise(points + 1, 0.05))
+        rucks *= 0.35 + 0.85 * smoothstep(0.55, 1, sleeve)  # they gather at the elbow and the wrist
         if self.figure.person.outfit.hauberk:
             rucks *= smoothstep(0.75, 0.95, sleeve)  # mail is too heavy to ruck
         loose = smoothstep(0, 0.7, sleeve) * smoothstep(2.15, 1.6, sleeve)
-        ease = np.where(sleeve > 0, 0.011 * loose, 0.007 * blouse)
-        folds = np.where(sleeve > 0, 0.005 * loose * rucks, 0.008 * blouse * gathers)
-        ease -= 0.002 * smoothstep(0.04, 0, self.below_neckline(points))  # a collar lies close
+        ease = np.where(sleeve > 0, 0.009 * loose, 0.007 * blouse) * SLACK[self.figure.person.sex]
+        folds = np.where(sleeve > 0, 0.004 * loose * rucks, 0.008 * blouse * gathers)
+        cap = np.linalg.norm(mirrored(points) - self.figure.joints["leftUpperArm"] - (0.03, 0.04, 0), axis=1)
+        pressed = smoothstep(0.14, 0.03, cap) * smoothstep(0.03, 0.08, self.below_neckline(points))
+        ease -= SHOULDER_PRESS[self.figure.person.sex] * pressed
+        ease -= 0.001 * smoothstep(0.04, 0, self.below_neckline(points))  # a collar lies close
         return bodice.lifted(np.asarray(lift) + ease + folds).shaded(
             1 + FOLD_SHADE * np.minimum(folds, 0.002)
         )
@@ -130,19 +157,31 @@ class Drape:
         pleats = 0.7 + 0.75 * np.sin(turn * 12 + wander) + 0.35 * np.sin(turn * 7 + 1)
         return self.hips.at(height, angle, np.asarray(lift) + 0.02 * np.sqrt(drop) * pleats)
 
-    def skirt_weights(self, points: Floats) -> Floats:
-        """Each half of a skirt rides on its thigh, so that a knee cannot come through it."""
+    def skirt_weights(self, points: Floats, *, long: bool = False) -> Floats:
+        """Each half of a skirt rides on its own leg, so that no knee or heel can come through it."""
         x, y, z = points.reshape(-1, 3).T
         hip = self.figure.joints["leftUpperLeg"]
-        thighs = mix(
-            bound_to(rightUpperLeg=1), bound_to(leftUpperLeg=1), smoothstep(-SKIRT_SPLIT, SKIRT_SPLIT, x)
-        )
+        # In front the cloth breaks over the kneecap; behind it bends in a long curve.
+        bend = 0.07 + 0.1 * smoothstep(0.05, -0.1, z - hip[2])
+        shin = smoothstep(self.knee + bend, self.knee - bend, y) * (long or self.hem < self.knee)
+        instep = (
+            0.5 * smoothstep(0.3, 0.1, y) * smoothstep(0.03, 0.12, z - hip[2])
+        )  # a rising foot lifts the hem
+
+        def leg(side: str) -> Floats:
+            upper, lower, foot = (bound_to(**{side + bone: 1}) for bone in ("UpperLeg", "LowerLeg", "Foot"))
+            return mix(mix(upper, lower, shin), foot, instep)
+
+        legs = mix(leg("right"), leg("left"), smoothstep(-SKIRT_SPLIT, SKIRT_SPLIT, x))
         # The lap creases at the hip joint; the seat stays with the pelvis further down.
         full_at = hip[1] - 0.17 - 0.1 * smoothstep(0.05, -0.08, z - hip[2])
-        return mix(BELT_WEIGHTS, thighs, smoothstep(self.belt - 0.03, full_at, y))
+        return mix(BELT_WEIGHTS, legs, smoothstep(self.belt - 0.03, full_at, y))
 
     def skirt(self, top: float, bottom: float, lift: float) -> Patch:
-        heights = np.linspace(top, bottom, 2 + int((top - bottom) / 0.04))[:, None]
+        rows = np.linspace(top, bottom, 2 + int((top - bottom) / 0.04))
+        # Below the knee's bend the cloth is straight, and every other row will do.
+        needed = (rows > self.knee - 0.15) | (np.arange(len(rows))[::-1] % 2 == 0) | (rows == top)
+        heights = rows[needed, None]
         grid = self.skirt_points(heights, around(SKIRT_COLUMNS), lift)
         depth = np.linalg.norm(grid - self.hips.at(heights, around(SKIRT_COLUMNS), lift - 0.02), axis=-1)
         pleats = depth - depth.mean(axis=1, keepdims=True)

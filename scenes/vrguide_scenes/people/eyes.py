@@ -16,9 +16,10 @@ from vrguide_scenes.people.head import Head
 from vrguide_scenes.people.patch import Patch, blend_matrix
 from vrguide_scenes.people.skeleton import bound_to
 
-IRIS, PUPIL = 0.43, 0.16  # radii, as shares of the eyeball's
+IRIS, PUPIL = 0.44, 0.175  # radii, as shares of the eyeball's
 SIZE = 256
-LASHES, LASH_LENGTH, LASH_WIDTH = 60, 0.005, 0.0004
+LASHES, LASH_WIDTH = 110, 0.00028
+LASH_LENGTH = {"male": 0.005, "female": 0.0065}
 
 
 def eyes(head: Head) -> list[Patch]:
@@ -52,25 +53,29 @@ def _lashes(head: Head, group: str, eye: Floats) -> Patch:
         guide, lambda points: smoothstep(0.0018, 0.0008, from_lid.query(points)[0]), LASHES, random
     )
     roots = np.einsum("nc,nck->nk", shares, guide.positions[guide.triangles[chosen]])
-    tips = roots + unit(unit(roots - eye) + random.normal((0, 0.1, 0.4), 0.1, roots.shape)) * LASH_LENGTH
+    outer = smoothstep(-0.012, 0.006, (roots[:, :1] - eye[0]) * np.sign(eye[0]))
+    length = LASH_LENGTH[head.figure.person.sex] * (0.5 + 0.6 * outer) * random.uniform(0.7, 1.1, outer.shape)
+    tips = roots + unit(unit(roots - eye) + random.normal((0, 0.2, 0.4), 0.1, roots.shape)) * length
     half = np.array([LASH_WIDTH / 2, 0, 0])
     points = np.stack([roots + half, tips, roots - half], axis=1).reshape(-1, 3)
     rooted = blend_matrix(guide.triangles[chosen], shares, len(guide.positions))[
         np.repeat(np.arange(LASHES), 3)
     ]
     lashes = guide.resampled(rooted, np.arange(len(points)).reshape(-1, 3))
-    return replace(lashes, positions=points).made_of("mouth", np.array(head.figure.person.hair.colour) * 0.5)
+    return replace(lashes, positions=points).made_of("mouth", np.array(head.figure.person.hair.colour) * 0.35)
 
 
 def eye_material(figure: Figure) -> Material:
     down, across = (np.mgrid[:SIZE, :SIZE] + 0.5) / SIZE * 2 - 1
     radius, angle = np.hypot(across, down), np.arctan2(down, across)
     fibres = figure.noise(np.dstack([np.cos(angle) * 11, np.sin(angle) * 11, radius * 5]), 1, 2)
-    white = mix((0.74, 0.71, 0.69), (0.66, 0.5, 0.46), smoothstep(0.45, 1.0, radius + 0.05 * fibres))
+    white = mix((0.68, 0.65, 0.63), (0.56, 0.42, 0.39), smoothstep(0.45, 1.0, radius + 0.05 * fibres))
     iris = mix((0.33, 0.28, 0.19), figure.person.complexion.iris, smoothstep(0.15, 0.27, radius))
-    iris *= ((1 + 0.15 * fibres + 0.5 * down) * (1 - 0.6 * smoothstep(IRIS - 0.08, IRIS, radius)))[..., None]
+    iris *= ((0.85 + 0.15 * fibres + 0.5 * down) * (1 - 0.6 * smoothstep(IRIS - 0.13, IRIS, radius)))[
+        ..., None
+    ]
     colour = mix(white, iris, smoothstep(IRIS + 0.03, IRIS - 0.01, radius))
     colour = mix(colour, (0.02, 0.02, 0.02), smoothstep(PUPIL + 0.015, PUPIL - 0.015, radius))
     # The upper lid follows the eye up and down, so its shadow can be painted on.
     colour *= (1 - 0.45 * smoothstep(0.05, -0.4, down - 0.3 * across**2))[..., None]
-    return Material("eyes", metallic=0, roughness=0.16, colour_map=Texture(encode(colour)))
+    return Material("eyes", metallic=0, roughness=0.16, scattering=0.4, colour_map=Texture(encode(colour)))

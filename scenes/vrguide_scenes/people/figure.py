@@ -14,6 +14,7 @@ from vrguide_scenes.people.person import Person
 SOLE = 0.008  # the thickness of a shoe's sole
 # MakeHuman's face rests with the lips ajar and the stare a little blank. These shapes settle it.
 AT_EASE = {"mouthClose": 0.012, "eyeSquintLeft": 0.25, "eyeSquintRight": 0.25}
+AT_EASE |= {"mouthPressLeft": 0.15, "mouthPressRight": 0.12}
 EYE_DROP = 0.0007  # brings the iris down to touch the lower lid
 ANKLE_SPREAD = 0.115  # from the midline
 
@@ -62,9 +63,8 @@ class Figure:
 
 def _shaped(person: Person) -> Floats:
     positions: Floats = source.array("positions").astype(float)
-    for pattern, weight in person.shape.items():
-        for name in dict.fromkeys(pattern.replace("*", side) for side in "lr"):
-            positions += weight * source.target("shape", name)
+    for name, weight in person.targets.items():
+        positions += weight * source.target("shape", name)
     for name, weight in AT_EASE.items():
         positions += weight * source.target("face", name)
     return positions

@@ -12,6 +12,7 @@ from vrguide_scenes.people.skeleton import bound_to
 
 BRONZE, STEEL, IRON = (0.72, 0.58, 0.36), (0.72, 0.73, 0.74), (0.56, 0.55, 0.54)
 BELT_WIDTH, BELT_LIFT = 0.03, 0.018
+SCABBARD_LENGTH = 0.775
 UP = np.array([0.0, 1.0, 0.0])
 
 
@@ -68,14 +69,19 @@ def _pouch(drape: Drape, colour: Colour) -> list[Patch]:
     ]
 
 
-def _sword(drape: Drape, colour: Colour) -> list[Patch]:
-    """Sheathed on the left hip with the hilt forward, clear of the hanging hand and the swinging thigh."""
+def scabbard_ends(drape: Drape) -> tuple[Floats, Floats]:
+    """Its mouth and tip: on the left hip, clear of the hanging hand and the swinging thigh."""
     mouth = drape.hips.at(drape.belt - 0.085, 1.5, 0.034)
     clear = drape.hips.at(drape.belt - 0.36, np.pi / 2, 0.04)[0] - mouth[0]
-    down = unit((clear, -0.275, -0.17))
+    return mouth, mouth + unit((clear, -0.275, -0.17)) * SCABBARD_LENGTH
+
+
+def _sword(drape: Drape, colour: Colour) -> list[Patch]:
+    mouth, tip = scabbard_ends(drape)
+    down = unit(tip - mouth)
     flat = unit(np.cross(down, UP))
     edge = np.cross(down, flat)
-    weights = bound_to(hips=1)
+    weights = bound_to(scabbard=1)
 
     def bar(stations: list[tuple[float, float, float]]) -> Patch:
         along, width, depth = np.array(stations).T
@@ -89,7 +95,9 @@ def _sword(drape: Drape, colour: Colour) -> list[Patch]:
     grip = bar(
         [(-0.01 - 0.008 * turn, 0.03 - 0.0006 * turn, 0.022 + 0.002 * (turn % 2)) for turn in range(13)]
     )
-    chape = bar([(0.69, 0.045, 0.019), (0.74, 0.038, 0.017), (0.765, 0.022, 0.012), (0.775, 0.001, 0.001)])
+    chape = bar(
+        [(0.69, 0.045, 0.019), (0.74, 0.038, 0.017), (0.765, 0.022, 0.012), (SCABBARD_LENGTH, 0.001, 0.001)]
+    )
     locket = bar([(0, 0.062, 0.024), (0.028, 0.062, 0.024)])
     straps = []
     for along, angle in ((0.055, 1.25), (0.17, 2.3)):

@@ -16,10 +16,12 @@ from vrguide_scenes.people.patch import Patch, blend_matrix
 from vrguide_scenes.people.person import Hair
 from vrguide_scenes.surfaces import grid_triangles
 
-GREY = (0.47, 0.46, 0.45)
+GREY = (0.52, 0.515, 0.51)
 # The texture is a row of tufts: the number of strands in each, and their thickness in texels.
-TUFTS = {"lock": (70, 1), "fringe": (20, 1), "whiskers": (15, 2), "wisp": (7, 5)}
+TUFTS = {"lock": (80, 1), "fringe": (26, 1), "whiskers": (26, 1), "wisp": (6, 4), "plait": (120, 1)}
 TUFT_SIZE = (128, 256)
+PRESSED_HEIGHT = 0.003  # above the skin, under a crown or a cloth
+FADE = 0.3  # the share of a strand over which its tip thins to nothing
 GOLDEN_RATIO = 1.618  # its multiples spread the grey strands evenly
 
 
@@ -36,6 +38,7 @@ class Growth:
     length: Field
     lift: Field
     hang: float = 0.004  # how much further it may hang free
+    stray: float = 1.0  # how untidily it lies
 
 
 def average_colour(style: Hair) -> Floats:
@@ -57,11 +60,12 @@ def hair_material(style: Hair) -> Material:
             y = top + along * (random.uniform(0.65, 0.99) - top)
             line = np.round(np.column_stack([x * width, y * height]) * 16).astype(np.int32)
             is_grey = (place * GOLDEN_RATIO + 0.5) % 1 < style.grey
-            shade = np.array(GREY if is_grey else style.colour) * random.uniform(0.75, 1.3) * 255
+            shade = mix(average_colour(style), GREY if is_grey else style.colour, 0.75)
+            shade *= random.uniform(0.65, 1.25) * 255
             cv2.polylines(colour, [line], False, shade.tolist(), thickness + 1, cv2.LINE_AA, 4)
-            cv2.polylines(cover, [line[2:9]], False, 255, thickness, cv2.LINE_AA, 4)
-            cv2.polylines(cover, [line], False, 255, max(thickness // 2, 1), cv2.LINE_AA, 4)
-        tufts.append(np.dstack([colour, cover]) / 255)
+            for part, opacity in enumerate(np.interp(along[1:], (0, 0.2, 1 - FADE, 1), (90, 255, 255, 110))):
+                cv2.polylines(cover, [line[part : part + 2]], False, opacity, thickness, cv2.LINE_AA, 4)
+        tufts.append(np.dstack([colour, np.maximum(cover, 255 * (name == "plait"))]) / 255)
     return Material(
         "hair",
         metallic=0,
@@ -85,7 +89,7 @@ def _scalp(head: Head) -> list[Growth]:
     person = head.figure.person
 
     def showing(points: Floats) -> Floats:
-        covered = smoothstep(0, 0.008, points[:, 1] - head.brim(points)) * person.outfit.helmet
+        covered = smoothstep(0, 0.008, head.covered(points))
         return head.scalp(points) ** 2 * (1 - covered)
 
     def length(points: Floats) -> Floats:
@@ -94,19 +98,32 @@ def _scalp(head: Head) -> list[Growth]:
         over_ears = smoothstep(0.04, 0.02, np.abs(points[:, 2] - head.ear_front + 0.008)) * smoothstep(
             0.05, 0.065, np.abs(points[:, 0])
         )
+        if person.hair.style == "braids":
+            return np.full(len(points), 0.06) * (
+                1 - 0.6 * np.maximum(nape, over_ears)
+            )  # the rest is in the plaits
         return person.hair.length * (0.6 + 0.4 * behind) * (1 - 0.5 * nape) * (1 - 0.65 * over_ears)
 
     def edge(points: Floats) -> Floats:
         return showing(points) * head.hairline(points)
 
     def lift(points: Floats) -> Floats:
-        return length(points) * 0.16
+        return np.minimum(length(points) * 0.16, 0.014 if person.hair.style == "combed" else 0.007)
 
-    count = 240 if person.outfit.helmet else 420
+    segments = 3 if person.hair.length < 0.11 or person.hair.style == "braids" else 5
+    count = 260 if person.outfit.headwear in ("helmet", "cloth") else 420 if segments == 3 else 340
     return [
-        Growth("lock", count, 3, 0.021, showing, head.scalp_flow, length, lift),
+        Growth("lock", count, segments, 0.019, showing, head.scalp_flow, length, lift, stray=0.45),
         Growth(
-            "fringe", count // 3, 2, 0.012, edge, head.scalp_flow, lambda points: length(points) * 0.55, lift
+            "fringe",
+            count // 3,
+            2,
+            0.012,
+            edge,
+            head.scalp_flow,
+            lambda points: np.minimum(length(points) * 0.55, 0.04),
+            lambda points: lift(points) / 2,
+            stray=0.6,
         ),
     ]
 
@@ -115,15 +132,17 @@ def _beard(head: Head) -> list[Growth]:
     def length(points: Floats) -> Floats:
         on_chin = smoothstep(head.mouth[1] - 0.012, head.chin + 0.004, points[:, 1])
         full = on_chin * smoothstep(0.08, 0.025, np.abs(points[:, 0]))
-        return 0.018 + (head.figure.person.hair.beard - 0.018) * full
+        longest = head.figure.person.hair.beard
+        on_cheeks = min(longest * 0.6, 0.014)
+        return on_cheeks + (longest - on_cheeks) * full
 
     def trimmed(points: Floats) -> Floats:
         """Short of the upper lip, which has to be seen to be read, and longer past its corners."""
         beside = smoothstep(-0.012, 0.002, np.abs(points[:, 0]) - head.mouth_corner[0])
-        return np.asarray(np.clip(points[:, 1] - head.lip_top + 0.0035, 0.004, 0.014) + 0.011 * beside, float)
+        return np.asarray(np.clip(points[:, 1] - head.lip_top + 0.002, 0.004, 0.011) + 0.003 * beside, float)
 
     def beard(points: Floats) -> Floats:
-        return head.beard(points) ** 3 * (1 - head.moustache(points))
+        return head.beard(points) ** 4 * (1 - head.moustache(points))
 
     def moustache(points: Floats) -> Floats:
         return head.beard(points) * head.moustache(points)
@@ -131,9 +150,9 @@ def _beard(head: Head) -> list[Growth]:
     return [
         Growth(
             "whiskers",
-            780,
+            int(np.interp(head.figure.person.hair.beard, (0.01, 0.03), (560, 900))),
             2,
-            0.011,
+            0.008,
             beard,
             head.beard_flow,
             length,
@@ -141,7 +160,7 @@ def _beard(head: Head) -> list[Growth]:
             hang=0.05,
         ),
         Growth(
-            "wisp", 200, 2, 0.004, moustache, head.beard_flow, trimmed, lambda points: trimmed(points) * 0.38
+            "wisp", 240, 1, 0.0035, moustache, head.beard_flow, trimmed, lambda points: trimmed(points) * 0.38
         ),
     ]
 
@@ -160,7 +179,7 @@ def _cards(head: Head, growth: Growth, random: np.random.Generator) -> Patch:
     layer = random.uniform(0.2, 1, count)
     # Neighbours stray together, which gathers the hair into locks.
     stray = 0.16 * np.column_stack([head.figure.noise(roots + axis, 0.012) for axis in range(3)])
-    stray += random.normal(0, 0.12, (count, 3))
+    stray = (stray + random.normal(0, 0.12, (count, 3))) * growth.stray
     point, edges, normals = roots + normal * 0.0004, [], []
     for row in range(rows):
         direction = growth.flow(point) + stray * 1.3 * np.cos(row * 1.3)
@@ -175,23 +194,31 @@ def _cards(head: Head, growth: Growth, random: np.random.Generator) -> Patch:
         normal = unit(skin.normals[nearest].mean(axis=1) + normal)
         height = np.sum((point - skin.positions[nearest].mean(axis=1)) * normal, axis=1)
         wanted = growth.lift(roots) * layer * ((row + 1) / growth.segments) ** 0.7
-        point = point + normal * (np.clip(height, wanted, wanted + growth.hang) - height)[:, None]
+        free = 1 - head.pressed(point)
+        floor = PRESSED_HEIGHT * (1 - free)
+        point = (
+            point
+            + normal
+            * (np.clip(height, wanted * free + floor, (wanted + growth.hang) * free + floor) - height)[
+                :, None
+            ]
+        )
 
     triangles = grid_triangles(rows, 2) + np.arange(count)[:, None, None] * rows * 2
     cards = skin.resampled(rooted[np.repeat(np.arange(count), rows * 2)], triangles.reshape(-1, 3))
     along = np.tile(np.repeat(np.linspace(0, 1, rows), 2), count)
     across = np.tile([0, 1], count * rows) ^ np.repeat(random.integers(0, 2, count), rows * 2)
-    tone = 0.62 + 0.3 * layer + 0.08 * head.figure.noise(roots * (1, 0.3, 1), 0.012)  # darker underneath
+    tone = 0.45 + 0.4 * layer + 0.1 * head.figure.noise(roots * (1, 0.3, 1), 0.012)  # darker underneath
     colours = (np.repeat(tone, rows * 2) * (0.85 + 0.2 * along))[:, None] * np.ones(3)
     return replace(
         cards,
         positions=np.stack(edges, axis=1).reshape(-1, 3),
         normals=np.stack(normals, axis=1).reshape(-1, 3),
-        uvs=_in_tuft(growth.tuft, across, along),
+        uvs=in_tuft(growth.tuft, across, along),
         colours=colours,
         material="hair",
     )
 
 
-def _in_tuft(name: str, across: Floats, along: Floats) -> Floats:
+def in_tuft(name: str, across: Floats, along: Floats) -> Floats:
     return np.column_stack([(list(TUFTS).index(name) + across) / len(TUFTS), along])

@@ -45,9 +45,9 @@ def helmet(head: Head) -> list[Patch]:
         np.array([0, 0.05, 0.12, 0.25, 0.55, 0.9, 0.98, 1])[:, None],
         np.array([-1, -0.9, 0, 0.9, 1]),
     )
-    half_width = np.array([0.03, 0.016, 0.009, 0.0055, 0.0055, 0.0075, 0.005, 0.001])[:, None]
+    half_width = np.array([0.02, 0.011, 0.0065, 0.004, 0.0036, 0.005, 0.0035, 0.001])[:, None]
     root = shell(0.012, across * half_width / 0.1, np.array([-0.001, 0.002, 0.0032, 0.002, -0.001]))
-    tip = np.array([0, head.nose[1] + 0.016, head.nose[2] + 0.002])
+    tip = np.array([0, head.nose[1] + 0.024, head.nose[2] + 0.001])
     iron.append(loft(root + down[..., None] * (tip - root[0, 2]), weights))
     studs = [
         *shell(0.085, around(14)[:-1], 0.0012),

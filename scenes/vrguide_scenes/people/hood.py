@@ -36,6 +36,7 @@ def _cape(drape: Drape) -> Patch:
     within = within_cape(drape, drape.bodice.positions)
     rays = unit(np.column_stack([x, 0 * x, z + np.sign(z) * np.maximum(-y - 0.05, 0)]))
     waves = smoothstep(0.14, 0, within) * (1 + drape.figure.noise(rays, 0.13))
+    waves *= smoothstep(-0.03, -0.1, y)  # none stands up on the shoulder
     light = 0.85 + 0.15 * np.tanh(waves * 2 - 0.5 + 2 * smoothstep(0.04, 0.14, within))
     cape = drape.folded(drape.bodice, CAPE_LIFT + 0.006 * np.maximum(waves, 0)).shaded(light)
     cape = cape.where(within_cape(drape, cape.positions))

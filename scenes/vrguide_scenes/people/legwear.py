@@ -14,6 +14,7 @@ from vrguide_scenes.people.person import Colour, Outfit
 from vrguide_scenes.people.skeleton import OPPOSITE, bound_to
 
 SHOE_TOP = 0.135
+UNDER_THE_HEM = 0.2  # under a long skirt, legs are left out above this
 WRAP_TURNS = 8
 THONG = 0.0045
 
@@ -38,7 +39,10 @@ def dress_legs(drape: Drape, outfit: Outfit) -> list[Patch]:
             "leather", outfit.leather
         )
     )
-    patches += _shoe(drape.figure, left, outfit.leather)
+    if drape.hem < drape.knee:
+        top = min(drape.hem + UNDER_THE_HEM, garter - 0.03)
+        patches = [patch.where(top - patch.positions[:, 1]) for patch in patches]
+    patches = [patch for patch in patches if len(patch.triangles)] + _shoe(drape.figure, left, outfit.leather)
     return patches + [_on_the_right(patch) for patch in patches]
 
 

@@ -13,7 +13,7 @@ from vrguide_scenes.images import encode, normal_map
 SIZE = 512
 BRAID_WIDTH = 0.032
 # The metres that one repeat of each texture covers.
-TILES = {"wool": 0.16, "braid": BRAID_WIDTH * 4, "mail": 0.26, "leather": 0.3, "metal": 0.25}
+TILES = {"wool": 0.16, "braid": BRAID_WIDTH * 4, "mail": 0.26, "leather": 0.3, "metal": 0.25, "fur": 0.2}
 MAIL_RINGS = 28  # across a tile, which makes them 9 mm wide
 
 
@@ -93,7 +93,10 @@ def mail() -> Material:
 def leather() -> Material:
     creases = np.exp(-((_mottle(10, (7, 26)) / 0.1) ** 2)) * smoothstep(0, 1.5, _mottle(11, 20))
     grain = _mottle(12, 0.9)
-    colour = 0.88 + 0.03 * _mottle(13, 24) + 0.02 * _mottle(14, 4) + 0.015 * grain + 0.06 * creases
+    scuffs = smoothstep(1.4, 3, _mottle(24, (1, 7)) + 0.7 * _mottle(25, 16))
+    stains = smoothstep(0.8, 2.6, _mottle(26, 9) + 0.6 * _mottle(27, 2))
+    colour = 0.85 + 0.03 * _mottle(13, 24) + 0.025 * _mottle(14, 4) + 0.02 * grain
+    colour += 0.1 * scuffs - 0.11 * stains - 0.1 * creases
     return _material(
         "leather", _grey(colour), 1e-4 * (0.4 * grain - 1.5 * creases + 4 * _mottle(15, 18)), 0.7
     )
@@ -107,6 +110,18 @@ def metal() -> Material:
     return _material("metal", colour, 1e-4 * (1.3 * _mottle(21, 9) - 0.5 * pits), 0.45, 1)
 
 
+def fur() -> Material:
+    """Ermine: white pelts, with the black tips of the tails sewn on in staggered rows."""
+    across, down = _tile()
+    hairs, tufts = _mottle(22, (7, 0.7)), _mottle(23, (12, 4))
+    row, y = np.divmod(down * 4, 1)
+    x = (across * 3 + row / 2) % 1 - 0.5
+    tail = np.hypot(x / (0.02 + 0.08 * y), (y - 0.5) / 0.26) + 0.18 * hairs
+    white = mix((0.7, 0.69, 0.66), (0.6, 0.56, 0.49), smoothstep(-0.5, 3, tufts))
+    colour = mix(white, (0.1, 0.09, 0.08), smoothstep(1.15, 0.7, tail)) * (1 + 0.05 * hairs[..., None])
+    return _material("fur", colour, 1e-4 * (1.5 * hairs + 7 * tufts), 0.95)
+
+
 TILING: dict[str, Callable[[], Material]] = {
-    make.__name__: make for make in (wool, braid, mail, leather, metal)
+    make.__name__: make for make in (wool, braid, mail, leather, metal, fur)
 }

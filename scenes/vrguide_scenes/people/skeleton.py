@@ -46,7 +46,8 @@ JOINTS = (
     Joint("head", "neck", "head"),
     *(joint for side, suffix in SIDES.items() for joint in _side(side, suffix)),
 )
-INDEX = {joint.name: place for place, joint in enumerate(JOINTS)}
+SCABBARD = "scabbard"  # last, and only in the skin of those who wear a sword
+INDEX = {name: place for place, name in enumerate([*(joint.name for joint in JOINTS), SCABBARD])}
 # The place of each joint's mirror image.
 OPPOSITE = [
     INDEX[name.replace("left", "right") if "left" in name else name.replace("right", "left")]
@@ -56,7 +57,7 @@ OPPOSITE = [
 
 def bound_to(**shares: float) -> Floats:
     """(J,) skin weights, from shares by joint name."""
-    weights = np.zeros(len(JOINTS))
+    weights = np.zeros(len(INDEX))
     weights[[INDEX[name] for name in shares]] = list(shares.values())
     return weights
 
