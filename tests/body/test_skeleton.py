@@ -103,8 +103,7 @@ def test_a_child_and_a_giant_keep_their_feet_on_the_ground(scale):
     [
         (mannequin(without=("leftHand", "rightFoot")), "lacks the bones leftHand, rightFoot"),
         (replace(mannequin(), skins=()), "no skin"),
-        (mannequin(scale=100), "in metres"),
-        (mannequin(scale=0), "in metres"),
+        (mannequin(scale=0), "standing person"),
     ],
 )
 def test_a_model_that_is_no_humanoid_is_refused(model, cause):

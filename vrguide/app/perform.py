@@ -4,6 +4,7 @@ import re
 from dataclasses import replace
 from pathlib import Path
 
+from vrguide.app.characters import with_clips_beside
 from vrguide.app.console import announce
 from vrguide.app.loading import Programme, with_people
 from vrguide.app.setting import own_folders
@@ -53,7 +54,10 @@ def perform(
     if actor is not None:
         _check_actor(actor, programme.site, readings)
         blocks = [(time, reading.for_actor(actor)) for time, reading in blocks]
-    programme = replace(programme, site=with_people(programme.site, readings))
+    site = with_people(programme.site, readings)
+    for argument, reading in zip(files, readings, strict=True):
+        site = with_clips_beside(site, Path(argument), reading)
+    programme = replace(programme, site=site)
     prompter = _Prompter()
     simulation = Simulation(programme, "watches" if take else "stands", blocks=blocks, trace=trace)
     simulation.play(lambda visit, time: visit.idle if seconds is None else time > seconds, prompter, take)

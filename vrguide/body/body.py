@@ -5,11 +5,12 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
 
-from vrguide.bml.actions import Animation, BodyAction, Gesture, Handling, Locomotion, Pointing, Posture
+from vrguide.bml.actions import Animation, BodyAction, Gaze, Gesture, Handling, Locomotion, Pointing, Posture
 from vrguide.bml.timing import Cue, Refusal, Timing
 from vrguide.body import arkit, arm_pose, bones, grips, solver
 from vrguide.body.animation.player import Player
@@ -127,6 +128,8 @@ class Body:
             case Gesture() | Animation():
                 playing = [cue for cue in self._cues if cue.times.get("relax", 0.0) > self._time]
                 return self._planner.gesture(action, playing, list(filter(bearing.holds_arm, (1.0, -1.0))))
+            case Gaze(priority_joint=None | "EYES") if not self._skeleton.turns_eyes:
+                return self._demeanour.plan(replace(action, priority_joint="HEAD"), self.eyes, self.yaw)
             case _:
                 return self._demeanour.plan(action, self.eyes, self.yaw)
 
@@ -152,7 +155,7 @@ class Body:
         if not (walker.walk or carried_for or self.hands.busy) and bearing.standing:
             self._turn_feet()
         bearing.step(time, legs, not bearing.plain and walker.busy)
-        free = self.gives_way and bearing.standing and not clips
+        free = self.gives_way and bearing.standing and not (clips or self.hands.busy)
         walker.step(time, max(bearing.seconds_to_step(legs), carried_for), free=free)
         self._idle.step(time)
         self._posed = None

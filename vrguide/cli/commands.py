@@ -155,13 +155,13 @@ def check(site: options.Site = None, as_json: options.Json = False) -> None:
 
 @application.command()
 def view(
-    model: Annotated[str, Argument(help="A .glb or .gltf file, or a bundled model such as builtin:warrior.")],
+    model: Annotated[str, Argument(help="A .glb, .gltf or .vrm file, or a model such as builtin:warrior.")],
     out: Annotated[Path | None, Option(help="Save a .png picture instead of opening a window.")] = None,
     size: options.Size = "1280x720",
     as_json: options.Json = False,
 ) -> None:
-    """Show a glTF model."""
-    from vrguide.app import models, outputs, view
+    """Show a glTF or VRM model, and how its bones and face would be driven."""
+    from vrguide.app import console, models, outputs, rig_report, view
 
     pixels = options.picture_size(size)
     outputs.check_writable(out)
@@ -169,8 +169,11 @@ def view(
     if out:
         view.save_picture(loaded, out, pixels)
     if as_json:
-        print(json.dumps(view.describe(loaded)))
-    elif out:
+        print(json.dumps(view.describe(loaded) | rig_report.as_fields(loaded, model)))
+        return
+    for line in rig_report.as_lines(loaded, model):
+        console.announce(line)
+    if out:
         print(out)
     else:
         view.show(loaded, Path(model).name)

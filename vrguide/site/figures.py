@@ -11,7 +11,7 @@ from vrguide.site.fields import Fields
 
 CLIP_FOLDER = "clips"
 PARTS = ("whole", "upper", "legs", "arms", "left_arm", "right_arm", "head")
-SYNC_POINTS = ("ready", "stroke_start", "stroke", "stroke_end", "relax")
+SYNC_POINTS = ("ready", "strokeStart", "stroke", "strokeEnd", "relax")
 HEIGHTS = (0.5, 5.0)
 LONGEST_CLIP = 600.0  # seconds
 

@@ -53,7 +53,7 @@ def capture(model: Model, clip: Clip, entry: ClipEntry) -> Capture:
     times, seconds = _times(clip, entry, second)
     moving = _matrices(model, clip, times, set(nodes.values()))
     pelvis = (moving[nodes["leftUpperLeg"]] + moving[nodes["rightUpperLeg"]])[:, :3, 3] / 2
-    level = _level(upright, moving[nodes["head"]][:, :3, 3] - moving[nodes["leftFoot"]][:, :3, 3], model)
+    level = _level(upright, pelvis / leg, moving[nodes["head"]][:, :3, 3] - pelvis)
     turns = np.empty((len(times), len(bones.NAMES), 4))
     for bone, name in enumerate(bones.NAMES):
         if present[bone]:
@@ -117,12 +117,11 @@ def _matrices(model: Model, clip: Clip, times: Floats, wanted: set[int]) -> dict
     return found
 
 
-def _level(upright: Floats, heights: Floats, model: Model) -> Floats:
-    """What turns the clip's space to +Y up. That is the rest pose's up, unless a bare skeleton rests along
-    one axis and moves upright along another, as a Z-up recording on a Y-up skeleton does."""
-    usual = unit(heights).mean(axis=0)
+def _level(upright: Floats, pelvis: Floats, trunk: Floats) -> Floats:
+    """What turns the clip's space to +Y up. That is the rest pose's up, unless he moves with his pelvis a
+    leg's length up another axis and his trunk along it, as in a Z-up recording on a Y-up skeleton."""
+    height, direction = np.median(pelvis, axis=0), unit(trunk).mean(axis=0)
     for axis, level in ((1, np.eye(3)), (2, np.array([[1.0, 0, 0], [0, 0, 1], [0, -1, 0]]))):
-        if usual[axis] > math.cos(SQUARE) > upright[1, axis] and not model.meshes:
-            lies = axis == 2 and np.abs(heights[:, 2]).min() < 0.3 * np.abs(heights[:, 2]).max()
-            return upright if lies else level
+        if direction[axis] > math.cos(SQUARE) > upright[1, axis] and 0.8 < height[axis] < 1.3:
+            return level
     return upright

@@ -4,7 +4,13 @@ import math
 from typing import NamedTuple
 
 import numpy as np
-from scipy.ndimage import binary_closing, binary_opening, gaussian_filter1d
+from scipy.ndimage import (
+    binary_closing,
+    binary_dilation,
+    binary_opening,
+    distance_transform_edt,
+    gaussian_filter1d,
+)
 
 from vrguide.body.animation.turns import about, arcs, turned
 from vrguide.body.skeleton import FootShape
@@ -12,9 +18,12 @@ from vrguide.space import Bools, Floats, compose_all, unit
 
 # A foot is planted while heel or ball is this slow and this near to the floor, for a leg of usual length.
 PLANTED_SPEED, PLANTED_HEIGHT = 0.3, 0.07
-FLAT_SPEED = 0.1
+FLAT_SPEED, SKID_SPEED = 0.1, 0.7
+NEARLY_FLAT = (math.radians(5), math.radians(16))  # made wholly flat, and left as it is
 BRIEFEST = 4  # frames of a contact, or of a gap in one
 MOST_ASKEW = math.radians(30)  # a foot that stands more tilted does so on purpose
+CLEARANCE = 0.015
+ON_THE_SPOT = 0.4  # a clip with a smaller share of planted frames
 FLOOR_PERCENTILE = 10
 UP = np.array([0.0, 1.0, 0.0])
 
@@ -25,7 +34,6 @@ class Footwork(NamedTuple):
     ball: Floats  # (F, 3) the toes' joint
     turn: Floats  # (F, 4)
     toes: Floats  # (F, 4)
-    planted: Bools
 
 
 def planted_feet(
@@ -37,21 +45,23 @@ def planted_feet(
     soles = [_sole(shape, ankle, turn) for ankle, turn, _ in feet]
     lowest = np.array([sole[..., 1].min(axis=1) for sole in soles])
     floor = np.percentile(lowest.min(axis=0), FLOOR_PERCENTILE)
-    planted = [
-        _tidied(
-            (_speeds(sole, rate).min(axis=1) < PLANTED_SPEED * size) & (low < floor + PLANTED_HEIGHT * size)
-        )
-        for sole, low in zip(soles, lowest, strict=True)
+    planted = [_contacts(_speeds(sole, rate) / size, (sole[..., 1] - floor) / size) for sole in soles]
+    feet = [
+        (ankle, *_flattened(turn, toes, still))
+        for (ankle, turn, toes), still in zip(feet, planted, strict=True)
     ]
-    # A foot that is dragged along, as in a walk on the spot, also tells where the floor is.
-    down = np.any(planted, axis=0) | (lowest.min(axis=0) < floor + 0.3 * PLANTED_HEIGHT * size)
+    soles = [_sole(shape, ankle, turn) for ankle, turn, _ in feet]
+    lowest = np.array([sole[..., 1].min(axis=1) for sole in soles])
+    down = np.any(planted, axis=0)
+    if down.mean() < ON_THE_SPOT:  # the feet run backwards under him, and only their height tells the floor
+        down = down | (lowest.min(axis=0) < floor + PLANTED_HEIGHT * size)
     rise = gaussian_filter1d(_bridged(-lowest.min(axis=0), down), rate / 20, mode="nearest")
     works = []
     for (ankle, turn, toes), sole, low, still in zip(feet, soles, lowest, planted, strict=True):
         ball = ankle + turned(turn, (0, shape.ball_height - shape.ankle, shape.ball))
         ball[:, ::2] += _against_sliding(sole, still)
-        ball[:, 1] += np.maximum(rise + _bridged(-low - rise, still), -low)
-        works.append(Footwork(ball, turn, _toes_up(shape, ball, toes), still))
+        ball[:, 1] += np.maximum(rise + _bridged(-low - rise, still), size * _clearance(still) - low)
+        works.append(Footwork(ball, turn, _toes_up(shape, ball, toes)))
     return works, rise
 
 
@@ -82,10 +92,22 @@ def _levelled(
     return compose_all(turn, arcs(UP, up)), compose_all(toes, arcs(UP, up))
 
 
-def _tidied(planted: Bools) -> Bools:
+def _contacts(speeds: Floats, heights: Floats) -> Bools:
+    """From (F, 2) values of heel and ball. One that has begun goes on through a brief skid."""
+    low, speed = heights.min(axis=1) < PLANTED_HEIGHT, speeds.min(axis=1)
+    planted = binary_dilation(low & (speed < PLANTED_SPEED), iterations=BRIEFEST, mask=speed < SKID_SPEED)
     padded, brief = np.pad(planted, 2 * BRIEFEST, mode="edge"), np.ones(BRIEFEST, bool)
     tidy: Bools = binary_opening(binary_closing(padded, brief), brief)[2 * BRIEFEST : -2 * BRIEFEST]
     return tidy
+
+
+def _flattened(turn: Floats, toes: Floats, planted: Bools) -> tuple[Floats, Floats]:
+    """A planted foot that is nearly flat is made so, since a recording trembles."""
+    up = turned(turn, UP)
+    tilt = np.arccos(np.clip(up[:, 1], -1, 1))
+    share = np.interp(tilt, NEARLY_FLAT, (1, 0)) * gaussian_filter1d(planted.astype(float), 1, mode="nearest")
+    righting = arcs(up, unit(up + (UP - up) * share[:, None]))
+    return compose_all(righting, turn), compose_all(righting, toes)
 
 
 def _bridged(values: Floats, known: Bools) -> Floats:
@@ -94,9 +116,16 @@ def _bridged(values: Floats, known: Bools) -> Floats:
     return np.interp(frames, frames[known], values[known]) if known.any() else np.zeros(len(values))
 
 
+def _clearance(planted: Bools) -> Floats:
+    """A foot that is about to land, or has just left, is kept from scraping the ground."""
+    frames = distance_transform_edt(~planted) if planted.any() else np.zeros(len(planted))
+    heights: Floats = np.interp(frames, (0, 3, 6, 12), (0, CLEARANCE, CLEARANCE, 0))
+    return heights
+
+
 def _against_sliding(sole: Floats, planted: Bools) -> Floats:
     """(F, 2) shifts on the map that hold the lower of heel and ball still through each contact."""
-    pivots = sole[1:, :, 1].argmin(axis=1)
+    pivots = (sole[1:, 0, 1] > sole[1:, 1, 1] - 1e-3).astype(int)
     slips = np.diff(sole, axis=0)[np.arange(len(pivots)), pivots][:, ::2]
     shifts = -np.concatenate([np.zeros((1, 2)), np.cumsum(slips, axis=0)])
     edges = np.flatnonzero(np.diff(planted, prepend=False, append=False))

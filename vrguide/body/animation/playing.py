@@ -2,9 +2,12 @@
 
 import math
 
+import numpy as np
+
 from vrguide.bml.actions import STROKED, Animation
 from vrguide.bml.timing import Cue
 from vrguide.body import bones
+from vrguide.body.animation.capture import RATE
 from vrguide.body.animation.clip import BALLS, HEADING, PELVIS, Retargeted
 from vrguide.body.animation.layer import Blend
 from vrguide.body.animation.retarget import BLEND
@@ -17,6 +20,7 @@ from vrguide.space import Floats, Point, as_point, compose, yaw_pitch_rotation
 SETTLING = 0.5  # seconds in which he comes to stand after a clip
 COASTING = 0.12  # in which the pelvis then loses most of its speed
 SEAM = 0.3  # over which a loop's end gives way to its beginning
+PUT = 0.02  # metres within which a foot has not moved
 GROUND_STIFFNESS = 40.0
 
 
@@ -29,12 +33,16 @@ class Playing(Track):
         self._rises, self._stepped = (Spring(), Spring()), self._start
         self._ended, self._velocity = math.inf, (0.0, 0.0)
         self._support = 0  # the foot that stays put while he comes into the clip, or out of it
-        self._coming = min(BLEND, clip.seconds / action.speed / 3)
+        self._first_step = 1.0  # the share of his coming in which the other foot takes its place
+        self._coming = min(SETTLING if clip.moves_legs else BLEND, clip.seconds / action.speed / 3)
 
     def stand_on(self, balls: tuple[Point, Point]) -> None:
         """Shifts the clip so that its supporting foot is where that foot is now."""
         frame = self.clip.frame(0.0)
+        stays = [self._stays(column) / self._action.speed for column in BALLS]
         self._support = _supporting(frame, self.clip.frame(self._coming))
+        self._support = self._support if stays[0] == stays[1] else int(stays[1] > stays[0])
+        self._first_step = clamp(0.8 * stays[self._support] / self._coming, 0.5, 1.0)
         (x, _, z), (ball_x, _, ball_z) = balls[self._support], self._in_site(frame, BALLS[self._support])
         self._origin = (self._origin[0] + x - ball_x, self._origin[1], self._origin[2] + z - ball_z)
 
@@ -102,7 +110,8 @@ class Playing(Track):
             east, _, south = moved((0.0, 0.0, 0.0), -self._yaw, self._velocity[1], self._velocity[0])
             frame[PELVIS] += east * way
             frame[PELVIS + 2] += south * way
-        stepping = (legs, bump(coming) * (not since) + bump(going))
+        step = coming / self._first_step
+        stepping = (ease(step) * (1 - ease(going)), bump(step) * (not since) + bump(going))
         staying = (ease(4 * coming) * (1 - ease(going)), 0.0)
         left, right = (stepping, staying) if self._support else (staying, stepping)
         left_rise, right_rise = (rise.after(time - self._stepped) for rise in self._rises)
@@ -122,6 +131,12 @@ class Playing(Track):
             frame += clip.seam * (1 - ease(seconds / min(SEAM, clip.seconds)))
             _go_round(frame, clip.lap, int(laps))
         return frame
+
+    def _stays(self, column: int) -> float:
+        """For how many of the clip's first seconds a ball stays put on the ground."""
+        frames = self.clip.frames[: int(SETTLING * RATE), column : column + 3]
+        on_ground = self.clip.frames[0, BALLS[0] + 1 :: 3][:2].min() + PUT > frames[0, 1]
+        return float(np.cumprod(np.linalg.norm(frames - frames[0], axis=1) < PUT).sum()) * on_ground / RATE
 
     def _in_site(self, frame: Floats, column: int) -> Point:
         left, up, ahead = frame[column : column + 3].tolist()

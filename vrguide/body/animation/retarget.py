@@ -16,8 +16,9 @@ from vrguide.site.figures import SYNC_POINTS, ClipEntry
 from vrguide.space import Floats, compose_all, wrap_angle
 
 BLEND = 0.35  # seconds in which a clip comes and goes
-USUAL_POINTS = {"stroke_start": 0.3, "stroke": 0.5, "stroke_end": 0.7}  # shares of a clip's length
+USUAL_POINTS = {"strokeStart": 0.3, "stroke": 0.5, "strokeEnd": 0.7}  # shares of a clip's length
 STRAIGHT = math.radians(20)  # a loop that turns less in a round is meant to go straight
+HAND_ROOM, MOST_ROOM = 0.06, math.radians(9)  # in arm lengths; and the most that an arm gives way
 HEADING_SECONDS = 0.25  # over which the hips' swing is smoothed out of his heading
 _SIDES = ((bones.LEFT, 1.0), (bones.RIGHT, -1.0))
 _PARENTS = list(bones.PARENTS)
@@ -48,6 +49,7 @@ def retarget(capture: Capture, skeleton: Skeleton) -> Retargeted:
     turns = compose_all(start, capture.turns)
     pelvis = turned(start, (capture.pelvis - capture.pelvis[0]) * skeleton.leg)
     for first, side in _SIDES:
+        _make_room(skeleton, turns, first, side, rate)
         _help_arm(turns[:, first:], turns[:, bones.UPPER_CHEST], side, skeleton.resting_arms[int(side < 0)])
 
     feet = [
@@ -81,6 +83,22 @@ def _heading(hips: Floats, rate: float) -> Floats:
         np.unwrap(np.arctan2(-south, east)), rate * HEADING_SECONDS, mode="reflect"
     )
     return smooth
+
+
+def _make_room(skeleton: Skeleton, turns: Floats, first: int, side: float, rate: float) -> None:
+    """Swings out a hanging arm that would brush through a body stouter than the performer's."""
+    line = (*range(bones.SPINE, bones.NECK), *range(first + bones.SHOULDER, first + bones.HAND + 1))
+    way = np.cumsum([turned(turns[:, bones.PARENTS[bone]], skeleton.offsets[bone]) for bone in line], axis=0)
+    x, y, z = turned(inverted(turns[:, bones.HIPS]), way[-1]).T / skeleton.arm
+    width = skeleton.girth[int(side < 0)] / skeleton.arm + HAND_ROOM
+    beside = np.clip(1 - (z / 0.6) ** 2, 0, 1) * np.clip(2 - np.abs(y) / 0.25, 0, 1) * (side * x > width / 2)
+    angle = np.clip(width - side * x, 0, MOST_ROOM) * beside
+    chest = turns[:, bones.UPPER_CHEST]
+    swing = about(2, side * gaussian_filter1d(angle, rate / 10, mode="nearest"))
+    arm = slice(first + bones.UPPER_ARM, first + bones.LITTLE + 3)
+    turns[:, arm] = compose_all(
+        compose_all(compose_all(chest, swing), inverted(chest))[:, None], turns[:, arm]
+    )
 
 
 def _help_arm(turns: Floats, chest: Floats, side: float, resting: Floats) -> None:

@@ -7,7 +7,8 @@ from vrguide.space import Floats, unit
 
 
 def inverted(turns: Floats) -> Floats:
-    return turns * np.array([-1.0, -1.0, -1.0, 1.0])
+    result: Floats = turns * np.array([-1.0, -1.0, -1.0, 1.0])
+    return result
 
 
 def turned(turns: Floats, vectors: ArrayLike) -> Floats:

@@ -26,7 +26,7 @@ def shaped_bones(armature: Armature) -> dict[str, int]:
     legs, arms = sorted(
         pairs[:2], key=lambda pair: (_depth(armature, pair), armature.at[pair[0].joints[0], 1])
     )
-    found = {}
+    found: dict[str, int] = {}
     toes = [_toes(armature, leg.joints[2]) for leg in legs]
     leftward = armature.at[legs[0].joints[0]] - armature.at[legs[1].joints[0]]
     if not _first_is_left(armature, legs, arms, toes):

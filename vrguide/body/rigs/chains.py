@@ -39,10 +39,10 @@ def finger_bones(armature: Armature, side: str, hand: int) -> dict[str, int]:
             tip = max(named, key=lambda joint: (joint in armature.weighted, len(armature.line(joint))))
             tip = next((joint for joint in reversed(armature.below(tip)) if joint in named), tip)
             digits[digit] = [joint for joint in armature.line(tip) if joint in named]
-    found = {}
+    found: dict[str, int] = {}
     for digit, chain in (digits or _unnamed_digits(armature, hand, below)).items():
         joints = chain if digit == "Thumb" else _from_knuckle(armature, hand, chain)
-        if len(joints) > 1 and armature.distance(hand, joints[0]) and armature.distance(*joints[:2]):
+        if len(joints) > 2 and armature.distance(hand, joints[0]) and armature.distance(*joints[:2]):
             found |= {side + digit + part: joint for part, joint in zip(_PARTS[digit], joints, strict=False)}
     return found
 

@@ -23,6 +23,9 @@ class FaceMap:
         result: Floats = (driven + self.resting).astype(np.float32)
         return result
 
+    def shows(self, shape: str) -> bool:
+        return bool(self.morphs_from_shapes[:, arkit.PLACES[shape]].any())
+
     @classmethod
     def of(cls, model: Model) -> "FaceMap":
         places = {name: place for place, name in enumerate(model.morph_names)}
@@ -40,7 +43,7 @@ class FaceMap:
         for shape, name in enumerate(arkit.NAMES):
             for place, weight in shapes.get(name.lower(), {}).items():
                 matrix[place, shape] = weight
-        direct, shown = matrix.any(axis=1), matrix.any(axis=0)
+        direct, shown = matrix.sum(axis=1), matrix.sum(axis=0)
         for entry in vocabulary()["shapes"]:
             name = next((name for name in entry["names"].split() if name in shapes), "")
             instead = any(other in shapes for other in entry.get("unless", "").split())

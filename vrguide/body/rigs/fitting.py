@@ -69,7 +69,7 @@ def not_standing(place: str) -> InputError:
     return InputError(
         place,
         "the model's limbs are not those of a standing person",
-        "Export a humanoid that stands at rest. `vrguide view` shows which joints were taken for which bones.",
+        "Export a humanoid that stands at rest. If it is one, correct its `bones` in the site or stage.",
     )
 
 

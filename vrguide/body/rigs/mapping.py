@@ -54,7 +54,8 @@ def _guessed(armature: Armature, known: dict[str, int]) -> tuple[dict[str, int],
             found = _merged(found, trunk_bones(armature, found))
     if "hips" not in found or "spine" not in found:  # so that only what is really missing is reported
         words = {label.words[-1]: joint for joint, label in reversed(armature.labels.items()) if label.words}
-        found = _merged(found, {bone: words[bone] for bone in ("hips", "spine") if bone in words})
+        usual = {"pelvis": "hips", "hip": "hips", "hips": "hips", "spine": "spine"}
+        found = _merged(found, {bone: words[word] for word, bone in usual.items() if word in words})
     for side in SIDES:
         if side + "Hand" in found:
             found = _merged(found, finger_bones(armature, side, found[side + "Hand"]))
