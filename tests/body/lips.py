@@ -8,7 +8,7 @@ import numpy as np
 from vrguide.app.models import load_model
 from vrguide.body.skeleton import Skeleton
 
-CUTS = (-0.0131, -0.0062, 0.0003, 0.0064, 0.0133)  # metres from the midline
+CUTS = (-0.0181, -0.0092, 0.0003, 0.0094, 0.0183)  # metres from the midline
 REACH, DEPTH = 0.02, 0.022  # above and below the mouth's line, and behind the lips' front
 
 

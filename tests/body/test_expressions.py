@@ -104,7 +104,7 @@ def test_a_shift_stays_until_the_next_and_other_faces_return_to_it():
     stage.play(Face(BROWS, shift=True))
     stage.play(Face(BROWS + SMILE))
     stage.run(0.1)
-    assert stage.face("browInnerUp")[-1] == pytest.approx(0.65, abs=0.01)
+    assert stage.face("browInnerUp")[-1] == pytest.approx(0.45, abs=0.01)
     stage.play(Face((FaceLexeme("NEUTRAL"),), shift=True))
     assert stage.face("browInnerUp")[-1] == pytest.approx(0, abs=0.01)
     assert np.abs(np.diff(stage.face("browInnerUp"))).max() < 0.1

@@ -25,6 +25,7 @@ ARTICULATION = 1.6  # a mouth shape on its own is made more clearly than in runn
 MIDDLE_SHARE = 0.65  # of a shape that has no sides, in a one-sided action unit
 
 _UNLISTED = "ə"
+_UNSMILING = {"mouthSmile*": -0.2}  # a mouth shape takes the place of the smile at rest
 _VISEME_PREFIXES = ("SP_VISEME_", "VISEME_", "SVP_")
 
 
@@ -106,7 +107,7 @@ def standard_faces() -> Faces:
             for symbol in entry["symbols"]
         },
         lips={
-            word: ARTICULATION * face_of(entry["shapes"])
+            word: ARTICULATION * face_of(entry["shapes"]) + bool(entry["shapes"]) * face_of(_UNSMILING)
             for name, entry in data["visemes"].items()
             for word in (name.upper(), *entry["names"].split())
         },

@@ -13,7 +13,7 @@ BLINK_GAPS = (2.0, 6.0)  # seconds: fifteen blinks a minute
 LEAST_BLINK_GAP = 1.2
 CLOSING, SHUT, OPENING = 0.07, 0.03, 0.15
 # ARKit's looking shapes move a lid half as far as the eye under it. Blinking and widening do the rest.
-DROOP, LIFT = 0.28, 0.75
+DROOP, LIFT = 0.22, 0.75
 
 _LIDS = [
     [
