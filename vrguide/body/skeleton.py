@@ -13,6 +13,7 @@ from vrguide.body.animation.clip import Retargeted
 from vrguide.body.bulk import Bulk, measure_bulk
 from vrguide.body.rigs.face_map import FaceMap
 from vrguide.body.rigs.fitting import USUAL_LEG, Fitted, fit, not_standing
+from vrguide.body.scabbard import Scabbard
 from vrguide.body.tpose import likely_positions, rest_from_tpose
 from vrguide.space import Floats, Ints, Point, as_point, unit
 
@@ -52,6 +53,7 @@ class Skeleton:
     eyes: Point  # between the eyes when standing
     girth: tuple[float, float]  # how far clothes and gear stand out to the left and right, beside the hands
     bulk: Bulk
+    scabbard: Scabbard | None
     clips: Mapping[str, Retargeted] = field(default_factory=dict)  # by `clip_key` of their names
 
     @property
@@ -103,6 +105,7 @@ class Skeleton:
             shoulder=as_point(left[bones.UPPER_ARM]),
             eyes=as_point((left[bones.EYE] + at[bones.RIGHT + bones.EYE]) / 2),
             girth=_girth(vertices, carriers, left[bones.UPPER_ARM], arm),
+            scabbard=Scabbard.of(model),
             bulk=measure_bulk(vertices, carriers, at, turns, arm),
         )
 
