@@ -242,3 +242,65 @@ def test_any_name_is_planned_or_refused_with_the_known_ones(name):
     if not isinstance(outcome, Timing):
         assert outcome.type == Failure.CANNOT_CREATE_BEHAVIOR
         assert "ARMS_AKIMBO" in outcome.message
+
+
+class Walled(FlatGround):
+    """A room from -x to x and from `back` to z."""
+
+    def __init__(self, x, back, z):
+        self.low, self.high = np.array([-x, -1, back]), np.array([x, 9, z])
+
+    def holds(self, points):
+        return bool(np.all((self.low < points) & (points < self.high)))
+
+    def ray(self, start, end):
+        return None if self.holds(end) else end
+
+
+class Ledge(FlatGround):
+    def height(self, near):
+        return None if near[2] < -0.5 else 0.0
+
+
+@pytest.mark.parametrize(
+    ("room", "hips", "head"),
+    [(Walled(3, -0.5, 3), 0.2, 0.3), (Walled(1.1, -0.5, 0.6), 0.2, 0.9), (Walled(0.6, -0.5, 0.6), 0.55, 1.2)],
+)
+def test_he_turns_to_have_room_and_goes_down_as_far_as_it_allows(room, hips, head):
+    stage = still(World(ground=room))
+    stage.play(shift("LYING"))
+    stage.run(0.3)
+    assert hips - 0.15 < stage.at("hips")[-1, 1] < hips
+    assert head - 0.25 < stage.at("head")[-1, 1] < head
+    assert all(room.holds(stage.at(joint)) for joint in ("head", "hips", *LIMBS))
+
+
+def test_he_lies_neither_over_an_edge_nor_on_somebody():
+    stage = still(World(others={"ego": (-1.0, 0.0, 0.0)}, ground=Ledge()))
+    stage.play(shift("LYING"))
+    x, _, z = stage.at("head")[-1]
+    assert x > 1
+    assert z > -0.5
+
+
+@pytest.mark.parametrize(
+    ("stance", "given", "taken"),
+    [("SITTING", 0.8, 0.8), ("SITTING", 0.5, 0.8), ("CROUCHING", 0.6, 0.6), ("LYING", 0.5, 1.85)],
+)
+def test_a_hurried_stance_is_on_time_unless_he_would_have_to_fall(stance, given, taken):
+    stage = still()
+    stage.start(shift(stance)).times["end"] = stage.time + given
+    stage.run(2.2)
+    assert np.ptp(stage.at("head")[stage.frame(taken + 0.05) :], axis=0).max() < 0.005
+    assert np.abs(np.diff(stage.speed("head"))).max() < 0.6
+
+
+@pytest.mark.parametrize("target", [(0.0, 5.0, 0.0), (0.0, 2.0, -3.0), (2.0, 0.5, -1.0)])
+def test_a_pointing_arm_does_not_jump_while_he_rises(target):
+    stage = still(World({"thing": target}))
+    stage.play(shift("LYING"))
+    stage.start(Pointing("thing", "RIGHT_HAND")).times.update(relax=99, end=100)
+    stage.run(1)
+    stage.start(shift("STANDING"))
+    stage.run(5)
+    assert np.linalg.norm(np.diff(stage.at("rightHand"), 2, axis=0), axis=1).max() < 0.02

@@ -29,8 +29,8 @@ LETTING_GO = math.radians(100)  # beyond that, over which it gives up a target t
 FIST = (math.radians(80), math.radians(98), math.radians(55))  # at the three joints of a finger
 ELBOW = math.radians(148)  # its greatest bend
 NEAR_HEAD = 0.45  # arm lengths from the eyes, within which a hand is carried round by the head
-TRIES = 8  # to get out of the body; one or two are usual
-CLEAR = 2e-4  # metres
+TRIES = 12  # to get out of the body; one or two are usual
+CLEAR, LONGEST_TRY = 2e-4, 0.05  # metres
 
 
 @compiled
@@ -61,9 +61,11 @@ def pose_arm_clear(
         reach, swing, radius = _pose_limb(offsets, posed, first, side, reach, swivel)
         _pose_hand(offsets, posed, first, side, pose)
         wrist, elbow = clearing(posed, bulk, side, swing, pose[arm_pose.PAIRED])
-        if dot(wrist, wrist) + elbow * elbow < CLEAR * CLEAR:
+        length = math.sqrt(dot(wrist, wrist) + elbow * elbow)
+        if length < CLEAR:
             break
-        reach, swivel = add(reach, wrist, 1.0), swivel + elbow / radius
+        share = min(LONGEST_TRY / length, 1.0)
+        reach, swivel = add(reach, wrist, share), swivel + share * elbow / radius
     _pose_sleeve(offsets, posed, first, side, resting)
 
 

@@ -9,17 +9,21 @@ from vrguide.body import arm_pose
 from vrguide.body.arms import move_towards, raised
 from vrguide.body.changes import Changes
 from vrguide.body.curves import ease, glide, mix
-from vrguide.body.legs import Legs
+from vrguide.body.legs import Legs, turn_seconds
 from vrguide.body.posed_feet import STEP_SECONDS, PosedFeet
 from vrguide.body.postures import ARMS, LEGS, Arrangement, FootPlace, Frame, HeldArm, Postures
+from vrguide.body.room import find_room
 from vrguide.body.skeleton import Skeleton
 from vrguide.body.solver import Foot
 from vrguide.body.stance import DEPTHS, Descent
 from vrguide.body.surroundings import Surroundings
-from vrguide.body.tracks import LEAST_SHARE, hold, movement
+from vrguide.body.tracks import hold, movement
 from vrguide.space import ORIGIN, Floats, Point
 
 POSE_SECONDS, HOLD_SECONDS = 1.0, 2.0
+QUICKEST = 0.5  # times the root of a change's usual seconds: he drops no faster than he would fall
+MOST_SAVED = 1.9  # seconds by which a long change can be hurried
+IN_FRONT = 0.35  # arm lengths, from which a hand that touches the body is over the lap
 SETTLED, RECLINING = 0.1, 0.7  # depth still to go when the feet may take a pose, and may stretch out to lie
 LEAN_AT_HIPS, LEAN_BALANCE = 0.5, 0.2  # a share, and metres that the pelvis goes back for each radian
 FOOT_KINDS = {"STANDING": "standing", "CROUCHING": "crouching", "SITTING": "sitting", "LYING": "sitting"}
@@ -46,6 +50,7 @@ class Bearing:
         self._arms: dict[str, Changes[HeldArm]] = {part: Changes() for part in ARMS.values()}
         self._bends: dict[str, Changes[Point]] = {"trunk": Changes(), "head": Changes()}
         self._planned: Stance | None = None  # since the last tick
+        self._fitting: Stance | None = None  # the wanted stance or what there is room for, once he has looked
         self._time = 0.0
         self.plain = True  # nothing shows, and nothing is about to
 
@@ -71,7 +76,11 @@ class Bearing:
         parts = frozenset(f"pose:{part}" for part in arrangement.parts)
         if stance := arrangement.stance:
             parts |= {STANCE}
-            way = self._seconds_to(stance, legs)
+            fitting, turn = self._find_room(stance, legs)
+            way = self._seconds_to(fitting, legs)
+            if turn:
+                way = self._seconds_to("STANDING", legs) + turn_seconds(turn)
+                way += self._descent.seconds_between(0.0, DEPTHS[fitting])
             if self._planned:  # it may well come first
                 way = max(way, self._descent.seconds_between(DEPTHS[self._planned], DEPTHS[stance]))
             if way:
@@ -104,20 +113,27 @@ class Bearing:
 
     def settle(self, legs: Legs) -> None:
         """He has been put elsewhere, where there may be another seat, or none."""
-        descent, time = self._descent, self._time
+        descent, time, self._fitting = self._descent, self._time, None
         if descent.goal:
             seconds = descent.seconds_between(0.0, DEPTHS[descent.stance])
             descent.aim(time, descent.stance, seconds, self._surroundings.ground, legs.waypoint, legs.heading)
 
-    def step(self, time: float, legs: Legs, legs_needed: bool) -> None:
-        """A stance or a pose of the legs waits while they are needed for a walk or a turn."""
+    def step(self, time: float, legs: Legs, legs_needed: bool) -> float:
+        """A stance or a pose of the legs waits while they are needed for a walk or a turn.
+
+        Gives the angle by which the feet must first turn, to make room behind him.
+        """
         self._time, self._planned = time, None
         if self.plain:
-            return
+            return 0.0
         for cue in [cue for cue in self._held if time >= cue.times["relax"]]:
             self.end(cue, cue.times["end"])
         wanted, descent, ground = self._wanted, self._descent, self._surroundings.ground
-        stance = "STANDING" if legs_needed else wanted.stance or "STANDING"
+        if not (legs_needed or self._fitting):
+            self._fitting, turn = self._find_room(wanted.stance or "STANDING", legs)
+            if turn:
+                return turn
+        stance = "STANDING" if legs_needed else self._fitting or "STANDING"
         for side in LEGS:
             place = None if legs_needed or stance != descent.stance else self._foot_place(side, stance)
             self._feet.step(time, side, place, legs.prints[side], legs.heading, ground)
@@ -134,6 +150,7 @@ class Bearing:
                 bend.aim(wanted.bends.get(part), time, self._seconds(part, POSE_SECONDS))
         showing = self._feet or any(self._arms.values()) or any(self._bends.values())
         self.plain = not (showing or self._held or any(wanted.legs.values())) and self.standing
+        return 0.0
 
     def attitude(self, time: float) -> Attitude:
         if self.plain:
@@ -166,7 +183,8 @@ class Bearing:
             for arm, share in changes.at(time):
                 goal = neutral
                 if arm:
-                    goal = arm.pose if arm.touching else raised(arm.pose, frame.clearance)
+                    over_lap = ease(arm.pose[arm_pose.FORWARD] / IN_FRONT) if arm.touching else 1.0
+                    goal = raised(arm.pose, frame.clearance * over_lap)
                     # A runner needs his arms, and the ground leaves no room behind his back.
                     if loss := max(running, ease(depth - 1) * (arm.pose[arm_pose.FORWARD] < 0)):
                         move_towards(goal := goal.copy(), neutral, loss)
@@ -185,12 +203,20 @@ class Bearing:
             self._wanted.update(arrangement)
         self._due |= dict.fromkeys(changed.parts, due)
         if changed.stance:  # the feet follow it
+            self._fitting = None
             self._due["stance"] = due - STEP_SECONDS * sum(map(bool, self._wanted.legs.values()))
 
     def _seconds(self, part: str, usual: float) -> float:
         """A posture cannot be made smaller, so with less than its least time it is reached late."""
         given = self._due.pop(part, -math.inf) - self._time
-        return max(given, LEAST_SHARE * usual) if -usual < given < math.inf else usual
+        least = max(QUICKEST * math.sqrt(usual), usual - MOST_SAVED)
+        return max(given, least) if -usual < given < math.inf else usual
+
+    def _find_room(self, stance: Stance, legs: Legs) -> tuple[Stance, float]:
+        feet, ground = legs.root(self._time)[0], self._surroundings.ground
+        if stance == "SITTING" and self._descent.find_seat(ground, feet, legs.heading):
+            return stance, 0.0
+        return find_room(stance, self._surroundings, feet, legs.heading, self._skeleton.size)
 
     def _seconds_to(self, stance: Stance, legs: Legs) -> float:
         feet = legs.root(self._time)[0]

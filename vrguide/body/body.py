@@ -110,7 +110,7 @@ class Body:
         bearing, legs = self._bearing, self._walker.legs
         here, fetching = Stand(self.position, self.yaw), self.hands.fetching
         if isinstance(action, Gesture | Pointing):
-            action = fetching.with_free_hand(action)
+            action = self.hands.choice.with_free_hand(action)
         match action:
             case Handling():
                 walk = partial(self._walker.plan, delay=bearing.seconds_to_step(legs, planned=True))
@@ -154,7 +154,8 @@ class Body:
         self._demeanour.step(time, elapsed, self.eyes, yaw, walker.walk, stepping, self._idle_amount)
         if not (walker.walk or carried_for or self.hands.busy) and bearing.standing:
             self._turn_feet()
-        bearing.step(time, legs, not bearing.plain and walker.busy)
+        if turn := bearing.step(time, legs, not bearing.plain and walker.busy):
+            walker.facing = legs.heading + turn
         free = self.gives_way and bearing.standing and not (clips or self.hands.busy)
         walker.step(time, max(bearing.seconds_to_step(legs), carried_for), free=free)
         self._idle.step(time)

@@ -13,7 +13,7 @@ import numpy as np
 from vrguide.body import bones
 from vrguide.space import Floats, Ints, unit
 
-# The axes come first: most points are beyond one of their planes, and need no other.
+# The axes come first, as -X, -Y, -Z, Z, Y, X: most points are beyond one of their planes.
 _STEPS = [step for step in itertools.product(range(-2, 3), repeat=3) if math.gcd(*step) == 1]
 NORMALS = np.ascontiguousarray(unit(np.array(sorted(_STEPS, key=lambda step: np.abs(step).sum()), float)))
 
@@ -22,7 +22,7 @@ OVERLAP = 0.11  # of one part of the trunk into the next, so that the nearest wa
 CROTCH = 0.14  # below the hip joints
 SLICE, SECTORS = 0.07, 16  # in which gear is told from the body
 GEAR = 1.2  # times the radius beside it, from which something narrow stands out as gear
-SLEEVE = 0.85  # of a forearm's radius: cloth and flesh give way
+SLEEVE = 0.92  # of a forearm's radius: cloth and flesh give way
 
 
 class Bulk(NamedTuple):
@@ -76,9 +76,8 @@ def _parts(vertices: Floats, carriers: Ints, at: Floats, arm: float) -> Iterator
     yield bones.NECK, vertices[own == bones.NECK]
     yield bones.HEAD, vertices[np.isin(own, (bones.HEAD, *both(bones.EYE)))]
     for first, side in ((bones.LEFT, 1.0), (bones.RIGHT, -1.0)):
-        thigh, shin = first + bones.UPPER_LEG, first + bones.LOWER_LEG
+        thigh = first + bones.UPPER_LEG
         yield thigh, vertices[body & (own == thigh) & (side * vertices[:, 0] > 0) & (heights < hip)]
-        yield shin, vertices[own == shin]
 
 
 def _is_gear(points: Floats, thickness: float) -> Floats:

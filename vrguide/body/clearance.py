@@ -1,5 +1,7 @@
 """Compiled: how an arm must move to get out of the body. It keeps no state, so any frame can be posed."""
 
+import math
+
 from vrguide.body import bones
 from vrguide.body.bulk import NORMALS, Bulk
 from vrguide.body.links import point_of, turn_of
@@ -8,25 +10,58 @@ from vrguide.compiled import compiled
 from vrguide.space import Floats, Point
 
 ROUNDING = 0.03  # metres: planes this near to the nearest share in the way out, so that it turns smoothly
+DEEP = 0.025  # metres, from which a ball leaves away from the part's core instead of by the nearest side
+LAP = 0.3  # metres by which a raised thigh counts as going on downward and inward
+OVER_LAP = 0.2  # the way out of that is to the thigh's front, and so much to the arm's side
+EXTENSION = 0.85  # the most that an elbow is behind its shoulder, of the upper arm's length: 58 degrees
 OUT_OF_THE_WAY = 0.5  # metres past the middle, at which the plane between the hands holds back neither
 
 
 @compiled
-def _way_out(extents: Floats, part: int, point: Point, radius: float) -> tuple[float, Point]:
-    """How deep a ball is in a part, and the direction in which it leaves."""
-    outside = -1e9
+def _slack(extents: Floats, plane: int, point: Point, lap: float, side: float) -> float:
+    """How far within a plane the point is."""
+    normal = point_of(NORMALS, plane)
+    widened = lap * (max(-normal[2], 0.0) + 0.2 * max(-side * normal[0], 0.0))
+    return float(extents[plane] + widened - dot(point, normal))
+
+
+@compiled
+def _way_out(
+    extents: Floats, bone: int, point: Point, radius: float, lap: float, arm: float
+) -> tuple[float, Point]:
+    """How far a ball must go to leave a part, and in which direction. `arm` is its side."""
+    side, least = 1.0 if bone < bones.RIGHT else -1.0, 1e9
     for plane in range(len(NORMALS)):
-        outside = max(outside, dot(point, point_of(NORMALS, plane)) - extents[part, plane])
-        if outside >= radius:
+        least = min(least, _slack(extents, plane, point, lap, side))
+        if least <= -radius:
             return 0.0, point
     way = (0.0, 0.0, 0.0)
     for plane in range(len(NORMALS)):
-        normal = point_of(NORMALS, plane)
-        near = max(
-            dot(point, normal) - extents[part, plane] - outside + ROUNDING - 0.5 * min(outside, 0.0), 0.0
-        )
-        way = add(way, normal, near * near)
-    return radius - outside, resized(way, 1.0)
+        near = max(ROUNDING + least - _slack(extents, plane, point, lap, side), 0.0)
+        way = add(way, point_of(NORMALS, plane), near * near)
+    # The nearest side changes suddenly, deep inside. The direction from the core does not.
+    core = (extents[5] - extents[0], extents[4] - extents[1], extents[3] - extents[2])
+    away = add(point, core, -0.5)
+    away = resized((away[0], away[1] * (bone == bones.HEAD), away[2]), 1 - lap / LAP)
+    away = add(away, (arm * OVER_LAP, 0.0, 1.0), lap / LAP)
+    way = resized(add(resized(way, 1.0), away, ((least + radius) / DEEP) ** 2), 1.0)
+    distance = 1e9
+    for plane in range(len(NORMALS)):
+        facing = dot(way, point_of(NORMALS, plane))
+        if facing > 0.05:
+            distance = min(distance, (_slack(extents, plane, point, lap, side) + radius) / facing)
+    return distance, way
+
+
+@compiled
+def _lap(posed: Floats, bone: int) -> float:
+    """A hand under or between raised thighs could only get to their tops through them."""
+    if bone < bones.LEFT:
+        return 0.0
+    up = (0.0, 1.0, 0.0)
+    raised = 1 - dot(rotate(turn_of(posed, bone), up), rotate(turn_of(posed, bones.HIPS), up))
+    share = min(max((raised - 0.15) / 0.6, 0.0), 1.0)
+    return LAP * share * share * (3 - 2 * share)
 
 
 @compiled
@@ -55,12 +90,17 @@ def clearing(posed: Floats, bulk: Bulk, side: float, swing: Point, paired: float
             break
         centre = add(point_of(posed, bone), rotate(turn_of(posed, bone), (row[0], row[1], row[2])), 1.0)
         for part in range(len(bulk.parts)):
-            turn = turn_of(posed, bulk.parts[part])
-            local = rotate(inverse(turn), add(centre, point_of(posed, bulk.parts[part]), -1.0))
-            depth, way = _way_out(bulk.extents, part, local, row[3])
+            carrier = bulk.parts[part]
+            turn = turn_of(posed, carrier)
+            local = rotate(inverse(turn), add(centre, point_of(posed, carrier), -1.0))
+            depth, way = _way_out(bulk.extents[part], carrier, local, row[3], _lap(posed, carrier), side)
             if depth > 0:
                 wrist, elbow = _given_way(wrist, elbow, depth, rotate(turn, way), row[4], swing)
         across = middle + row[3] - dot(centre, outward)
         if across > 0:
             wrist, elbow = _given_way(wrist, elbow, across, outward, row[4], swing)
-    return wrist, elbow
+    first = bones.LEFT if side > 0 else bones.RIGHT
+    upper = add(point_of(posed, first + bones.LOWER_ARM), point_of(posed, first + bones.UPPER_ARM), -1.0)
+    forward = rotate(turn_of(posed, bones.UPPER_CHEST), (0.0, 0.0, 1.0))
+    behind = -dot(upper, forward) - EXTENSION * math.sqrt(dot(upper, upper))
+    return _given_way(wrist, elbow, behind, forward, 0.0, swing) if behind > 0 else (wrist, elbow)

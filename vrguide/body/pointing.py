@@ -6,7 +6,7 @@ import numpy as np
 
 from vrguide.bml.timing import Cue
 from vrguide.body import arm_pose
-from vrguide.body.arms import ArmTrack, Chest
+from vrguide.body.arms import ArmTrack, Chest, raised
 from vrguide.body.curves import clamp, ease, mix
 from vrguide.body.footing import left_of, moved, pitched
 from vrguide.body.skeleton import Skeleton
@@ -72,7 +72,7 @@ class PointingArm(ArmTrack):
         pose[arm_pose.TURN] = turn
         aim = pose[arm_pose.AIM] = mix(0.6, 1.0, struck)
         pose[arm_pose.AIM_AT : arm_pose.AIM_AT + 3] = aim * target[0], aim * target[1], aim * target[2]
-        return pose
+        return raised(pose, chest.clearance)
 
 
 def _within_reach(outward: float) -> float:

@@ -9,7 +9,7 @@ import numpy as np
 
 from vrguide.bml.actions import Stance
 from vrguide.body import arm_pose
-from vrguide.body.curves import clamp, ease, hermite, mix
+from vrguide.body.curves import bump, clamp, ease, hermite, mix
 from vrguide.body.footing import moved
 from vrguide.body.postures import Frame, Postures
 from vrguide.body.skeleton import Skeleton
@@ -24,6 +24,7 @@ SEAT_DISTANCES = (0.3, 0.38, 0.46, 0.54)  # behind him, where a seat's edge is l
 SEAT_DEPTH = 0.1  # from its edge to the hip joints
 BUTTOCKS = 0.095  # from the hip joints down to what he sits on
 HEAD_END = 0.7  # from the hip joints, where the ground under a lying trunk is felt
+CUT_CORNERS = 0.55  # depth over which the keys are averaged in the greatest hurry
 SHORTEST = 0.4  # seconds for any change
 
 
@@ -35,7 +36,8 @@ class Descent:
         self.stance: Stance = "STANDING"  # that he has, or is on his way to
         self.goal = self._from = self._rate = 0.0
         self._start, self._seconds = -math.inf, 1.0
-        self._seat = (0.0, 0.0)  # its height, and how much further back it is than the keys expect
+        self._blurs = (0.0, 0.0)  # as a change begins, and added in its middle
+        self._seat = (0.0, 0.0)  # as `find_seat` gave it
         self._ground = (0.0, 0.0)  # its rise from the feet to the pelvis, and its slope on to the head
 
     def depth(self, time: float) -> float:
@@ -52,7 +54,7 @@ class Descent:
         """That it would take, unhurried, from where he is now."""
         if stance == self.stance:
             return max(self._start + self._seconds - time, 0.0)
-        seated = stance == "SITTING" and self._find_seat(ground, feet, yaw)
+        seated = stance == "SITTING" and self.find_seat(ground, feet, yaw)
         return self.seconds_between(self.depth(time), ON_SEAT if seated else DEPTHS[stance])
 
     def seconds_between(self, depth: float, other: float) -> float:
@@ -65,9 +67,10 @@ class Descent:
     ) -> None:
         """A change in mid-movement starts with the speed that he has."""
         depth, moment = self.depth(time), 1e-3
+        blur = self._blur(time)
         self._from, self._rate = depth, (self.depth(time + moment) - depth) / moment
         self.stance, self.goal, self._start, self._seconds = stance, DEPTHS[stance], time, seconds
-        if stance == "SITTING" and (seat := self._find_seat(ground, feet, yaw)):
+        if stance == "SITTING" and (seat := self.find_seat(ground, feet, yaw)):
             self.goal, self._seat = ON_SEAT, seat
         elif self.goal > 1:
             back = Frame(*self._keys[-1, : len(Frame._fields)].tolist()).back * self._size
@@ -77,15 +80,15 @@ class Descent:
             head = ground.height(moved(pelvis, yaw, -HEAD_END * self._size))
             slope = 0.0 if head is None else math.atan2(head - pelvis[1], HEAD_END * self._size)
             self._ground = pelvis[1] - feet[1], max(slope, -0.2)
+        hurry = ease(1.6 * (1 - seconds / self.seconds_between(depth, self.goal)))
+        self._blurs = blur, CUT_CORNERS * mix(0.35, 1.0, hurry) * min(abs(self.goal - depth) / 2, 1.0) ** 2
 
     def at(self, time: float) -> tuple[Frame, Floats, Floats]:
         """The trunk, with `low` and `back` in metres, and the left and right arm."""
         depth, size = self.depth(time), self._size
-        place = (depth - ON_SEAT) * KEYS_PER_DEPTH
-        key = min(int(place), len(self._keys) - 2)
-        share, rest = place - key, 1 - place + key
-        row = self._keys[key] + (self._keys[key + 1] - self._keys[key]) * ease(share)
-        row += share * rest * (self._slopes[key] * rest - self._slopes[key + 1] * share)
+        row = self._row(depth)
+        if blur := self._blur(time):
+            row = (self._row(depth - blur) + row + self._row(depth + blur)) / 3
         fields = len(Frame._fields)
         frame = Frame(*row[:fields].tolist())
         level = self._seat[0] if depth < 0 else self._ground[0] * ease(depth - 1)
@@ -96,7 +99,21 @@ class Descent:
         )
         return frame, row[fields : fields + arm_pose.SIZE], row[fields + arm_pose.SIZE :]
 
-    def _find_seat(self, ground: Ground, feet: Point, yaw: float) -> tuple[float, float] | None:
+    def _row(self, depth: float) -> Floats:
+        place = (clamp(depth, ON_SEAT, DEEPEST) - ON_SEAT) * KEYS_PER_DEPTH
+        key = min(int(place), len(self._keys) - 2)
+        share, rest = place - key, 1 - place + key
+        row: Floats = self._keys[key] + (self._keys[key + 1] - self._keys[key]) * ease(share)
+        row += share * rest * (self._slopes[key] * rest - self._slopes[key + 1] * share)
+        return row
+
+    def _blur(self, time: float) -> float:
+        """On a long way he cuts the corners of the keys, the more the faster he goes."""
+        share = (time - self._start) / self._seconds
+        return self._blurs[0] * (1 - ease(share)) + self._blurs[1] * bump(share)
+
+    def find_seat(self, ground: Ground, feet: Point, yaw: float) -> tuple[float, float] | None:
+        """Its height, and how much further back it is than the keys expect."""
         low, high = (height * self._size for height in SEAT_HEIGHTS)
         expected = Frame(*self._keys[0, : len(Frame._fields)].tolist()).back
         for distance in SEAT_DISTANCES:
