@@ -20,7 +20,7 @@ from vrguide_scenes.people.hair import hair, hair_material
 from vrguide_scenes.people.head import Head
 from vrguide_scenes.people.headwear import headwear
 from vrguide_scenes.people.legwear import dress_legs
-from vrguide_scenes.people.materials import TILES, TILING
+from vrguide_scenes.people.materials import TILES, TILING, braid
 from vrguide_scenes.people.mouth import MOUTH, mouth
 from vrguide_scenes.people.occlusion import Occluder
 from vrguide_scenes.people.patch import Patch, join, linear
@@ -57,6 +57,7 @@ def build_person(person: Person, report: Callable[[str, float], None]) -> Model:
     report("Rigging", 0.85)
     materials = [face_material, limb_material, eye_material(figure), MOUTH, hair_material(person.hair)]
     materials += [make() for name, make in TILING.items() if any(patch.material == name for patch in clothes)]
+    materials += [braid(outfit)] if outfit.tunic.trim else []
     model = _assembled(drape, face_shapes(head), patches, materials)
     report("Rigging", 1.0)
     return model

@@ -109,7 +109,7 @@ WOMAN = Person(
         "mouth-upperlip-volume-incr": 0.2,
         "mouth-lowerlip-volume-incr": 0.15,
     },
-    complexion=Complexion(skin=(0.64, 0.535, 0.485), iris=(0.33, 0.38, 0.37), weathered=0.25, freckles=0.7),
+    complexion=Complexion(skin=(0.625, 0.52, 0.475), iris=(0.33, 0.38, 0.37), weathered=0.25, freckles=0.7),
     hair=Hair(colour=(0.41, 0.32, 0.245), length=0.12, style="braids"),
     outfit=Outfit(
         tunic=Tunic(colour=(0.3, 0.355, 0.39), length="ankle", trim=True),
@@ -145,7 +145,6 @@ KING = Person(
         "nose-scale-horiz-incr": 0.3,
         "nose-point-down": 0.2,
         "eyebrows-trans-forward": 0.4,
-        "*-eye-height2-incr": 0.15,
         "*-eye-bag-incr": 0.25,
         "*-cheek-bones-incr": 0.6,
         "*-ear-flap-decr": 0.5,

@@ -100,7 +100,7 @@ def _scalp(head: Head) -> list[Growth]:
         )
         if person.hair.style == "braids":
             return np.full(len(points), 0.06) * (
-                1 - 0.6 * np.maximum(nape, over_ears)
+                1 - np.maximum(0.9 * nape, 0.6 * over_ears)
             )  # the rest is in the plaits
         return person.hair.length * (0.6 + 0.4 * behind) * (1 - 0.5 * nape) * (1 - 0.65 * over_ears)
 
@@ -108,7 +108,7 @@ def _scalp(head: Head) -> list[Growth]:
         return showing(points) * head.hairline(points)
 
     def lift(points: Floats) -> Floats:
-        return np.minimum(length(points) * 0.16, 0.014 if person.hair.style == "combed" else 0.007)
+        return np.minimum(length(points) * 0.16, 0.014 if person.hair.style == "combed" else 0.0055)
 
     segments = 3 if person.hair.length < 0.11 or person.hair.style == "braids" else 5
     count = 260 if person.outfit.headwear in ("helmet", "cloth") else 420 if segments == 3 else 340
@@ -160,7 +160,7 @@ def _beard(head: Head) -> list[Growth]:
             hang=0.05,
         ),
         Growth(
-            "wisp", 240, 1, 0.0035, moustache, head.beard_flow, trimmed, lambda points: trimmed(points) * 0.38
+            "wisp", 330, 1, 0.0035, moustache, head.beard_flow, trimmed, lambda points: trimmed(points) * 0.38
         ),
     ]
 
@@ -195,7 +195,7 @@ def _cards(head: Head, growth: Growth, random: np.random.Generator) -> Patch:
         height = np.sum((point - skin.positions[nearest].mean(axis=1)) * normal, axis=1)
         wanted = growth.lift(roots) * layer * ((row + 1) / growth.segments) ** 0.7
         free = 1 - head.pressed(point)
-        floor = PRESSED_HEIGHT * (1 - free)
+        floor = PRESSED_HEIGHT * (1 - free) * smoothstep(0.012, 0, head.covered(point))
         point = (
             point
             + normal

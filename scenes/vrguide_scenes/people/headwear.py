@@ -14,7 +14,7 @@ from vrguide_scenes.people.patch import Patch
 from vrguide_scenes.people.skeleton import bound_to
 
 GOLD, GARNET, SAPPHIRE, PEARL = (0.8, 0.69, 0.47), (0.42, 0.12, 0.14), (0.2, 0.28, 0.42), (0.9, 0.88, 0.82)
-OVER_HAIR = 0.009
+OVER_HAIR = 0.0075
 CROWN_BAND = 0.022
 LINEN_FINENESS = 2.2  # threads for each one of wool
 HEAD = bound_to(head=1)

@@ -18,7 +18,7 @@ EDGING_COLOUR = (0.45, 0.39, 0.29)
 def within_cape(drape: Drape, points: Floats) -> Floats:
     """About the distance inside the edge of a cape that comes to a point in front and behind."""
     x, y, _ = (points - drape.figure.joints["neck"]).T
-    within: Floats = (y + 0.235 - 0.78 * np.hypot(x, 0.025)) * 0.8
+    within: Floats = (y + 0.235 - 0.66 * np.hypot(x, 0.025)) * 0.8
     return within
 
 

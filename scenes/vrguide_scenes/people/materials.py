@@ -9,9 +9,11 @@ from vrguide.assets.model import Material, Texture
 from vrguide.space import Floats
 from vrguide_scenes.fields import mix, smoothstep
 from vrguide_scenes.images import encode, normal_map
+from vrguide_scenes.people.person import Outfit
 
 SIZE = 512
 BRAID_WIDTH = 0.032
+YARN = (0.56, 0.49, 0.36)  # of the pattern in a braid
 # The metres that one repeat of each texture covers.
 TILES = {"wool": 0.16, "braid": BRAID_WIDTH * 4, "mail": 0.26, "leather": 0.3, "metal": 0.25, "fur": 0.2}
 MAIL_RINGS = 28  # across a tile, which makes them 9 mm wide
@@ -54,13 +56,17 @@ def wool() -> Material:
     return _material("wool", _grey(colour), 1e-4 * (1.2 * twill + 0.6 * yarn + 4 * _mottle(6, 22)), 0.95)
 
 
-def braid() -> Material:
-    """A tablet-woven band of lozenges between plain borders, four to the tile."""
+def braid(outfit: Outfit) -> Material:
+    """A tablet-woven band of lozenges between plain borders, four to the tile, in the outfit's colours."""
     across, down = _tile()
     middle = np.abs(down * 4 % 1 - 0.5)
     lozenge = np.abs(np.floor(across * 96) / 16 % 1 - 0.5) + np.floor(middle * 24) / 16
-    colour = mix((0.6, 0.5, 0.32), (0.2, 0.26, 0.33), np.sin(lozenge * 4 * np.pi + 0.2) > 0)
-    colour = mix(mix(colour, (0.42, 0.17, 0.13), middle > 0.33), (0.6, 0.5, 0.32), middle > 0.42)
+    colour = mix(
+        YARN,
+        np.multiply(outfit.hood or outfit.mantle or outfit.hose, 0.9),
+        np.sin(lozenge * 4 * np.pi + 0.2) > 0,
+    )
+    colour = mix(mix(colour, outfit.tunic.colour, middle > 0.33), YARN, middle > 0.42)
     threads = np.abs(np.sin(down * 96 * np.pi))
     colour *= (0.8 + 0.15 * threads + 0.05 * _mottle(7, 1.2))[..., None]
     return _material("braid", colour, 3e-4 * threads, 0.9)
@@ -123,5 +129,5 @@ def fur() -> Material:
 
 
 TILING: dict[str, Callable[[], Material]] = {
-    make.__name__: make for make in (wool, braid, mail, leather, metal, fur)
+    make.__name__: make for make in (wool, mail, leather, metal, fur)
 }

@@ -14,7 +14,7 @@ from vrguide_scenes.people.patch import Patch, blend_matrix, join
 from vrguide_scenes.people.skeleton import bound_to
 
 MOUTH = Material("mouth", metallic=0, roughness=0.6, double_sided=True, alpha_occludes=True)
-ENAMEL, GUM, TONGUE, PALATE = (0.86, 0.79, 0.67), (0.62, 0.34, 0.33), (0.8, 0.48, 0.48), (0.42, 0.17, 0.17)
+ENAMEL, GUM, TONGUE, PALATE = (0.86, 0.785, 0.71), (0.62, 0.34, 0.33), (0.8, 0.48, 0.48), (0.42, 0.17, 0.17)
 # Widths from the midline back, in metres.
 UPPER_TEETH = (0.0086, 0.0068, 0.0074, 0.007, 0.007, 0.0095)
 ARCH_RISE = 0.007  # towards the back, as the line of the lips does in a smile

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 from numpy.typing import ArrayLike
+from scipy import spatial
 
 from vrguide.assets.model import Material, Texture
 from vrguide.space import Floats
@@ -25,7 +26,7 @@ FACE_SIZE, LIMB_SIZE = 768, 512
 # Tints multiply the sRGB colour of the skin, so that they suit any complexion.
 FLUSH, TAN, SHADOW, LIP = (1.02, 0.82, 0.82), (0.82, 0.76, 0.71), (0.76, 0.73, 0.78), (0.88, 0.74, 0.78)
 SOOT, CREASE, NAIL, LASH_LINE = (0.5, 0.53, 0.57), (0.8, 0.68, 0.66), (1.1, 1.1, 1.2), (0.4, 0.36, 0.36)
-FRECKLE, STUBBLE, LID = (0.76, 0.68, 0.6), (0.72, 0.77, 0.82), (0.99, 1.05, 1.08)
+FRECKLE, STUBBLE, LID = (0.76, 0.68, 0.6), (0.72, 0.77, 0.82), (0.97, 0.99, 1.04)
 SHADE_COLOUR = np.array([0.27, 0.23, 0.19], np.float32)  # skin in shade stays redder: light scatters in it
 
 
@@ -64,7 +65,8 @@ def paint_face(canvas: Canvas, head: Head, occluder: Occluder) -> tuple[Patch, M
     colour = mix(colour, average_colour(person.hair) * 0.68, roots)
 
     # Texels grow larger away from the nose, and pores there would look like scales.
-    pores = canvas.image(0.25 + 0.75 * _spot(points, head.nose, 0.09))
+    coarseness = 0.55 + 0.55 * person.complexion.weathered
+    pores = canvas.image(coarseness * (0.25 + 0.75 * _spot(points, head.nose, 0.09)))
     image, heights = _with_pores(canvas.image(colour), pores, random)
     lines = canvas.grooves(canvas.seen_from_the_front(_lines(head, random), head.eye[2] - 0.025))
     depth = min(1.5 * person.aged**1.2 * (0.6 + 0.6 * person.complexion.weathered), 1.2)
@@ -92,7 +94,12 @@ def _colour_features(colour: Floats, canvas: Canvas, head: Head, lips: Floats) -
     _tint(colour, LIP, 0.85 * lips)
     _tint(colour, LASH_LINE, 0.55 * _spot(folded - head.mouth_corner, (-0.002, 0, 0), (0.005, 0.003, 0.01)))
     lid_edges = smoothstep(0.0038, 0.002, np.linalg.norm(from_eye, axis=1) - head.figure.eye_radius)
-    _tint(colour, LASH_LINE, lid_edges * (0.2 + 0.8 * smoothstep(-0.002, 0.001, from_eye[:, 1])))
+    # A lid may lie close on the eyeball all the way up, so the upper line keeps to the roots of the lashes.
+    lashes = spatial.KDTree(head.figure.group("helper-l-eyelashes-2").subdivided().positions)
+    edge = np.flatnonzero(lid_edges)
+    upper = smoothstep(-0.002, 0.001, from_eye[edge, 1])
+    lid_edges[edge] *= 0.2 * (1 - upper) + upper * smoothstep(0.0028, 0.001, lashes.query(folded[edge])[0])
+    _tint(colour, LASH_LINE, lid_edges)
 
 
 def _weather(image: Floats, canvas: Canvas, head: Head, lips: Floats, random: np.random.Generator) -> Floats:
@@ -148,7 +155,8 @@ def paint_limbs(canvas: Canvas, figure: Figure, occluder: Occluder) -> tuple[Pat
             creases[near] += knuckle * (0.9 + 0.7 * np.sin(along * 1900))
     _tint(colour, FLUSH, 0.6 * creases)
     _tint(colour, CREASE, 0.5 * creases)
-    _tint(colour, TAN, 0.35 * smoothstep(-0.3, 0.6, canvas.normals[:, 1]) * (folded[:, 0] > 0.2))
+    sunburn = 0.35 + 0.35 * figure.person.complexion.weathered
+    _tint(colour, TAN, sunburn * smoothstep(-0.3, 0.6, canvas.normals[:, 1]) * (folded[:, 0] > 0.2))
     _tint(colour, NAIL, source.mask("fingernails", canvas.source_uvs))
     image, heights = _with_pores(canvas.image(colour), np.array(0.45, np.float32), figure.random("limbs"))
     return canvas.patch.made_of("limbs"), _material("limbs", image, heights - canvas.image(creases) * 0.8)
@@ -166,7 +174,8 @@ def _complexion(canvas: Canvas, figure: Figure, occluder: Occluder) -> Floats:
         smears = canvas.spread(noise(canvas.patch.positions * (0.6, 1, 1) + 3, 0.028)) + 0.25 * fine
         smears += 0.6 * (np.abs(points[:, 0]) > TRUNK_REACH)
         _tint(colour, SOOT, complexion.soot * 0.8 * smoothstep(-0.3, 1.6, smears))
-    openness = np.clip(canvas.spread(occluder.openness(canvas.patch)), 0.08, 1)
+    least = 0.08 + 0.4 * source.mask("eyelids", canvas.source_uvs)  # a blink unfolds them
+    openness = np.clip(canvas.spread(occluder.openness(canvas.patch)), least, 1)
     shaded: Floats = colour * openness[:, None] ** SHADE_COLOUR
     return shaded
 
