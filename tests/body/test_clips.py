@@ -30,6 +30,12 @@ THEIRS = {"UpperLeg": "UpLeg", "LowerLeg": "Leg", "Foot": "Foot", "UpperArm": "A
 LIMBS = (("UpperLeg", "LowerLeg"), ("LowerLeg", "Foot"), ("UpperArm", "LowerArm"), ("LowerArm", "Hand"))
 
 
+@pytest.fixture(autouse=True)
+def _no_spare_people(monkeypatch):
+    """Nobody is created here, and loading them would take most of the time."""
+    monkeypatch.setattr("vrguide.app.loading.PEOPLE", {})
+
+
 def saluting(model, name="Armature|Salute"):
     """From a T-pose, the right arm is straight up after one second and level again after two."""
     node = [each.name for each in model.nodes].index("rightUpperArm")
@@ -244,6 +250,7 @@ def test_an_interrupted_clip_leaves_him_standing_there(walker):
     stage = Stage(skeleton=walker)
     stage.start(Animation("walk"))
     stage.run(2)
+    assert stage.body.eyes == pytest.approx((stage.at("leftEye") + stage.at("rightEye"))[-1] / 2, abs=0.03)
     stage.cues.clear()
     stage.run(1.5)
     assert stage.speed("hips").max() < 2

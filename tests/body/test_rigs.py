@@ -1,6 +1,7 @@
 import itertools
 import json
 import struct
+from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
@@ -73,6 +74,22 @@ def test_controls_tips_and_hair_are_not_taken_for_bones():
     model = replace(PLAIN, nodes=(*PLAIN.nodes, *extra))
     assert fit(renamed(model, names_in("unreal")), "model").bones.nodes == NODES
     assert fit(nameless(model), "model").bones.nodes == NODES
+
+
+@given(st.integers(0, 10**6), st.sampled_from([None, *SCHEMES]), st.integers(1, 8))
+def test_a_mangled_rig_is_fitted_or_refused(seed, scheme, faults):
+    random, nodes = (
+        np.random.default_rng(seed),
+        list((renamed(PLAIN, names_in(scheme)) if scheme else nameless(PLAIN)).nodes),
+    )
+    for node in random.integers(1, len(NODES), faults).tolist():
+        other = int(random.integers(node))
+        changes = ({"parent": other}, {"parent": None}, {"name": nodes[other].name}, {"name": ""})
+        changes += ({"translation": (0.0, 0.0, 0.0)}, {"scale": (0.0, 0.0, 0.0)})
+        nodes[node] = replace(nodes[node], **changes[random.integers(len(changes))])
+    with suppress(InputError):
+        skeleton = Skeleton.from_model(replace(PLAIN, nodes=tuple(nodes)), "model")
+        assert np.isfinite(skeleton.bone_from_joint).all()
 
 
 def test_a_height_scales_the_drawn_model():

@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
+from vrguide.app.console import announce
 from vrguide.assets.bvh import read_bvh
 from vrguide.assets.clips import clip_duration
 from vrguide.assets.gltf_reader import read_model
@@ -112,7 +113,10 @@ def _captures(model: Model, entry: ClipEntry) -> list[Capture]:
 def _own_captures(site: Site, model: Model, fitting: Fitting, place: str) -> Iterator[Capture]:
     for number, clip in enumerate(_moving(model.clips), 1):
         name = _short(clip) or f"animation {number}"
-        yield capture(model, clip, ClipEntry(name, None, place, bones=fitting.bones))
+        try:
+            yield capture(model, clip, ClipEntry(name, None, place, bones=fitting.bones))
+        except InputError as error:  # he is no worse a character for it
+            announce(f'warning: the animation "{name}" is left out. {error}')
         for entry in _entries(site):
             if not entry.file and clip_key((entry.animation or entry.name).rpartition("|")[2]) == clip_key(
                 name

@@ -78,7 +78,8 @@ class Body:
     def eyes(self) -> Point:
         """Between the eyes, within a few centimetres."""
         head_yaw = self._demeanour.direction[0]
-        return between_the_eyes(self._skeleton, self.position, self.yaw, head_yaw, self._attitude)
+        eyes = between_the_eyes(self._skeleton, self.position, self.yaw, head_yaw, self._attitude)
+        return self._player.eyes(eyes) if self._player.playing else eyes
 
     @property
     def walking(self) -> bool:

@@ -1,4 +1,4 @@
-"""Reads the name of an animation clip as a gesture and a hand."""
+"""Reads the name of an animation that no clip has as a gesture and a hand."""
 
 import functools
 import itertools
@@ -30,7 +30,8 @@ def gesture_for(action: Animation, repertoire: Repertoire) -> Gesture | Refusal:
     return Refusal(
         Failure.CANNOT_CREATE_BEHAVIOR,
         f'There is no animation "{action.name[:LONGEST_WORD]}". Its name must hold a gesture, as in '
-        f"HandsAtSide_RArm_GestureYou: one of {', '.join(sorted(repertoire.gestures))}.",
+        f"HandsAtSide_RArm_GestureYou: one of {', '.join(sorted(repertoire.gestures))}. "
+        "Or put a .bvh or .glb file of that name in the clips folder.",
     )
 
 

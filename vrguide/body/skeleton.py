@@ -78,6 +78,8 @@ class Skeleton:
         at = likely_positions(_eyes(known["head"], fitted.vertices[fitted.carriers == bones.HEAD]) | known)
         _check_limbs(at, place)
         turns = rest_from_tpose(at, present)
+        if np.linalg.det(turns).min() < 0.5:  # a limb is folded back on itself
+            raise not_standing(place)
         parents = list(bones.PARENTS)
         offsets = np.einsum("bji,bj->bi", turns[parents], at - at[parents])
 

@@ -68,7 +68,8 @@ def _hand(at: Floats, turns: Floats, present: Bools, side: float) -> None:
     knuckles = [at[finger] for finger in range(bones.INDEX, bones.LITTLE + 1, 3) if present[finger]]
     if len(knuckles) > 1:
         along = np.mean(knuckles[:3], axis=0) - at[bones.HAND]
-        hand = _frame(side * unit(along), knuckles[0] - knuckles[-1])
+        if np.linalg.norm(np.cross(unit(along), unit(across := knuckles[0] - knuckles[-1]))) > 0.1:
+            hand = _frame(side * unit(along), across)
     turns[bones.HAND] = hand
 
     _, down, forward = forearm.T @ hand @ FORWARD * (1, -1, 1)

@@ -11,15 +11,16 @@ from vrguide.space import Floats
 # the clip's space. There he starts over the origin, facing +Z, on the floor y = 0.
 PELVIS = 4 * len(bones.NAMES)  # between the hip joints
 BALLS = (PELVIS + 3, PELVIS + 6)  # the toes' joints, left first
-HEADING = PELVIS + 9  # the yaw at which he would stand, never wrapped
+EYES = PELVIS + 9  # between them
+HEADING = EYES + 3  # the yaw at which he would stand, never wrapped
 WIDTH = HEADING + 1
 
 CLIP_ENDINGS = ("bvh", "glb", "gltf", "vrma")
 
 
 def clip_key(name: str) -> str:
-    """Letter case, separators and a file's ending do not count."""
-    name = name.casefold().strip()
+    """Letter case, separators, and a file's folder and ending do not count."""
+    name = name.casefold().strip().rpartition("/")[2]
     stem, _, ending = name.rpartition(".")
     return "".join(filter(str.isalnum, stem if ending in CLIP_ENDINGS else name))
 

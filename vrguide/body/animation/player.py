@@ -86,6 +86,11 @@ class Player:
         share = self._settling.settled(self._time)
         return as_point([mix(a, b, share) for a, b in zip(self._settling.spot, legs, strict=True)])
 
+    def eyes(self, standing: Point) -> Point:
+        for each in (self._settling, self._carrying):
+            standing = each.eyes(self._time, standing) if each else standing
+        return standing
+
     def seconds_to_step(self, time: float) -> float:
         if self._carrying:
             return max(self._carrying.cue.times["end"] - time, 1e-3)

@@ -8,7 +8,7 @@ from vrguide.bml.actions import STROKED, Animation
 from vrguide.bml.timing import Cue
 from vrguide.body import bones
 from vrguide.body.animation.capture import RATE
-from vrguide.body.animation.clip import BALLS, HEADING, PELVIS, Retargeted
+from vrguide.body.animation.clip import BALLS, EYES, HEADING, PELVIS, Retargeted
 from vrguide.body.animation.layer import Blend
 from vrguide.body.animation.retarget import BLEND
 from vrguide.body.curves import Spring, bump, clamp, ease, glide, mix
@@ -33,6 +33,7 @@ class Playing(Track):
         self._rises, self._stepped = (Spring(), Spring()), self._start
         self._ended, self._velocity = math.inf, (0.0, 0.0)
         self._support = 0  # the foot that stays put while he comes into the clip, or out of it
+        self._eyes = feet
         self._first_step = 1.0  # the share of his coming in which the other foot takes its place
         self._coming = min(SETTLING if clip.moves_legs else BLEND, clip.seconds / action.speed / 3)
 
@@ -50,6 +51,7 @@ class Playing(Track):
         """Puts him there, turned by that angle."""
         east, up, south = (a - b for a, b in zip(self._origin, self.spot, strict=True))
         self._origin = moved((spot[0], spot[1] + up, spot[2]), turn, south, east)
+        self._eyes = (spot[0], self._eyes[1] + spot[1] - self.spot[1], spot[2])
         self._from, self.spot, self._yaw = spot, spot, self._yaw + turn
 
     def arrived(self, time: float) -> bool:
@@ -74,6 +76,13 @@ class Playing(Track):
             height = ground.height((x, self.spot[1], z))
             level = (self.spot[1] if height is None else height) - self._origin[1]
             rise.step(level, GROUND_STIFFNESS, min(elapsed, 0.05))
+        x, y, z = self._in_site(frame, EYES)
+        self._eyes = x, y + self.spot[1] - self._origin[1], z
+
+    def eyes(self, time: float, standing: Point) -> Point:
+        """Between the eyes at the last step, given where they would be without the clip."""
+        share = ease((time - self._start) / self._coming) * (1 - self.settled(time))
+        return as_point([mix(a, b, share) for a, b in zip(standing, self._eyes, strict=True)])
 
     def heading(self, time: float) -> float:
         return self._yaw + self._frame(time).item(HEADING)
@@ -105,11 +114,15 @@ class Playing(Track):
         frame, since = self._frame(time), max(time - self._ended, 0.0)
         coming, going = (min(time, self._ended) - self._start) / self._coming, since / SETTLING
         legs = ease(coming) * (1 - ease(going))
+        if 0 < coming < 1:  # its travel is taken up sooner than its pose, or he would lurch to catch up
+            way = slice(PELVIS, PELVIS + 3, 2)
+            first = self.clip.frames[0, way]
+            frame[way] = first + (frame[way] - first) * (1 - (1 - coming) ** 3) / ease(coming)
         if since:
-            way = COASTING * (1 - math.exp(-since / COASTING))
+            coasted = COASTING * (1 - math.exp(-since / COASTING))
             east, _, south = moved((0.0, 0.0, 0.0), -self._yaw, self._velocity[1], self._velocity[0])
-            frame[PELVIS] += east * way
-            frame[PELVIS + 2] += south * way
+            frame[PELVIS] += east * coasted
+            frame[PELVIS + 2] += south * coasted
         step = coming / self._first_step
         stepping = (ease(step) * (1 - ease(going)), bump(step) * (not since) + bump(going))
         staying = (ease(4 * coming) * (1 - ease(going)), 0.0)
@@ -154,7 +167,7 @@ def _go_round(frame: Floats, lap: tuple[float, float, float], laps: int) -> None
     """Moves a frame on by so many rounds. The map is the complex plane of south + i east."""
     turn, way = complex(math.cos(lap[2]), math.sin(lap[2])), complex(lap[1], lap[0])
     gone = way * laps if abs(turn - 1) < 1e-9 else way * (turn**laps - 1) / (turn - 1)
-    for column in (PELVIS, *BALLS):
+    for column in (PELVIS, *BALLS, EYES):
         place = gone + turn**laps * complex(frame[column + 2], frame[column])
         frame[column], frame[column + 2] = place.imag, place.real
     yaw = lap[2] * laps

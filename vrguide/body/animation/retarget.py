@@ -7,7 +7,7 @@ from scipy.ndimage import gaussian_filter1d
 
 from vrguide.body import bones
 from vrguide.body.animation.capture import Capture
-from vrguide.body.animation.clip import BALLS, HEADING, PELVIS, WIDTH, Retargeted
+from vrguide.body.animation.clip import BALLS, EYES, HEADING, PELVIS, WIDTH, Retargeted
 from vrguide.body.animation.footing import planted_feet
 from vrguide.body.animation.turns import about, arcs, continuous, inverted, turned
 from vrguide.body.postures import ARMS
@@ -60,6 +60,7 @@ def retarget(capture: Capture, skeleton: Skeleton) -> Retargeted:
     pelvis[:, 1] += rise
     frames = np.empty((len(turns), WIDTH))
     frames[:, PELVIS : PELVIS + 3], frames[:, HEADING] = pelvis, heading - heading[0]
+    frames[:, EYES : EYES + 3] = pelvis + _eyes(skeleton, turns)
     for (first, _), work, column in zip(_SIDES, works, BALLS, strict=True):
         turns[:, first + bones.FOOT], turns[:, first + bones.TOES] = work.turn, work.toes
         frames[:, column : column + 3] = work.ball
@@ -124,6 +125,17 @@ def _ankle(skeleton: Skeleton, turns: Floats, first: int) -> Floats:
     hip = offsets[leg] - (offsets[bones.LEFT + bones.UPPER_LEG] + offsets[bones.RIGHT + bones.UPPER_LEG]) / 2
     knee = turned(turns[:, bones.HIPS], hip) + turned(turns[:, leg], offsets[leg + 1])
     return knee + turned(turns[:, leg + 1], offsets[leg + 2])
+
+
+def _eyes(skeleton: Skeleton, turns: Floats) -> Floats:
+    """(F, 3) from between the hip joints."""
+    offsets, line = (
+        skeleton.offsets * (0, 1, 1),
+        (*range(bones.SPINE, bones.HEAD + 1), bones.LEFT + bones.EYE),
+    )
+    way = np.sum([turned(turns[:, bones.PARENTS[bone]], offsets[bone]) for bone in line], axis=0)
+    eyes: Floats = way - turned(turns[:, bones.HIPS], offsets[bones.LEFT + bones.UPPER_LEG])
+    return eyes
 
 
 def _points(entry: ClipEntry, seconds: float) -> tuple[float, ...]:

@@ -9,6 +9,8 @@ from vrguide.body.rigs.armature import SIDES, Armature
 from vrguide.space import unit
 
 ALIKE = 0.85  # the least ratio of the lengths of twins
+SHORTEST_ARM = 0.35  # against the longest limb
+STRAIGHT = 0.97  # a cosine
 MOST_LIMBS = 64  # the longest chains that are compared
 
 
@@ -22,12 +24,17 @@ def shaped_bones(armature: Armature) -> dict[str, int]:
     pairs = _pairs(armature)
     if len(pairs) < 2:
         return {}
-    # The legs branch off nearer to the root; or, from one joint, lower down.
-    legs, arms = sorted(
-        pairs[:2], key=lambda pair: (_depth(armature, pair), armature.at[pair[0].joints[0], 1])
-    )
+    # The legs branch off nearest to the root, and the arms next. A skirt is shorter, and plaits come later.
+    long = [pair for pair in pairs if pair[0].length > SHORTEST_ARM * pairs[0][0].length]
+    legs, *others = sorted(long, key=lambda pair: _depth(armature, pair))
+    if not others:
+        return {}
+    arms = next((pair for pair in others if _depth(armature, pair) > _depth(armature, legs)), others[0])
     found: dict[str, int] = {}
     toes = [_toes(armature, leg.joints[2]) for leg in legs]
+    _, knee, ankle = armature.at[list(legs[0].joints)]
+    if toes[0] is not None and unit(armature.at[toes[0]] - ankle) @ unit(ankle - knee) > STRAIGHT:
+        return {}  # that is no foot, but more of a shin with a twist joint
     leftward = armature.at[legs[0].joints[0]] - armature.at[legs[1].joints[0]]
     if not _first_is_left(armature, legs, arms, toes):
         legs, toes, leftward = legs[::-1], toes[::-1], -leftward
@@ -62,8 +69,8 @@ def shaped_head(armature: Armature, found: dict[str, int]) -> int | None:
     for joint in line[1:]:
         if len(armature.children[joint]) > 1:
             return joint
-    is_tip = not armature.weighted and len(line) > 1 and not armature.children[line[-1]]
-    return line[-2] if is_tip else line[-1]
+    is_tip = len(line) > 2 or "end" in armature.labels[line[-1]].words
+    return line[-2] if is_tip and len(line) > 1 and not armature.weighted else line[-1]
 
 
 def _pairs(armature: Armature) -> list[list[_Limb]]:
@@ -77,14 +84,20 @@ def _pairs(armature: Armature) -> list[list[_Limb]]:
     pairs: list[list[_Limb]] = []
     used: set[int] = set()
     for a, b in itertools.combinations(limbs, 2):
-        twins = b.length > ALIKE * a.length and len(armature.line(a.joints[0])) == len(
-            armature.line(b.joints[0])
-        )
-        if twins and a.joints[0] != b.joints[0] and used.isdisjoint(a.joints + b.joints):
+        if _twins(armature, a, b) and used.isdisjoint(a.joints + b.joints):
             pairs.append([a, b])
             for top in (a.joints[0], b.joints[0]):
                 used.update([top, *armature.below(top)])
-    return pairs
+    return sorted(pairs, key=lambda pair: -pair[0].length)
+
+
+def _twins(armature: Armature, a: _Limb, b: _Limb) -> bool:
+    tops = a.joints[0], b.joints[0]
+    if tops[0] == tops[1] or len(armature.line(tops[0])) != len(armature.line(tops[1])):
+        return False
+    fork = armature.fork(*tops)
+    near, far = (1.0, 1.0) if fork is None else sorted(armature.distance(fork, top) for top in tops)
+    return b.length > ALIKE * a.length and near >= ALIKE * far
 
 
 def _depth(armature: Armature, pair: list[_Limb]) -> int:
