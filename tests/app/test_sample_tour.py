@@ -3,10 +3,13 @@
 import json
 import math
 
+import numpy as np
 import pytest
 
 from tests.app.command import vrguide
-from vrguide.app.loading import find_site
+from tests.app.footwork import Footwork
+from vrguide.app.loading import choose, find_site
+from vrguide.app.simulation import Simulation
 
 pytestmark = pytest.mark.slow
 
@@ -21,11 +24,29 @@ def test_the_site_has_no_problems():
     assert json.loads(vrguide("check", "--json").stdout)["problems"] == []
 
 
-@pytest.mark.parametrize("tour", ["full", "short", "step-free"])
+@pytest.mark.parametrize("tour", ["short", "step-free"])
 def test_a_visitor_who_follows_hears_every_feature_of_her_tour_and_no_other(tour):
     result = rehearse("--tour", tour)
     assert sorted(result["presented"]) == sorted(SITE.tours[tour].features)
     assert (result["missed"], result["aborted"], result["problems"]) == ([], [], [])
+
+
+def test_she_hears_the_full_tour_and_his_feet_neither_slide_nor_float(monkeypatch):
+    monkeypatch.setenv("VRGUIDE_VOICE", "espeak")
+    programme = choose(None, None, "full")
+    seen = Footwork(programme)
+    venue = Simulation(programme).play(lambda _, time: seen.over(time), seen).venue
+    assert sorted(seen.presented) == sorted(SITE.tours["full"].features)
+    assert (seen.missed, seen.aborted, seen.problems) == ([], [], [])
+
+    assert np.ptp(np.array(seen.feet)[:, 0, 1]) > 3  # he has been up the stairs
+    speeds, gaps = seen.support(venue.skeletons[SITE.lead.model].foot, venue.ground)
+    speed, gap = np.percentile([speeds, gaps], 99, axis=1)
+    print(
+        f"{len(gaps)} ticks: {speed:.4f} m/s and {gap:.4f} m; worst {speeds.max():.4f} and {gaps.max():.4f}"
+    )
+    assert speed < 0.05
+    assert gap < 0.02
 
 
 def test_a_story_that_she_leaves_is_taken_up_again():

@@ -120,7 +120,9 @@ def test_he_steps_out_of_her_way_without_turning_and_goes_back(degrees):
 
 
 def test_he_steps_back_from_a_visitor_who_appears_at_his_nose():
-    stage = Stage(World(others={"ego": (0.0, 0.0, 0.3)}), watch=False)
+    stage = Stage(World(others={"ego": (0.0, 0.0, 9.0)}), watch=False)
+    stage.run(1)
+    stage.world.others["ego"] = (0.0, 0.0, 0.3)
     stage.run(5)
     assert 0.85 < flat_distance(stage.body.position, (0, 0, 0.3)) < 1.4
     assert stage.body.position[2] < -0.3
@@ -129,6 +131,12 @@ def test_he_steps_back_from_a_visitor_who_appears_at_his_nose():
 def test_he_stays_for_a_visitor_who_comes_to_talk():
     stage = Stage(watch=False)
     visit(stage, (0, 0, 4), (0, 0, 1.0))
+    assert set(stage.positions) == {(0, 0, 0)}
+
+
+def test_he_stays_where_he_is_placed_however_near_she_stands():
+    stage = Stage(World(others={"ego": (0.0, 0.0, 0.3)}), watch=False)
+    stage.run(3)
     assert set(stage.positions) == {(0, 0, 0)}
 
 

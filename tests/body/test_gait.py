@@ -125,5 +125,6 @@ def test_short_and_tall_bodies_walk_as_well(scale, way):
     if way != "run":
         assert np.min([stage.speed(joint) for joint in FEET], axis=0).max() < 0.02
     if way == "level":
+        assert np.ptp((stage.at("leftFoot") - stage.at("rightFoot"))[:, 2]) / scale < 1.35
         assert 58 < knee_bend(stage, "left").max() < 76
         assert 0.02 < np.ptp(stage.at("hips")[:, 1]) / scale < 0.05

@@ -10,6 +10,8 @@ from vrguide.body.solver import Foot
 from vrguide.space import Point, flat_distance
 
 KNEE_ROOM = 0.003  # of its length, by which a leg that reaches out stays short of straight
+# A short foot gains little height by raising its heel. Its owner stays nearer to it, or he would crouch.
+USUAL_LEVER, HOLDING_BACK = 0.15, 0.6  # leg lengths from the ankle to the ball, and a share of what it lacks
 RUNNING_SWAY, RUNNING_TURN = 0.3, 1.5  # of a walker's
 
 
@@ -52,9 +54,10 @@ def pelvis_motion(skeleton: Skeleton, carriage: Carriage) -> tuple[float, float,
     onward, cycle, run = carriage.onward, carriage.cycle, carriage.run
     if not (carriage.pace or onward):
         return 0.0, 0.0, 0.0, 0.0
+    lead = STEP.lead - HOLDING_BACK * max(USUAL_LEVER - skeleton.foot.ball / skeleton.leg, 0.0)
     rocking = carriage.pace * (1 - run + RUNNING_SWAY * run)
     return (
-        skeleton.leg * onward * (1 - run) * (STEP.lead + PELVIS_SURGE(cycle)),
+        skeleton.leg * onward * (1 - run) * (lead + PELVIS_SURGE(cycle)),
         skeleton.leg * rocking * PELVIS_SWAY(cycle),
         -onward * (1 - run + RUNNING_TURN * run) * PELVIS_TURN(cycle),
         rocking * PELVIS_LIST(cycle),

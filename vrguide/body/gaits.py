@@ -62,6 +62,6 @@ def gait_for(manner: str, speed: float | None, size: float) -> Gait:
     if speed > brisk:
         seconds = RUN_STEP_SECONDS[0] * math.sqrt(size) - RUN_STEP_SECONDS[1] * speed
         return Gait("run", speed * seconds, seconds, size)
-    step = STEP_AT_UNIT_SPEED * math.sqrt(speed * size)
+    step = STEP_AT_UNIT_SPEED * size * math.sqrt(speed / math.sqrt(size))  # alike at equal Froude numbers
     halting = manner == "STEP"
     return Gait("walk", SINGLE_STEP * size if halting else step, step / speed, size, sidling, halting)

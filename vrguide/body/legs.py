@@ -120,7 +120,7 @@ class Legs:
         flying = flying and move.kind == "run"
         if move.kind == "run" and not flying:
             seconds = max(seconds, QUICKEST_WALKING * math.sqrt(size))
-        seconds *= 1 + STAIR_SLOWING * min(abs(rise) / EASY_RISE, 1.0)
+        seconds *= 1 + STAIR_SLOWING * min(abs(rise) / EASY_RISE / size, 1.8) ** 2
         seconds = round(seconds / TICK) * TICK
         prints = (self.prints[side], self.prints[-side], footprint)
         start = self._touchdown._replace(time=time)

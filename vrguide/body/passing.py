@@ -1,7 +1,7 @@
 """How one walk gets past people: round those who stand, between those who move, or after them."""
 
 from vrguide.body.avoidance import FORESIGHT, NARROW_GAP, POLITE_GAP, SQUEEZE_GAP, clear_course, gap_to
-from vrguide.body.courtesy import Standoff, is_in_lane, step_aside
+from vrguide.body.courtesy import Standoff, step_aside
 from vrguide.body.dodging import LEAST_GAP, dodge
 from vrguide.body.legs import Legs, Move
 from vrguide.body.traffic import Passer
@@ -21,7 +21,7 @@ class Passing:
         """A step out of the way, or a wait, while someone else has the right of way."""
         legs = self._legs
         if lanes := self._standoff.lanes(time, legs.waypoint, self.wish, self.held_up, passers):
-            blocked = [lane for lane in lanes if is_in_lane(legs.waypoint, *lane)]
+            blocked = [lane for lane in lanes if lane.holds(legs.waypoint)]
             move = step_aside(self._ground, legs, self._size, blocked, passers) if blocked else None
             return move or Move(legs.heading)
         return None

@@ -14,7 +14,8 @@ from vrguide.body.surroundings import Surroundings
 from vrguide.body.traffic import Passer
 from vrguide.space import Point, flat_distance, wrap_angle, yaw_towards
 
-STAIR_RUN = 2.0  # metres of level walking that take as long as the extra time for a metre's climb
+# A metre's climb takes as long as so many metres on the level, for a leg of usual length; and covers so many.
+STAIR_WAY, STAIR_RUN = 3.7, 1.7
 
 TALKING_DISTANCE = 1.4
 ARRIVED, NEAR_ENOUGH = 0.05, 0.5  # the second serves for a goal that cannot be stood on
@@ -91,7 +92,8 @@ class Walk:
         setting_off = wrap_angle(first_yaw - legs.heading)
         last_course = first_yaw if gait.sidling else yaw_towards(self._path.at(self._stop - self._step), stop)
         last_turn = wrap_angle(self._final_yaw(stop, last_course) - last_course)
-        way = remaining + STAIR_RUN * self._path.climb(self._progress, self._stop)
+        climb = self._path.climb(self._progress, self._stop)
+        way = remaining + max(STAIR_WAY * gait.size - STAIR_RUN, 1.0) * climb
         steps = min(gait.steps(way, course - first_yaw, legs.advance), self._steps_left)
         if gait.halting:
             step_seconds, closing = step_seconds + closing, 0.0
