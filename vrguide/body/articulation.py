@@ -23,7 +23,8 @@ SILENCE_FIRMNESS = 0.5
 ANTICIPATION = 0.25  # seconds before a rounded vowel from which consonants are rounded too
 ROUNDED_EARLY = 0.75  # the share of its rounding that they take
 EXPRESSION_KEPT = 0.6  # of a smile or frown, while the mouth forms a sound
-GAPE_KEPT, GAPE_CLOSING = 0.25, 0.18  # of a jaw that an expression has dropped; and after how many seconds
+GAPE_KEPT = 0.1  # of a jaw that an expression has dropped
+GAPE_CLOSING, FIRST_CLENCH = 0.25, 0.14  # seconds into speech by which it has risen so far, and can shut
 SMILE_LOST = 0.9  # to fully rounded lips
 
 _START, _END = attrgetter("start"), attrgetter("end")
@@ -70,7 +71,8 @@ class Articulation:
         mouth += (touching - mouth) * contact
         # The lips stay together over a jaw that is still on its way.
         mouth[_JAW], mouth[_CLOSE] = jaw, mouth[_CLOSE] + max(jaw - mouth[_JAW], 0.0)
-        gaping = face[_JAW] * (1 - weight * ease(moment / GAPE_CLOSING) * (1 - GAPE_KEPT * (1 - clenched)))
+        gaping = face[_JAW] * (1 - weight * ease(moment / GAPE_CLOSING) * (1 - GAPE_KEPT))
+        gaping *= 1 - weight * ease(moment / FIRST_CLENCH) * clenched
         face[arkit.MOUTH] *= 1 - weight * max(contact, (1 - EXPRESSION_KEPT) * min(voiced, 1.0))
         face[_JAW], face[_CLOSE] = gaping, face[_CLOSE] + weight * contact * gaping
         face *= 1 - _SPREADING * (weight * SMILE_LOST * mouth[_PUCKER])

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from vrguide.app.catalogue.entries import Entry
-from vrguide.app.catalogue.scenery import stairs_ground
+from vrguide.app.catalogue.scenery import studio_ground
 from vrguide.bml.feedback import SyncProgress, Warned
 from vrguide.body.body import Body
 from vrguide.frame import FrameInput, Snapshot
@@ -34,10 +34,10 @@ class Acting:
 
     def __init__(self, venue: Venue, language: str, entry: Entry, speech: SpeechService) -> None:
         self._actor, lead = next(iter(venue.site.characters.items()))
-        if entry.stairs:
-            lead = replace(lead, placement=Placement(entry.stairs, 0.0))
+        if entry.place:
+            lead = replace(lead, placement=Placement(entry.place, 0.0))
             site = replace(venue.site, characters={self._actor: lead}, visitor=lead.placement)
-            venue = replace(venue, site=site, ground=stairs_ground())
+            venue = replace(venue, site=site, ground=studio_ground())
         self.yaw = lead.placement.yaw
         self._venue, self._language, self._entry, self._speech = venue, language, entry, speech
         self._points: dict[str, float] = {}

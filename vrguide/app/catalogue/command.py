@@ -175,16 +175,16 @@ class _Photographer:
             pitch = framing.pitch_deg - entry.overlook_deg * max(math.cos(angle), 0.0)
             cameras.append((replace(framing, pitch_deg=pitch), acting.yaw + angle))
         times, pictures = [], []
-        for moment in acting.moments(order.frames or sheet.frames):
+        for moment in acting.moments(frames := order.frames or sheet.frames):
             times.append(moment.seconds)
-            pictures.append([self._picture(moment, *camera) for camera in cameras])
+            pictures.append([self._picture(moment, *camera, still=frames == 1) for camera in cameras])
         if not pictures:
             raise InputError(entry.name, "the first character is never on stage", "Put him there.")
         return Tile(entry.name, times, pictures)
 
-    def _picture(self, moment: Moment, framing: Framing, yaw: float) -> Image.Image:
+    def _picture(self, moment: Moment, framing: Framing, yaw: float, *, still: bool) -> Image.Image:
         first = next(iter(self._venue.site.characters.values()))
-        eye, field = aim(framing, moment.body, yaw, self._venue.skeletons[first.model].eyes[1])
+        eye, field = aim(framing, moment.body, yaw, self._venue.skeletons[first.model].eyes[1], still=still)
         (width, height), screen = self._size(framing), self._screen
         snapshot = replace(moment.snapshot, site_from_stage=Pose(), captions=(), fade=0.0)
         view = View(eye, field, screen.framebuffer, (0, 0, width, height))

@@ -1,10 +1,10 @@
 """What each sheet shows, as BML."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from xml.sax.saxutils import quoteattr
 
-from vrguide.app.catalogue.scenery import STAIRS_END, STAIRS_FOOT, STAIRS_TOP
+from vrguide.app.catalogue.scenery import AT_THE_BENCH, STAIRS_END, STAIRS_FOOT, STAIRS_TOP
 from vrguide.bml.actions import Locomotion
 from vrguide.bml.readers.text import read_bml
 from vrguide.bml.reading import Reading
@@ -27,7 +27,7 @@ class Entry:
     reading: Reading
     moment: str | float = "end"
     span: tuple[str | float, str | float] = ("start", "end")
-    stairs: Point | None = None  # where on the stairs he begins
+    place: Point | None = None  # where he begins, if he needs the bench or the stairs
     overlook_deg: float = 0.0  # how much higher the camera is when it is ahead of him
     behaviour: str | None = "a"  # whose sync points count; with None, `start` and `end` are of the whole
 
@@ -63,6 +63,7 @@ def _postures(venue: Venue) -> Sheet:
     held = '<posture id="a" relax="a:ready+1">{}</posture>'
     stances = _stills(_STANCES, held.format("<stance type={}/>"), "relax")
     others = _stills(poses, held.format('<pose part="WHOLEBODY" lexeme={}/>'), "relax")
+    others = tuple(replace(each, place=AT_THE_BENCH) if each.name == "CHAIR" else each for each in others)
     return Sheet("postures", stances + others, "body")
 
 
@@ -109,8 +110,8 @@ def _turning(venue: Venue) -> Sheet:
 
 def _stairs(venue: Venue) -> Sheet:
     entries = (
-        Entry("up", _go(STAIRS_TOP), span=(1.9, 3.3), stairs=STAIRS_FOOT, overlook_deg=32),
-        Entry("down", _go(STAIRS_END), span=(2.3, 3.7), stairs=STAIRS_TOP),
+        Entry("up", _go(STAIRS_TOP), span=(1.9, 3.3), place=STAIRS_FOOT, overlook_deg=32),
+        Entry("down", _go(STAIRS_END), span=(2.3, 3.7), place=STAIRS_TOP),
     )
     return Sheet("stairs", entries, "body", 8)
 
