@@ -21,7 +21,7 @@ def as_fields(model: Model, place: str) -> dict[str, Any]:
         face = Skeleton.from_fitted(fitted, place).face
     except InputError as error:
         return {"humanoid": {"problem": f"{error.cause}. {error.remedy}"}}
-    driven = face.morphs_from_shapes.any(axis=1).tolist()
+    driven = [bool(row.any()) for row in face.morphs_from_shapes]
     return {
         "humanoid": {
             "mapped_by": fitted.bones.method,

@@ -99,7 +99,7 @@ def _matrices(model: Model, clip: Clip, times: Floats, wanted: set[int]) -> dict
     for node in reversed(range(len(model.nodes))):
         if node in needed and (parent := model.nodes[node].parent) is not None:
             needed.add(parent)
-    rest, channels = rest_posture(model), {(c.node, c.path): c for c in clip.channels}
+    rest, channels = rest_posture(model), {(c.node, str(c.path)): c for c in clip.channels}
     found: dict[int, Floats] = {}
     for node in sorted(needed):
         translation, rotation, scale = (

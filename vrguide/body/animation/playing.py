@@ -137,7 +137,7 @@ class Playing(Track):
         clip, time = self.clip, min(time, self._ended)
         if not self._action.loop:
             phase = clamp(self.phase(time), 0.0, len(clip.points) - 1 - 1e-9)
-            return clip.frame(mix(*clip.points[int(phase) : int(phase) + 2], phase % 1))
+            return clip.frame(mix(clip.points[int(phase)], clip.points[int(phase) + 1], phase % 1))
         laps, seconds = divmod(max(time - self._start, 0.0) * self._action.speed, clip.seconds)
         frame = clip.frame(seconds)
         if laps:
@@ -148,7 +148,7 @@ class Playing(Track):
     def _stays(self, column: int) -> float:
         """For how many of the clip's first seconds a ball stays put on the ground."""
         frames = self.clip.frames[: int(SETTLING * RATE), column : column + 3]
-        on_ground = self.clip.frames[0, BALLS[0] + 1 :: 3][:2].min() + PUT > frames[0, 1]
+        on_ground = bool(min(self.clip.frames[0, ball + 1] for ball in BALLS) + PUT > frames[0, 1])
         return float(np.cumprod(np.linalg.norm(frames - frames[0], axis=1) < PUT).sum()) * on_ground / RATE
 
     def _in_site(self, frame: Floats, column: int) -> Point:

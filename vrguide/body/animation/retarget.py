@@ -52,7 +52,7 @@ def retarget(capture: Capture, skeleton: Skeleton) -> Retargeted:
         _make_room(skeleton, turns, first, side, rate)
         _help_arm(turns[:, first:], turns[:, bones.UPPER_CHEST], side, skeleton.resting_arms[int(side < 0)])
 
-    feet = [
+    feet: list[tuple[Floats, Floats, Floats]] = [
         (pelvis + _ankle(skeleton, turns, first), turns[:, first + bones.FOOT], turns[:, first + bones.TOES])
         for first, _ in _SIDES
     ]

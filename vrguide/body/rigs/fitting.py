@@ -87,7 +87,8 @@ def _with_all_joints(model: Model, armature: Armature, rest: Floats, mapped: set
 
 def _vertices(model: Model, rest: Floats) -> tuple[Floats, Ints]:
     """All that are drawn, and the node that moves each most."""
-    vertices, owners, posture = [np.empty((0, 3))], [np.empty(0, np.int64)], rest_posture(model)
+    vertices: list[Floats] = [np.empty((0, 3))]
+    owners, posture = [np.empty(0, np.int64)], rest_posture(model)
     for place, node in enumerate(model.nodes):
         for part in model.meshes[node.mesh].primitives if node.mesh is not None and node.visible else ():
             plain = replace(part, normals=None, morphs=())
