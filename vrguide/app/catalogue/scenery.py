@@ -1,4 +1,4 @@
-"""The studio: a tiled floor, and a bench and a flight of stairs up and down again that stand out of sight of the origin."""
+"""The studio: a tiled floor, with a bench and a double flight of stairs out of sight of the origin."""
 
 import itertools
 from dataclasses import replace
