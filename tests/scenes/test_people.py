@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from scipy.spatial.transform import Rotation
 
+from vrguide.app.models import load_model
 from vrguide.assets.gltf_reader import parse_model
 from vrguide.assets.gltf_writer import write_glb
 from vrguide.assets.placement import model_from_nodes, placed_vertices, rest_posture
@@ -13,6 +14,7 @@ from vrguide.errors import InputError
 from vrguide_scenes.bundled import model_bytes
 from vrguide_scenes.people.build import build_person
 from vrguide_scenes.people.cast import CAST
+from vrguide_scenes.people.choices import FEATURES
 
 pytestmark = pytest.mark.slow
 
@@ -190,6 +192,15 @@ def test_the_king_is_short_in_the_leg_and_broad_in_the_face():
     (king_legs, king_face), (legs, face) = proportions("king"), proportions("warrior")
     assert king_legs < legs - 0.01
     assert king_face > face * 1.03
+
+
+@pytest.mark.parametrize(("base", "amount"), [("woman", -1), ("warrior", 1)])
+def test_the_most_extreme_face_still_blinks_and_hides_its_teeth(tmp_path, base, amount):
+    features = "".join(f"{name} = {amount}\n" for name in FEATURES)
+    (tmp_path / "face.toml").write_text(f'format = 1\nbase = "{base}"\n[face]\n{features}')
+    model = load_model("face.toml", tmp_path, "test")
+    test_a_blink_covers_that_eye_and_leaves_the_other_open(model)
+    assert "mouth" not in down_the_middle_of_the_mouth(model, corners(model))
 
 
 def test_an_unknown_shape_is_refused_with_the_known_ones():

@@ -15,7 +15,7 @@ from vrguide_scenes.bundled import described_bytes
 from vrguide_scenes.people import source
 from vrguide_scenes.people.cast import CAST
 from vrguide_scenes.people.choices import DYES, FEATURES
-from vrguide_scenes.people.description import read_person
+from vrguide_scenes.people.description import FEATURE_REACH, read_person
 
 MANUAL = (Path(__file__).parents[2] / "docs/people.md").read_text(encoding="utf-8")
 
@@ -56,10 +56,13 @@ def test_a_woman_made_from_a_man_loses_his_beard(read):
 
 
 @pytest.mark.parametrize("amount", [-1, 1])
-def test_every_feature_replaces_the_bases_and_has_its_targets(read, amount):
+def test_every_feature_changes_the_bases_and_has_its_targets(read, amount):
     person = read('base = "king"\n[face]\n' + "".join(f"{name} = {amount}\n" for name in FEATURES))
     assert set(person.targets) <= set(source.names("shape"))
-    assert {person.shape[more] - person.shape[less] for less, more in FEATURES.values()} == {amount}
+    before = CAST["king"].shape
+    for less, more in FEATURES.values():
+        change = person.shape[more] - person.shape[less] - before.get(more, 0) + before.get(less, 0)
+        assert change == pytest.approx(amount * FEATURE_REACH)
 
 
 @pytest.mark.parametrize(

@@ -155,7 +155,7 @@ def check(site: options.Site = None, as_json: options.Json = False) -> None:
 
 @application.command()
 def view(
-    model: Annotated[str, Argument(help="A .glb, .gltf or .vrm file, or a model such as builtin:warrior.")],
+    model: Annotated[str, Argument(help="A .glb, .gltf, .vrm or person's .toml, or such as builtin:king.")],
     out: Annotated[Path | None, Option(help="Save a .png picture instead of opening a window.")] = None,
     size: options.Size = "1280x720",
     as_json: options.Json = False,

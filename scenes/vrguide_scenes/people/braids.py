@@ -36,7 +36,7 @@ def braids(head: Head, drape: Drape) -> list[Patch]:
     along = np.linspace(0, 1, TURNS * STEPS + 1)
     patches = []
     for side in (1, -1):
-        path = spline(way, len(along)) * (side, 1, 1)
+        path = spline(np.array(way), len(along)) * (side, 1, 1)
         weights = mix(bound_to(head=1), drape.bodice.weights_near(path), smoothstep(0.05, 0.42, along))
         weights = ndimage.gaussian_filter1d(weights, 2, axis=0, mode="nearest")
         patches += [_strand(path, weights, along, side, place / 3) for place in range(3)]

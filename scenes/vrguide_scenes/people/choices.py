@@ -50,7 +50,6 @@ FEATURES = {
     "fullness": _both_ways("head-fat"),
     "cheekbones": _both_ways("*-cheek-bones"),
     "brow_ridge": _both_ways("eyebrows-trans", "backward", "forward"),
-    "eye_opening": _both_ways("*-eye-height2"),
     "nose_length": _both_ways("nose-scale-vert"),
     "nose_width": _both_ways("nose-scale-horiz"),
     "nose_hump": _both_ways("nose-hump"),

@@ -32,6 +32,7 @@ from vrguide_scenes.people.person import (
 )
 
 FORMAT = 1
+FEATURE_REACH = 0.3  # of a MakeHuman target. Much more, and lids fail to close or teeth come through the chin
 SHORTEST_BEARD, LONGEST_BEARD = 0.008, 0.08
 _USUAL_BASE = {"female": "woman", "male": "smith"}
 _HEX = re.compile(r"#?([0-9a-f]{2})([0-9a-f]{2})([0-9a-f]{2})")
@@ -66,8 +67,8 @@ def read_person(file: Path) -> Person:
 def _shape(fields: Fields, base: Person) -> dict[str, float]:
     shape = dict(base.shape)
     for feature, (less, more) in FEATURES.items():
-        usual = shape.get(more, 0.0) - shape.get(less, 0.0)
-        if (amount := fields.number(feature, usual, -1, 1)) != usual:
+        if change := fields.number(feature, 0.0, -1, 1):
+            amount = shape.get(more, 0.0) - shape.get(less, 0.0) + change * FEATURE_REACH
             shape |= {less: max(-amount, 0.0), more: max(amount, 0.0)}
     return shape
 

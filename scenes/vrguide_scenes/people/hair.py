@@ -21,6 +21,7 @@ GREY = (0.52, 0.515, 0.51)
 TUFTS = {"lock": (80, 1), "fringe": (26, 1), "whiskers": (26, 1), "wisp": (6, 4), "plait": (120, 1)}
 TUFT_SIZE = (128, 256)
 PRESSED_HEIGHT = 0.003  # above the skin, under a crown or a cloth
+LOOSE = 0.06  # of braided hair, before it joins the plaits
 FADE = 0.3  # the share of a strand over which its tip thins to nothing
 GOLDEN_RATIO = 1.618  # its multiples spread the grey strands evenly
 
@@ -99,16 +100,15 @@ def _scalp(head: Head) -> list[Growth]:
             0.05, 0.065, np.abs(points[:, 0])
         )
         if person.hair.style == "braids":
-            return np.full(len(points), 0.06) * (
-                1 - np.maximum(0.9 * nape, 0.6 * over_ears)
-            )  # the rest is in the plaits
+            return np.asarray(LOOSE * (1 - np.maximum(0.9 * nape, 0.6 * over_ears)), float)
         return person.hair.length * (0.6 + 0.4 * behind) * (1 - 0.5 * nape) * (1 - 0.65 * over_ears)
 
     def edge(points: Floats) -> Floats:
         return showing(points) * head.hairline(points)
 
     def lift(points: Floats) -> Floats:
-        return np.minimum(length(points) * 0.16, 0.014 if person.hair.style == "combed" else 0.0055)
+        most: Floats = np.minimum(length(points) * 0.16, 0.014 if person.hair.style == "combed" else 0.0055)
+        return most
 
     segments = 3 if person.hair.length < 0.11 or person.hair.style == "braids" else 5
     count = 260 if person.outfit.headwear in ("helmet", "cloth") else 420 if segments == 3 else 340

@@ -72,25 +72,26 @@ def _crown(head: Head) -> list[Patch]:
         at[..., 1] = head.circlet(at) + height
         return at
 
+    def leaf(angle: float, height: float, lean: float, size: tuple[float, float]) -> Patch:
+        out = outwards(angle)
+        along = unit(UP + 0.12 * out + lean * outwards(angle + np.pi / 2))
+        axes = [np.cross(along, out) * size[0], along * size[1], out * 0.0022]
+        return lump(on_band(CROWN_BAND + height, angle), axes, HEAD, 0.9, 6)
+
     rise = np.array([[1], [1], [0.88], [0.82], [0.18], [0.12], [0], [0]]) * CROWN_BAND
     lift = np.array([[-0.002], [0.002], [0.002], [0], [0], [0.002], [0.002], [-0.003]])
     gold, stones = [loft(on_band(rise, around(32), lift), HEAD)], []
     for place, angle in enumerate(around(8, 0)[:-1]):
         out, across = outwards(angle), outwards(angle + np.pi / 2)
 
-        def leaf(aside: float, height: float, lean: float, size: tuple[float, float]) -> Patch:
-            along = unit(UP + 0.12 * out + lean * across)  # noqa: B023
-            axes = [np.cross(along, out) * size[0], along * size[1], out * 0.0022]  # noqa: B023
-            return lump(on_band(CROWN_BAND + height, angle + aside), axes, HEAD, 0.9, 6)  # noqa: B023
-
         if place % 2:
-            gold.append(leaf(0, 0.0, 0, (0.008, 0.011)))
+            gold.append(leaf(angle, 0.0, 0, (0.008, 0.011)))
             stones.append(
                 lump(on_band(CROWN_BAND + 0.013, angle), 0.0035, HEAD, sides=4).made_of("metal", PEARL)
             )
         else:
-            gold += [leaf(0, 0.012, 0, (0.0075, 0.018))]
-            gold += [leaf(0.085 * side, 0.008, 1.5 * side, (0.0058, 0.011)) for side in (1, -1)]
+            gold += [leaf(angle, 0.012, 0, (0.0075, 0.018))]
+            gold += [leaf(angle + 0.085 * side, 0.008, 1.5 * side, (0.0058, 0.011)) for side in (1, -1)]
         seat, frame = on_band(CROWN_BAND / 2, angle), np.array([across, UP, out])
         stone = lump(seat, frame * [[0.009], [0.0065], [0.005]], HEAD, 0.8)
         stones.append(stone.made_of("metal", SAPPHIRE if place % 2 else GARNET))

@@ -85,11 +85,9 @@ def _cord(drape: Drape, collar: Patch) -> list[Patch]:
     chest = drape.bodice.positions
     sag = chest[np.linalg.norm(chest[:, :2] - (0, pin[1] - 0.035), axis=1) < 0.03, 2].max() + 0.012
     path = spline([pin, (0, pin[1] - 0.035, sag), pin * (-1, 1, 1)], 12)
-    patches = [
-        sweep(
-            path, (0, 0, 1), 0.007, 0.007, np.linspace(*collar.weights_near(path[[0, -1]]), len(path))
-        ).made_of("wool", BORDER)
-    ]
+    left, right = collar.weights_near(path[[0, -1]])
+    shares = np.linspace(left, right, len(path))
+    patches = [sweep(path, (0, 0, 1), 0.007, 0.007, shares).made_of("wool", BORDER)]
     for side, at in ((1, path[0]), (-1, path[-1])):
         axes, weights = (
             np.array([(1, 0, -0.25 * side), (0, 0.9, -0.4), (0.25 * side, 0.4, 0.9)]),
