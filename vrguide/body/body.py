@@ -173,6 +173,8 @@ class Body:
         posed, face = self._solve(min(time, self._time + LONGEST_TICK))
         site_from_joint = np.empty((len(skeleton.drivers), 4, 4), dtype=np.float32)
         solver.fill_matrices(posed, skeleton.drivers, skeleton.bone_from_joint, site_from_joint)
+        if skeleton.scabbard:
+            skeleton.scabbard.keep_above(self.position[1], site_from_joint)
         return site_from_joint, skeleton.face.weights(face)
 
     def humanoid(self) -> tuple[dict[str, list[float]], dict[str, float]]:
