@@ -11,7 +11,7 @@ from vrguide.space import Floats
 JOINT, TIP = "scabbard", "scabbardTip"
 CLEARANCE = 0.02  # of the tip's middle, above the ground
 # The way that the tip slides, in the joint's frame: out to the left and back, or to the feet of one who lies.
-SLIDE = np.array([0.45, -0.6, -1.0])
+SLIDE = np.array([1.2, -0.6, -1.0])
 
 
 @dataclass(frozen=True, slots=True, eq=False)
