@@ -125,7 +125,12 @@ class Stage:
         company = self._visit.troupe.company
         rows = prop_rows(company.props, company.time)
         return {
-            name: PropPose(**row | {key: tuple(row[key]) for key in ("position", "orientation")})
+            name: PropPose(
+                position=tuple(row["position"]),
+                orientation=tuple(row["orientation"]),
+                holder=row["holder"],
+                hand=row["hand"],
+            )
             for name, row in rows.items()
         }
 

@@ -5,13 +5,13 @@ import re
 from dataclasses import replace
 from itertools import pairwise
 
-import numpy as np
 import pytest
 
 from tests.bml.stage import Log, skeletons
 from tests.visit.test_scripts import Programme, on_site
 from vrguide.app import loop
 from vrguide.app.loading import find_site, load
+from vrguide.app.props import load_props
 from vrguide.app.replay import ReplayRig
 from vrguide.app.scripts import read_scripts, spoken_rows
 from vrguide.bml.block import BLOCK
@@ -21,13 +21,13 @@ from vrguide.site.site import Placement, Text, Tour
 from vrguide.space import flat_distance, wrap_angle, yaw_towards
 from vrguide.visit.visit import Venue, Visit
 from vrguide.visit.visitors import Visitor
-from vrguide_scenes.people.skeleton import INDEX
 
 SITE = find_site("sverresborg")[0]
 SMITHY, SCRIPT = SITE.features["smithy"], read_scripts(SITE)["smithy"]
 LISTENER, ANVIL = SMITHY.activations[0].position, SMITHY.locations[0]
 SPOKEN = [block.id for block in SCRIPT.blocks if block.speeches()]
-AFTER_BLOWS = {"rivets": "work", "mending": "unmoved"}  # lines that wait for the hammering of a block
+AFTER_BLOWS = {"rivets": "work:hammer", "mending": "unmoved:lay"}  # lines that wait for his work
+IRON = 0.016  # metres thick
 PADDING = "Das ist eine lange und umständliche Geschichte, die niemand kürzen wollte."
 
 
@@ -55,19 +55,22 @@ def test_it_holds_together_with_far_shorter_and_far_longer_lines(espeak, wording
     cast["guide"] = replace(cast["guide"], placement=Placement(SMITHY.guide_points[0], 0.0))
     site = replace(SITE, texts=texts, characters=cast, visitor=Placement(LISTENER, 0.0))
     log = Log()
-    visit = Visit(Venue(site, FlatGround(), skeletons()), "de", None, 0, [log])
+    visit = Visit(Venue(site, FlatGround(), skeletons(), shapes=load_props(site)[0]), "de", None, 0, [log])
     visit.send(SCRIPT)
     while not visit.idle:
         frame = FrameInput(visit.time + 0.1, None, utterances=espeak.collect(wait=True))
         espeak.request(visit.advance(frame, posed=False).wanted)
+        if "farewell:say:end" not in log.times:
+            faced = visit.troupe.bodies["smith"].yaw
     assert log.warnings == []
     for before, line in pairwise(SPOKEN):
         blows = AFTER_BLOWS.get(line)
-        quiet = max(log.times[f"{before}:say:end"], log.times[f"{blows}:hammer:end"] if blows else 0)
+        quiet = max(log.times[f"{before}:say:end"], log.times[f"{blows}:end"] if blows else 0)
         assert 0.1 < log.times[f"{line}:say:start"] - quiet < 1.6, line
         assert log.times[f"{line}:say:start"] - log.times[f"{before}:say:end"] < 4, line
     smith = visit.troupe.bodies["smith"]
-    assert abs(wrap_angle(smith.yaw - yaw_towards(smith.position, LISTENER))) < 0.35
+    assert abs(wrap_angle(faced - yaw_towards(smith.position, LISTENER))) < 0.35
+    assert all(prop.at_home for prop in visit.troupe.company.props.all.values())
 
 
 def from_the_well(venue):
@@ -90,12 +93,6 @@ def from_the_well(venue):
 @pytest.mark.slow
 def test_step_free_his_hammer_falls_on_the_anvil_before_during_and_after_the_scene(espeak):
     premises = load(SITE)
-    metal = next(
-        p for p in premises.characters["builtin:smith"].meshes[1].primitives if p.material.name == "metal"
-    )
-    hand = INDEX["rightHand"]
-    hand_from_mesh = premises.characters["builtin:smith"].skins[0].joint_from_mesh[hand]
-    head = metal.positions[metal.joints[:, 0] == hand] + hand_from_mesh[:3, 3]
 
     class Blows(Programme):
         def __init__(self):
@@ -110,9 +107,8 @@ def test_step_free_his_hammer_falls_on_the_anvil_before_during_and_after_the_sce
 
         def tick(self, visit):
             if self._struck:
-                site_from_hand = visit.troupe.bodies["smith"].pose(visit.time)[0][hand]
-                points = head @ site_from_hand[:3, :3].T + site_from_hand[:3, 3]
-                self.blows.append((visit.time, points[np.argsort(points[:, 1])[:9]].mean(axis=0)))
+                hammer = visit.troupe.company.props.all["hammer"]
+                self.blows.append((visit.time, hammer.pose(visit.time).apply(hammer.shape.face)))
                 self._struck = False
 
     diary = Blows()
@@ -128,8 +124,8 @@ def test_step_free_his_hammer_falls_on_the_anvil_before_during_and_after_the_sce
     espeak.collect(wait=True)
     assert diary.warnings == []
     for _, face in diary.blows:
-        assert flat_distance(face, ANVIL) < 0.07, diary.blows
-        assert face[1] == pytest.approx(ANVIL[1], abs=0.035), diary.blows
+        assert flat_distance(face, ANVIL) < 0.005, diary.blows
+        assert face[1] == pytest.approx(ANVIL[1] + IRON, abs=0.003), diary.blows
 
 
 @pytest.mark.slow

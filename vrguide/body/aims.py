@@ -34,7 +34,7 @@ class Aim(NamedTuple):
 def touching(fist: Fist, stand: Stand, at: Point) -> Aim:
     """With the tip of the index finger, palm down."""
     yaw = yaw_towards(moved(stand.feet, stand.yaw, 0.0, 0.2 * fist.side), at)
-    dip = min(max(0.9 * (1.45 - at[1] + stand.feet[1]), -0.9), 0.9)
+    dip = min(max(1.4 * (1.4 - at[1] + stand.feet[1]), -1.0), 0.9)
     return Aim(fist.fingertip, at, compose(angled(yaw, dip, 0.0), angled(-fist.side * math.pi / 2, 0.0, 0.0)))
 
 

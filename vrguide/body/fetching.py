@@ -1,4 +1,4 @@
-"""Plans the handling of props: which hand, from where, and how long it takes.
+"""Plans the handling of props: from where, and how long it takes.
 
 A block is planned before any of it happens, so this also keeps what its earlier behaviours will have done.
 """
@@ -8,9 +8,15 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import TYPE_CHECKING, NamedTuple
 
-from vrguide.bml.actions import STRIKES, STROKED, Gesture, Handling, Locomotion, OneHand, Pointing
+from vrguide.bml.actions import STROKED, Handling, Locomotion
 from vrguide.bml.timing import Failure, Phase, Refusal, Timing
+from vrguide.body.aims import laying
+from vrguide.body.avoidance import POLITE_GAP
+from vrguide.body.errands import walk_to
 from vrguide.body.footing import moved
+from vrguide.body.grips import Fist
+from vrguide.body.hand_choice import HANDS, cannot, hands_full
+from vrguide.body.legs import turn_seconds
 from vrguide.body.postures import ARMS, Frame
 from vrguide.body.props import Props, PropState
 from vrguide.body.reaching import DOWNSWING, PERIOD, REBOUND, RISE, RISE_FOR_SQUAT
@@ -19,16 +25,19 @@ from vrguide.body.skeleton import Skeleton
 from vrguide.body.stoop import BEST, HAND, Stand, stand_for, stoop_for, suits
 from vrguide.body.surroundings import Surroundings
 from vrguide.body.tracks import hold, movement
-from vrguide.errors import suggest
 from vrguide.space import Point, flat_distance, wrap_angle, yaw_towards
 
 if TYPE_CHECKING:
     from vrguide.body.hands import Hands
 
-HANDS: dict[float, OneHand] = {1.0: "LEFT_HAND", -1.0: "RIGHT_HAND"}
 MEETING, APART = 1.75, (1.2, 2.1)  # arm lengths between two who pass a thing: at best, least and most
 OFFERED_FROM, VISITOR_WITHIN = 1.3, 2.2  # metres from the visitor
 OFFER_SECONDS = 2.0
+SETTING_OFF, PACE = 1.3, 1.0  # seconds to start and stop; m/s
+SHUFFLED, LONGEST_WAY = 0.4, 100.0  # metres
+WARY = 0.9  # seconds more for the last steps up to somebody
+SLIGHT_SQUAT = 0.1  # metres
+NO_STEP, NO_TURN = 0.14, math.radians(25)
 WALK_MARGIN = (1.08, 0.15)  # a factor and seconds on a walk's estimate, since the stroke will not wait
 ON_THE_GROUND = 0.12  # metres within which a target is taken to lie on it
 
@@ -47,32 +56,17 @@ class Job(NamedTuple):
         return walk_to(self.stand)
 
 
-def walk_to(stand: Stand) -> Locomotion:
-    return Locomotion("{:.4f} {:.4f} {:.4f}".format(*stand.feet), yaw=stand.yaw)
-
-
-def side_of(hand: str | None) -> float | None:
-    return {name: side for side, name in HANDS.items()}.get(hand)  # type: ignore[arg-type]
-
-
-def cannot(message: str) -> Refusal:
-    return Refusal(Failure.CANNOT_CREATE_BEHAVIOR, message)
-
-
 class Fetching:
     def __init__(self, hands: "Hands", skeleton: Skeleton, surroundings: Surroundings, props: Props) -> None:
         self._hands, self._skeleton, self._surroundings, self._props = hands, skeleton, surroundings, props
+        self._choice = hands.choice
         self._stand: Stand | None = None  # where the behaviours planned in this instant leave him
-        self._holds: dict[float, PropState | None] = {}  # and what they leave in his hands
         self._laid: dict[PropState, Point] = {}
-        self._coming: dict[float, PropState] = {}  # that earlier plans may yet bring
 
     def step(self) -> None:
-        if self._stand or self._holds:
-            self._stand, self._holds, self._laid = None, {}, {}
-
-    def arrived(self, side: float) -> None:
-        self._coming.pop(side, None)
+        if self._stand:
+            self._stand, self._laid = None, {}
+        self._choice.step()
 
     def expect_walk(self, walk: Locomotion, here: Stand) -> None:
         start = (self._stand or here).feet
@@ -80,14 +74,6 @@ class Fetching:
             yaw, short = yaw_towards(start, goal), min(walk.proximity or 0.0, flat_distance(start, goal))
             feet = moved(goal, yaw, -short)
             self._stand = Stand(self._surroundings.ground.nearest(feet) or feet, yaw)
-
-    def with_free_hand(self, action: Gesture | Pointing) -> Gesture | Pointing:
-        """One that names no hand leaves alone the one that holds something; a blow is struck with that."""
-        full = [side for side in HANDS if self._expected(side)]
-        if action.hand or len(full) != 1:
-            return action
-        blow = isinstance(action, Gesture) and action.lexeme in STRIKES
-        return replace(action, hand=HANDS[full[0] if blow else -full[0]])
 
     def plan(
         self, action: Handling, here: Stand, base: Frame, plan_walk: Callable[[Locomotion], Timing | Refusal]
@@ -102,30 +88,23 @@ class Fetching:
                 return _out_of_reach(action)
             walking = walk.phases[0].preferred
             if start != here:  # the estimate is from where he is now
-                walking = 2.0 + self._surroundings.ground.distance(start.feet, job.stand.feet, 100.0)
-            walking = WALK_MARGIN[0] * walking + WALK_MARGIN[1]
+                walking = self._seconds_between(start, job.stand)
+            walking = WALK_MARGIN[0] * walking + WALK_MARGIN[1] + WARY * (action.kind == "HAND_OVER")
         if action.kind == "HAND_OVER" and job.prop and (other := self._props.hands.get(action.target or "")):
-            if (side := other.fetching.free_side(ahead=True)) is None:
+            if (side := other.choice.free_side(ahead=True)) is None:
                 return hands_full(other.name)
-            other.fetching.expect(side, job.prop)
+            other.choice.expect(side, job.prop)
         claims = {ARMS[job.side], *(["legs"] if job.steps else [])}
-        if action.kind == "STRIKE" and (work := self._expected(-job.side)) and work.shape.work:
+        if action.kind == "STRIKE" and (work := self._choice.expected(-job.side)) and work.shape.work:
             claims.add(ARMS[-job.side])
         phases = self._phases(action, job, walking, base)
         self._note(action, job)
-        action = replace(action, hand=HANDS[job.side], prop=job.prop and job.prop.name)
+        action = replace(action, hand=HANDS[job.side], prop=job.prop.name if job.prop else None)
         return Timing(action, STROKED, phases, frozenset(claims))
-
-    def expect(self, side: float, prop: PropState) -> None:
-        self._holds[side] = self._coming[side] = prop
-
-    def free_side(self, *, ahead: bool, first: float = -1.0) -> float | None:
-        has = self._expected if ahead else self._hands.holding
-        return next((side for side in (first, -first) if not has(side)), None)
 
     def job(self, action: Handling, start: Stand, base: Frame, *, ahead: bool) -> Job | Refusal:
         """As things are; or, looking `ahead`, as the plans so far will leave them."""
-        found = self._hand_and_prop(action, start, ahead)
+        found = self._choice.hand_and_prop(action, start, ahead)
         if isinstance(found, Refusal):
             return found
         side, prop = found
@@ -133,31 +112,54 @@ class Fetching:
         if action.kind == "HAND_OVER":
             return self._meeting(action.target or "", side, prop, start)
         if action.kind == "GRASP" and prop:
-            if self._has(side, ahead) is prop:
+            if self._choice.has(side, ahead) is prop:
                 return Job(side, prop, start.feet, start, False)
             goal = self._laid.get(prop) or self.grip_point(prop, action.grip)
         elif action.target is None:
             forward, out = (skeleton.arm * lengths for lengths in BEST["low"])
-            goal = self.surface(moved(start.feet, start.yaw, forward + 0.04, side * (out + 0.04)), math.inf)
+            goal = moved(start.feet, start.yaw, forward, side * (out + 0.02))
+            if prop:  # the hand goes there, and not the prop's middle
+                hand = laying(Fist(skeleton, side), start, prop.shape, prop.shape.grip, goal).at
+                goal = 2 * goal[0] - hand[0], goal[1], 2 * goal[2] - hand[2]
+            if surroundings.ground.height(goal) is None:
+                return cannot("there is no ground beside him to put it on. Give a target.")
+            return Job(side, prop, self.surface(goal, math.inf), start, False)
         elif action.kind == "TOUCH" and (touched := self._props.all.get(action.target)):
             goal = self.grip_point(touched, action.grip)
         elif point := surroundings.sight(action.target):
             goal = point if action.kind == "TOUCH" else self.surface(point)
         else:
             return unknown_target(action.target)
-        blow, held_at = action.kind == "STRIKE", goal
-        if action.kind == "PUT_DOWN" and prop:
-            held_at = (
-                goal[0],
-                goal[1] + prop.shape.grip.prop_from_grip.position[1] - prop.shape.base[1],
-                goal[2],
+        stand = self._stand_for(action, start, base, side, prop, goal)
+        return Job(side, prop, goal, stand, stand != start) if stand else _out_of_reach(action)
+
+    def _stand_for(
+        self, action: Handling, start: Stand, base: Frame, side: float, prop: PropState | None, goal: Point
+    ) -> Stand | None:
+        skeleton, ground, blow = self._skeleton, self._surroundings.ground, action.kind == "STRIKE"
+        laid = prop.shape if prop and action.kind == "PUT_DOWN" else None
+
+        def hand_at(stand: Stand) -> Point:
+            return laying(Fist(skeleton, side), stand, laid, laid.grip, goal).at if laid else goal
+
+        if suits(skeleton, start, base, side, hand_at(start), blow=blow):
+            return start
+        others = [feet for name, feet in self._surroundings.people().items() if name != self._hands.name]
+        stand = stand_for(skeleton, ground, start.feet, side, goal, others, blow=blow)
+        for _ in range(2 if laid else 0):  # how it will lie depends on how he stands
+            stand = stand and stand_for(
+                skeleton, ground, stand.feet, side, hand_at(stand), others, blow=False
             )
-        if action.target is None is not prop and action.kind == "PUT_DOWN":
-            return Job(side, prop, goal, start, False)
-        if suits(skeleton, start, base, side, held_at, blow=blow):
-            return Job(side, prop, goal, start, False)
-        stand = stand_for(skeleton, surroundings.ground, start.feet, side, held_at, blow=blow)
-        return Job(side, prop, goal, stand, True) if stand else _out_of_reach(action)
+        here = stoop_for(skeleton, start, base, side, hand_at(start), HAND)
+        fussy = blow or here.short or here.low > SLIGHT_SQUAT  # the knees must be out of the way
+        return start if stand and not fussy and _is_near(stand, start) else stand
+
+    def _seconds_between(self, start: Stand, end: Stand) -> float:
+        """Generously, for a walk from where he is not yet."""
+        way = self._surroundings.ground.distance(start.feet, end.feet, LONGEST_WAY)
+        course = yaw_towards(start.feet, end.feet) if way > SHUFFLED else start.yaw
+        turning = turn_seconds(wrap_angle(course - start.yaw)) + turn_seconds(wrap_angle(end.yaw - course))
+        return SETTING_OFF + turning + way / (PACE * math.sqrt(self._skeleton.size))
 
     def grip_point(self, prop: PropState, name: str | None) -> Point:
         grip = prop.shape.grips.get((name or "").casefold(), prop.shape.grip)
@@ -167,56 +169,6 @@ class Fetching:
         floor = self._surroundings.ground.height(point)
         return (point[0], floor, point[2]) if floor is not None and point[1] - floor < within else point
 
-    def _has(self, side: float, ahead: bool) -> PropState | None:
-        return self._expected(side) if ahead else self._hands.holding(side)
-
-    def _expected(self, side: float) -> PropState | None:
-        return self._holds.get(side, self._hands.holding(side) or self._hands.fetches(side))
-
-    def _hand_and_prop(
-        self, action: Handling, start: Stand, ahead: bool
-    ) -> tuple[float, PropState | None] | Refusal:
-        name, asked = self._hands.name, side_of(action.hand)
-        prop = self._props.all.get(action.prop or "")
-        if action.prop and not prop:
-            message = f'there is no prop "{action.prop[:80]}". {suggest(action.prop, self._props.all)}'
-            return Refusal(Failure.NO_SUCH_TARGET, message)
-        sides = [asked] if asked else [-1.0, 1.0]
-        full = [(side, held) for side in sides if (held := self._has(side, ahead))]
-        if action.kind in ("PUT_DOWN", "HAND_OVER"):
-            full += [(side, self._coming[side]) for side in sides if ahead and side in self._coming]
-            found = next((each for each in full if prop in (None, each[1])), None)
-            what = f'does not hold "{prop.name}"' if prop else "holds nothing"
-            return found or cannot(
-                f'"{name}" {what}{" in that hand" if asked else ""}. Have him grasp it first.'
-            )
-        if action.kind == "STRIKE":
-            tools = (each for each in full if not each[1].shape.work)
-            return next(tools, None) or (sides[0], self._has(sides[0], ahead))
-        wanted = prop or self._props.all.get(action.target or "")
-        if wanted and action.grip and action.grip.casefold() not in wanted.shape.grips:
-            return cannot(
-                f'"{wanted.name}" has no grip "{action.grip[:80]}". {suggest(action.grip, wanted.shape.grips)}'
-            )
-        if prop and (own := next((each for each in full if each[1] is prop), None)):
-            return own
-        if prop and not prop.present:
-            return Refusal(
-                Failure.NO_SUCH_TARGET, f'"{prop.name}" is off stage. Create "{prop.declared.holder}" first.'
-            )
-        if prop and prop.holder and not ahead:
-            return cannot(f'"{prop.holder.name}" holds "{prop.name}". Have him hand it over, or put it down.')
-        point = self._surroundings.sight(action.prop or action.target or "") or start.feet
-        on_left = (
-            flat_distance(start.feet, point) < 1
-            and wrap_angle(yaw_towards(start.feet, point) - start.yaw) > 0.3
-        )
-        first = prop.declared.side if prop and prop.declared.holder == name else 1.0 if on_left else -1.0
-        side = asked or self.free_side(ahead=ahead, first=first)
-        if side is None or self._has(side, ahead):
-            return hands_full(name, "that hand" if asked else "both hands")
-        return side, prop
-
     def _meeting(self, target: str, side: float, prop: PropState | None, start: Stand) -> Job | Refusal:
         feet, eyes = self._surroundings.people().get(target), self._surroundings.sight(target)
         if feet is None or eyes is None or target == self._hands.name:
@@ -225,21 +177,26 @@ class Fetching:
             )
         arm, yaw, away = self._skeleton.arm, yaw_towards(start.feet, feet), flat_distance(start.feet, feet)
         taken = target in self._props.hands
-        near = APART[0] * arm < away < APART[1] * arm if taken else away < VISITOR_WITHIN
+        near = (
+            APART[0] * arm < away < max(APART[1] * arm, POLITE_GAP + 0.2) if taken else away < VISITOR_WITHIN
+        )
         stand = Stand(start.feet, yaw) if abs(wrap_angle(yaw - start.yaw)) > 0.5 else start
         if not near:
-            spot = moved(feet, yaw, -(MEETING * arm if taken else OFFERED_FROM))
+            spot = moved(feet, yaw, -(max(MEETING * arm, POLITE_GAP + 0.15) if taken else OFFERED_FROM))
             spot = self._surroundings.ground.nearest(spot, 0.8) or spot
             stand = Stand(spot, yaw_towards(spot, feet))
         away, shoulder = flat_distance(stand.feet, feet), stand.feet[1] + self._skeleton.shoulder[1]
         x, _, z = moved(
-            stand.feet, yaw_towards(stand.feet, feet), min(away / 2, arm), 0.0 if taken else 0.1 * side
+            stand.feet,
+            yaw_towards(stand.feet, feet),
+            away / 2 if taken else min(away / 2, 1.2 * arm),
+            0.0 if taken else 0.1 * side,
         )
-        height = (shoulder + eyes[1] - 0.2) / 2 - 0.55 * arm if taken else shoulder - 0.4 * arm
+        height = (shoulder + eyes[1] - 0.2) / 2 - 0.55 * arm if taken else shoulder - 0.3 * arm
         return Job(side, prop, (x, height, z), stand, stand != start)
 
     def _phases(self, action: Handling, job: Job, walking: float, base: Frame) -> tuple[Phase, ...]:
-        if action.kind == "GRASP" and self._expected(job.side) is job.prop:
+        if action.kind == "GRASP" and self._choice.expected(job.side) is job.prop:
             return tuple(hold(0.0) for _ in STROKED[1:])
         rise = (
             RISE + RISE_FOR_SQUAT * stoop_for(self._skeleton, job.stand, base, job.side, job.goal, HAND).low
@@ -257,14 +214,15 @@ class Fetching:
     def _note(self, action: Handling, job: Job) -> None:
         self._stand = job.stand
         if job.prop and action.kind == "GRASP":
-            self.expect(job.side, job.prop)
+            self._choice.expect(job.side, job.prop)
         elif job.prop and (action.kind == "PUT_DOWN" or action.target in self._props.hands):
-            self._holds[job.side] = None
+            self._choice.expect(job.side, None)
             self._laid[job.prop] = job.goal
 
 
-def hands_full(name: str, which: str = "both hands") -> Refusal:
-    return cannot(f'"{name}" has {which} full. Have him put something down first.')
+def _is_near(stand: Stand, other: Stand) -> bool:
+    """So that a step would gain little."""
+    return math.dist(stand.feet, other.feet) < NO_STEP and abs(wrap_angle(stand.yaw - other.yaw)) < NO_TURN
 
 
 def _out_of_reach(action: Handling) -> Refusal:

@@ -13,8 +13,19 @@ from vrguide.body import arm_pose, bones
 from vrguide.body.arm_pose import DEVIATIONS, FLEXES, TWISTS
 from vrguide.body.arm_solver import pose_arm
 from vrguide.body.curves import clamp, mix
-from vrguide.body.links import turn_of
-from vrguide.body.rotations import add, angled, compose, cross, dot, from_axes, inverse, resized, rotate
+from vrguide.body.links import point_of, turn_of
+from vrguide.body.rotations import (
+    about,
+    add,
+    angled,
+    compose,
+    cross,
+    dot,
+    from_axes,
+    inverse,
+    resized,
+    rotate,
+)
 from vrguide.body.skeleton import Skeleton
 from vrguide.compiled import compiled
 from vrguide.space import Floats, Point, Pose, Quaternion, as_point
@@ -87,12 +98,12 @@ def between(first: Quaternion, last: Quaternion, share: float) -> Quaternion:
 def turn_hand(posed: Floats, first: int, side: float, turn: Quaternion, pose: Floats) -> None:
     """Sets the wrist of `pose` to give the hand that `turn` in the site, as far as a wrist can."""
     wrist = compose(inverse(turn_of(posed, first + bones.LOWER_ARM)), turn)
-    fingers, back = rotate(wrist, (1.0, 0.0, 0.0)), rotate(wrist, (0.0, 1.0, 0.0))
-    thumb = cross(fingers, back)
-    pose[arm_pose.TWIST] = min(max(math.atan2(thumb[1], thumb[2]), TWISTS[0]), TWISTS[1])
-    pose[arm_pose.FLEX] = min(max(side * math.atan2(back[0], fingers[0]), FLEXES[0]), FLEXES[1])
-    deviation = -side * math.asin(min(max(thumb[0], -1.0), 1.0))
-    pose[arm_pose.DEVIATION] = min(max(deviation, DEVIATIONS[0]), DEVIATIONS[1])
+    twist = (-2 * math.atan2(wrist[0], wrist[3]) + math.pi) % math.tau - math.pi
+    twist = min(max(twist, TWISTS[0]), TWISTS[1])
+    x, y, z = rotate(compose(angled(0.0, twist, 0.0), wrist), (side, 0.0, 0.0))  # along the hand
+    pose[arm_pose.TWIST] = twist
+    pose[arm_pose.FLEX] = min(max(math.atan2(-y, math.hypot(x, z)), FLEXES[0]), FLEXES[1])
+    pose[arm_pose.DEVIATION] = min(max(math.atan2(z, max(side * x, 0.3)), DEVIATIONS[0]), DEVIATIONS[1])
 
 
 @compiled
@@ -114,5 +125,5 @@ def warm_up() -> None:
     posed, pose, way = np.ones((len(bones.NAMES), 7)), np.zeros(arm_pose.SIZE), (0.0, 1.0, 0.0)
     turn = compose(inverse(squared(way, way)), angled(0.0, 0.0, 0.0))
     pose_arm(np.ones((len(bones.NAMES), 3)), posed, bones.LEFT, 1.0, np.ones(3), pose + 1)
-    turn_hand(posed, bones.LEFT, 1.0, turn, pose)
+    turn_hand(posed, bones.LEFT, 1.0, compose(turn_of(posed, 0), about(point_of(posed, 0), 0.0)), pose)
     move_hand(posed, bones.LEFT, 1.0, 1.0, rotate(turn, way), add(way, way, 1.0), pose)

@@ -4,12 +4,14 @@ import math
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from vrguide.bml.actions import Gaze, Handling, Locomotion
+from vrguide.bml.actions import Handling, Locomotion
 from vrguide.bml.timing import Cue, Failure, Refusal
 from vrguide.body import aims, bones
 from vrguide.body.bearing import Attitude
-from vrguide.body.fetching import Fetching, Job, cannot, hands_full, walk_to
+from vrguide.body.errands import Errands, coordinates, walk_to
+from vrguide.body.fetching import Fetching, Job
 from vrguide.body.grips import FINGERS, Fist, Grip
+from vrguide.body.hand_choice import HandChoice, cannot, hands_full
 from vrguide.body.holding import Hold
 from vrguide.body.postures import Frame
 from vrguide.body.props import Props, PropState
@@ -22,7 +24,6 @@ from vrguide.space import ORIGIN, Floats, Pose, wrap_angle, yaw_towards
 
 MISS = 0.06  # metres by which a hand may be off at the stroke
 HEAD_FOLLOWS = 0.45  # share of a stoop's lean
-STRIKING_LEAN = math.radians(9)
 BARE = Grip(Pose(), 0.008)
 
 
@@ -37,6 +38,7 @@ class Hands:
     ) -> None:
         """`solved` gives the body's bones at a time."""
         self.name, self.time = name, 0.0
+        self.choice = HandChoice(self, surroundings, props)
         self.fetching = Fetching(self, skeleton, surroundings, props)
         self.mishaps: list[tuple[Cue, Refusal]] = []  # for the realizer to report
         self._skeleton, self._props, self._solved = skeleton, props, solved
@@ -44,7 +46,7 @@ class Hands:
         self._holds: dict[float, Hold] = {}
         self._reaches: list[Reaching] = []  # in the order they began
         self._paces: dict[Cue, Pace] = {}  # of his own cues that play
-        self._errands: list[tuple[Pace, Cue]] = []  # the steps and glances that go with a reach
+        self._errands = Errands()
         self._stand, self._base, self._walking = Stand(ORIGIN, 0.0), Frame(), False
 
     @property
@@ -93,19 +95,7 @@ class Hands:
             if isinstance(cue.action, Handling) and cue not in self._paces:
                 self._paces[cue] = Pace(cue)
                 self._begin(self._paces[cue], cue.action)
-        if not self._errands:
-            return cues
-        self._errands = [each for each in self._errands if time < min(each[0].halted, each[1].times["end"])]
-        # What he has been told to do goes before what he would do of himself.
-        told = tuple({type(cue.action) for cue in cues})
-        return [
-            *cues,
-            *(
-                cue
-                for _, cue in self._errands
-                if cue.times["start"] <= time and not isinstance(cue.action, told)
-            ),
-        ]
+        return self._errands.added_to(time, cues)
 
     def step(self, time: float, stand: Stand, base: Frame) -> None:
         """After the rest of the body. `base` is his posture."""
@@ -117,9 +107,7 @@ class Hands:
         for reach in self._reaches:
             if reach.aim is None and reach.due(time) and reach.pace.halted == math.inf:
                 reach.aim = reach.aiming(stand)
-            if reach.aim:
-                stoop = stoop_for(self._skeleton, stand, self._base, reach.fist.side, reach.aim.wrist)
-                reach.stoop = stoop._replace(lean=stoop.lean + STRIKING_LEAN * (reach.purpose == "strike"))
+            reach.bend_for(self._skeleton, stand, base)
         for reach in self._reaches:
             if reach.pace.cue in self._paces and reach.strokes(time) > reach.done:
                 self._make_contact(reach)
@@ -166,10 +154,10 @@ class Hands:
             self._fail(pace, job)
             return
         side, prop, fist = job.side, job.prop, self._fists[job.side]
-        self.fetching.arrived(side)
+        self.choice.arrived(side)
         grip = self._holds[side].grip if side in self._holds else BARE
         if job.steps and not self._walking:
-            self._run_errand(pace, job.walk)
+            self._errands.walk(self.time, pace, job.walk)
         if action.kind == "TOUCH":
             self._reach(pace, job, "touch", partial(aims.touching, fist, at=job.goal))
         elif action.kind == "STRIKE":
@@ -187,7 +175,7 @@ class Hands:
             self._reach(pace, job, "take", aiming).grip = grip
         else:
             return  # he has it already
-        self._glance(pace, "{:.3f} {:.3f} {:.3f}".format(*job.goal))
+        self._errands.glance(self.time, pace, coordinates(job.goal))
 
     def _reach(self, pace: Pace, job: Job, purpose: Purpose, aiming: Callable[[Stand], aims.Aim]) -> Reaching:
         # The aim is for where he will stand, unless he is on a walk that BML asked for.
@@ -195,6 +183,7 @@ class Hands:
         reach = Reaching(pace, self._fists[job.side], purpose, job.prop, aimed)
         low = stoop_for(self._skeleton, job.stand, self._base, job.side, job.goal, HAND).low
         reach.rise = RISE + RISE_FOR_SQUAT * low
+        reach.planned = None if self._walking else job.stand.feet
         self._reaches.append(reach)
         return reach
 
@@ -211,44 +200,33 @@ class Hands:
     def _offer(self, pace: Pace, job: Job, prop: PropState, grip: Grip, to: str) -> None:
         aim = aims.offering(self._fists[job.side], job.stand, prop.shape, grip, job.goal)
         other = self._props.hands.get(to)
-        taking = other and other.accept(pace, job, prop, aim.site_from_prop, aims.beside(prop.shape, grip))
+        taking = (
+            other.accept(pace, job, prop, aim.site_from_prop, aims.beside(prop.shape, grip))
+            if other
+            else None
+        )
         if isinstance(taking, Refusal):
             self._fail(pace, taking)
             return
         self._reach(pace, job, "leave" if taking else "show", lambda _: aim).partner = taking
-        self._glance(pace, to)
+        self._errands.glance(self.time, pace, to)
 
     def accept(
         self, pace: Pace, offer: Job, prop: PropState, meeting: Pose, grip: Grip
     ) -> Reaching | Refusal:
         """Turns to the giver, and reaches out on his clock."""
         own = prop.declared.side if prop.declared.holder == self.name else -1.0
-        if (side := self.fetching.free_side(ahead=False, first=own)) is None:
+        if (side := self.choice.free_side(ahead=False, first=own)) is None:
             return hands_full(self.name)
-        self.fetching.arrived(side)
+        self.choice.arrived(side)
         stand = Stand(self._stand.feet, yaw_towards(self._stand.feet, offer.stand.feet))
         if abs(wrap_angle(stand.yaw - self._stand.yaw)) > 0.5 and not self._base.low:
-            self._run_errand(pace, walk_to(stand))
+            self._errands.walk(self.time, pace, walk_to(stand))
         aiming = partial(aims.gripping, self._fists[side], site_from_prop=meeting, grip=grip, either_way=True)
         reach = self._reach(pace, Job(side, prop, offer.goal, stand, False), "take", aiming)
         reach.grip = prop.shape.grip
-        self._glance(pace, "{:.3f} {:.3f} {:.3f}".format(*offer.goal))
+        self._errands.glance(self.time, pace, coordinates(offer.goal))
         return reach
-
-    def _run_errand(self, pace: Pace, walk: Locomotion) -> None:
-        times = {"start": self.time, "end": pace.times[3]}
-        self._errands.append((pace, Cue(pace.cue.id, walk, times)))
-
-    def _glance(self, pace: Pace, target: str) -> None:
-        _, ready, _, _, struck, _, end = pace.times
-        start = max(self.time, ready - 1.5)
-        times = {
-            "start": start,
-            "ready": start + 0.5,
-            "relax": max(struck, start + 0.5),
-            "end": max(end, start + 1),
-        }
-        self._errands.append((pace, Cue(pace.cue.id, Gaze(target, "HEAD"), times)))
 
     def _make_contact(self, reach: Reaching) -> None:
         aim, prop, taking = reach.aim, reach.prop, reach.partner

@@ -13,11 +13,12 @@ from vrguide.space import Floats, Point, Pose, Quaternion
 
 SHIFTING = 0.55  # seconds in which a prop settles into the hand, from how it was picked up
 LIFTING = 0.25  # and before that, in which it is lifted clear
-RAISED = (0.1, -0.52, 0.55)  # the wrist's place
+RAISED = (0.1, -0.45, 0.56)  # the wrist's place
 STEADY_SWING = 0.12  # share of its swing that an arm with a cup keeps
-HANGING_CLEAR = 0.17  # arm lengths further out, so that a bucket clears the leg
+HANGING_CLEAR = 0.2  # arm lengths further out, so that a bucket clears the leg
+LADEN_REACH = 0.965
 _WRIST = [arm_pose.SWIVEL, arm_pose.TWIST, arm_pose.FLEX, arm_pose.DEVIATION]
-_WRISTS = {"low": (12, 4, -6, -22), "raised": (14, 0, -10, 12), "hanging": (9, 0, 0, 0)}
+_WRISTS = {"low": (12, -8, 4, -16), "raised": (12, 2, -10, 16), "hanging": (9, 0, 0, 0)}
 
 
 class Hold:
@@ -42,7 +43,7 @@ class Hold:
     def pose(
         self, time: float, hand: Pose, yaw: float, goals: list[tuple[Quaternion, Quaternion, float]]
     ) -> Pose:
-        """`site_from_prop`. A goal is a turn of the hand, one of the prop, and how far the prop has taken it."""
+        """`site_from_prop`. A goal is a turn of the hand, one of the prop, and how far that counts."""
         shifted, (turn, point) = ease((time - self._shifts_at) / SHIFTING), self._taken
         point = add(point, add(self.grip.prop_from_grip.position, point, -1.0), shifted)
         turn = between(turn, self._turn, shifted)
@@ -63,6 +64,7 @@ class Hold:
         else:
             pose[arm_pose.OUT] += HANGING_CLEAR if self._hangs else 0.03
             pose[arm_pose.FORWARD] *= 0.4 if self._hangs else 0.7
+            pose[: arm_pose.FORWARD + 1] *= LADEN_REACH / math.hypot(*pose[: arm_pose.FORWARD + 1].tolist())
         return pose
 
     def _carrier(self, hand: Pose, yaw: float) -> Quaternion:

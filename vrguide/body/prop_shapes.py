@@ -15,6 +15,7 @@ from vrguide.space import Floats, Point, Pose, as_point, rotate, unit
 
 SIZES = (0.01, 3.0)  # metres: the least and the greatest length of a prop
 RADII = (0.011, 0.045)  # of the fist round a handle
+LONG = 0.7  # metres from which a tool is carried upright, clear of the ground and of others
 ASTRAY = 0.1  # metres outside the model's box at which a site is taken for a mistake
 _GRIP_NODE = re.compile(r"grip(?:[._ :-]+(.+))?")
 _STATIONS = (0.5, 0.4, 0.6, 0.3, 0.7, 0.2, 0.8)  # shares of the length at which a handle is looked for
@@ -73,7 +74,7 @@ class PropShape:
             as_point(middle),
             face or _likely_face(usual, corners),
             work,
-            _radius(corners, work, usual.along) if work else 0.0,
+            _half_depth(corners, work, usual) if work else 0.0,
             len(model.morph_names),
         )
 
@@ -110,6 +111,12 @@ def _radius(corners: Floats, at: Point, along: Point) -> float:
     return float(np.median(away[away <= 1.5 * away.min() + 0.005])) if len(away) else RADII[0]
 
 
+def _half_depth(corners: Floats, at: Point, grip: Grip) -> float:
+    """Of the work, in the direction of a blow."""
+    cut, down = _section(corners, at, grip.along), rotate(grip.prop_from_grip.orientation, (0.0, 0.0, 1.0))
+    return float(np.ptp(cut @ down)) / 2 if len(cut) else 0.0
+
+
 def _grip(site: GripSite, corners: Floats) -> Grip:
     along = as_point(unit(site.along))
     radius = site.radius or float(np.clip(_radius(corners, site.position, along), *RADII))
@@ -133,7 +140,7 @@ def _likely_grip(corners: Floats, low: Floats, high: Floats) -> GripSite:
 
 
 def _likely_carry(grip: Grip, low: Floats, high: Floats) -> str:
-    if abs(grip.along[1]) > 0.7:
+    if abs(grip.along[1]) > 0.7 or (high - low).max() > LONG:
         return "raised"
     above = grip.prop_from_grip.position[1] - low[1]
     return "hanging" if above > max(0.12, 0.75 * (high[1] - low[1])) else "low"

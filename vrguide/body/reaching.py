@@ -8,28 +8,34 @@ import numpy as np
 
 from vrguide.bml.actions import STROKED
 from vrguide.bml.timing import Cue
-from vrguide.body import arm_pose
+from vrguide.body import arm_pose, bones
 from vrguide.body.aims import UP, Aim
 from vrguide.body.arm_solver import pose_arm
 from vrguide.body.arms import move_towards
 from vrguide.body.curves import clamp, ease, glide
+from vrguide.body.footing import moved
 from vrguide.body.grips import FINGERS, OPENED, TOUCHING, Fist, Grip, move_hand, turn_hand
+from vrguide.body.links import point_of, turn_of
+from vrguide.body.postures import Frame
 from vrguide.body.props import PropState
-from vrguide.body.rotations import add, rotate
+from vrguide.body.rotations import about, add, compose, inverse, rotate
 from vrguide.body.skeleton import Skeleton
-from vrguide.body.stoop import Stand, Stoop
-from vrguide.space import Floats
+from vrguide.body.stoop import Stand, Stoop, pelvis_back, stoop_for
+from vrguide.space import Floats, Point, Quaternion
 
 Purpose = Literal["touch", "take", "leave", "show", "strike", "steady"]
 
 RISE, RELEASE, HALTING = 0.75, 0.9, 0.08  # seconds: to reach out upright, to let go if cut, to come to rest
 RISE_FOR_SQUAT = 1.3  # more seconds for each metre that he sinks
 CLOSING, HOVER = 0.22, 0.09  # seconds for the fingers; metres from which the hand closes in
+OVER_THE_EDGE = 0.25  # arm lengths by which a low hand rises on its way, so that it comes down on a table
 CATCHING_UP = 0.01  # seconds in a tick by which a sync point that was moved is followed
-FITS = (0, 1, 0, 1, 0, 1, 0, 0)  # in turn the wrist is moved (0) and bent (1), until the hand is on its aim
+FITS = (0, 1, 0, 1, 0, 1, 0, 0, 0, 0)  # in turn the wrist is moved (0) and bent (1) towards the aim
 PERIOD, DOWNSWING, REBOUND, DWELL = 0.9, 0.26, 0.3, 0.035  # seconds of a blow; it rests for over a tick
+STRIKING_LEAN = math.radians(9)
+NEARLY = 0.16  # metres
 BOUNCE = 0.22  # of the way back up, after the last blow
-LIFTED = ((0.3, 0.02, 0.6), (26, 4, -8, 2))  # the wrist's place; swivel, twist, flex and deviation
+LIFTED = ((0.27, 0.3, 0.58), (30, 8, -8, -6))  # the wrist's place; swivel, twist, flex and deviation
 ON_KNEE = ((0.02, -0.3, 0.5), (38, -45, 10, 0))
 _WRIST = [arm_pose.SWIVEL, arm_pose.TWIST, arm_pose.FLEX, arm_pose.DEVIATION]
 
@@ -63,18 +69,31 @@ class Reaching:
     ) -> None:
         self.pace, self.fist, self.purpose, self.prop, self.aiming = pace, fist, purpose, prop, aiming
         self.aim: Aim | None = None  # chosen when the arm starts to move
-        self.stoop, self.rise = Stoop(), RISE
+        self.stoop, self.yaw, self.rise = Stoop(), 0.0, RISE
+        self.planned: Point | None = None  # where he will stand, if that is known
         self.repetition = 1
         self.grip: Grip | None = None  # by which he will hold what he takes
         self.done = 0  # strokes that have had their effect
         self.partner: Reaching | None = None  # who takes the prop from it
+
+    def bend_for(self, skeleton: Skeleton, stand: Stand, base: Frame) -> None:
+        """During his last step he bends as if he were nearly there."""
+        feet, self.yaw = stand
+        if self.planned and (off := math.dist(feet, self.planned)) > 1e-6:
+            feet = add(self.planned, add(feet, self.planned, -1.0), NEARLY * math.tanh(off / NEARLY) / off)
+        if self.aim:
+            stoop = stoop_for(skeleton, Stand(feet, self.yaw), base, self.fist.side, self.aim.wrist)
+            self.stoop = stoop._replace(lean=stoop.lean + STRIKING_LEAN * (self.purpose == "strike"))
 
     def due(self, time: float) -> bool:
         return time >= self.pace.times[1] - self.rise
 
     def weight(self, time: float) -> float:
         start, ready, closing, stroke, _, relax, end = self.pace.times
-        now, there = self.pace.at(time), ready + (stroke - closing) * (0 if self.purpose == "strike" else 0.6)
+        now, there = (
+            self.pace.at(time),
+            ready + (stroke - closing) * (0 if self.purpose in ("strike", "steady") else 0.6),
+        )
         first = max(start, ready - self.rise)
         fade = 1 - ease((time - self.pace.halted) / RELEASE)
         return glide(_share(now, first, there)) * glide(1 - _share(now, relax, end)) * fade
@@ -83,6 +102,8 @@ class Reaching:
         """1 while the hand is on its aim."""
         _, _, closing, stroke, struck, relax, end = self.pace.times
         now = self.pace.at(time)
+        if self.purpose == "steady":
+            return 1.0
         if self.purpose != "strike":
             return glide(_share(now, closing, stroke)) - ease(_share(now, relax, relax + 0.4 * (end - relax)))
         if now <= stroke:
@@ -123,16 +144,17 @@ class Reaching:
         goal = np.zeros(arm_pose.SIZE)
         goal[: arm_pose.FORWARD + 1], goal[FINGERS] = (0.1, -0.5, 0.6), self._fingers(time, aim)
         back = rotate(aim.turn, UP)  # of the hand
-        goal[arm_pose.SWIVEL] = math.radians(16 + 22 * max(back[1], 0.0))
+        goal[arm_pose.SWIVEL] = math.radians(24 + 18 * max(back[1], 0.0))
         at = aim.at
         if self.purpose != "strike":
             away = UP if self._laden else add(back, rotate(aim.turn, (fist.side, 0.0, 0.0)), -0.5)
             at = add(at, away, HOVER * (1 - near))
+        at, turn = self._ahead_of_the_stoop(time, posed, skeleton, at, aim.turn)
         first, side, resting = fist.first, fist.side, skeleton.resting_arms[int(fist.side < 0)]
         for turning in FITS:
             pose_arm(skeleton.offsets, posed, first, side, resting, goal)
             if turning:
-                turn_hand(posed, first, side, aim.turn, goal)
+                turn_hand(posed, first, side, turn, goal)
             else:
                 move_hand(posed, first, side, skeleton.arm, aim.point, at, goal)
         if self.purpose == "strike":
@@ -141,8 +163,22 @@ class Reaching:
             goal += (lifted - goal) * (1 - near)
             goal[arm_pose.FORWARD] += 0.4 * near * (1 - near)
         move_towards(below, goal, weight)
+        _, up, forward = rotate(inverse(turn_of(posed, bones.UPPER_CHEST)), UP)
+        lift = OVER_THE_EDGE * 4 * weight * (1 - weight) * ease(-goal[arm_pose.UP] / 0.6)
+        below[arm_pose.UP : arm_pose.FORWARD + 1] += lift * up, lift * forward
         if self._laden and self.purpose != "take":
             below[FINGERS] = goal[FINGERS]
+
+    def _ahead_of_the_stoop(
+        self, time: float, posed: Floats, skeleton: Skeleton, at: Point, turn: Quaternion
+    ) -> tuple[Point, Quaternion]:
+        """The aim as it will lie against his trunk, so that the arm does not strain for it meanwhile."""
+        if not (rest := 1 - self.bending(time)):
+            return at, turn
+        low, lean, hips = rest * self.stoop.low, rest * self.stoop.lean, point_of(posed, bones.HIPS)
+        back = about((math.cos(self.yaw), 0.0, -math.sin(self.yaw)), -lean)
+        then = add(moved(hips, self.yaw, -pelvis_back(skeleton, low, lean)), UP, -low)
+        return add(hips, rotate(back, add(at, then, -1.0)), 1.0), compose(back, turn)
 
     @property
     def _period(self) -> float:
@@ -157,9 +193,11 @@ class Reaching:
         if self.purpose == "touch":
             return TOUCHING
         closed, since = self.fist.closed(aim.radius), self.pace.at(time) - self.pace.times[3]
+        opening = ease(since / CLOSING) if self.purpose == "leave" and self.done else 0.0
         if self.purpose == "take":
-            return OPENED + (closed - OPENED) * ease(since / CLOSING + 0.3)
-        return closed + (OPENED - closed) * ease(since / CLOSING) * (self.purpose == "leave" and self.done)
+            opening = 1 - ease(since / CLOSING + 0.3)
+        fingers: Floats = closed + (OPENED - closed) * opening
+        return fingers
 
 
 def _share(time: float, first: float, last: float) -> float:

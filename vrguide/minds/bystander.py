@@ -1,8 +1,9 @@
 """Someone who lives at the site: he minds his own business, and acknowledges a visitor who comes near."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
+from vrguide.bml.actions import STRIKES
 from vrguide.minds.mind import Decision, Percept
 from vrguide.minds.outbox import Outbox, Sent, element
 from vrguide.minds.steps import Steps, pause, unless, until
@@ -17,8 +18,11 @@ _STROKES = (7, 4, 9, 5)  # of his work, in turn
 
 
 class Bystander:
-    def __init__(self, name: str, character: Character, locations: Mapping[str, Point]) -> None:
-        """His business is the nearest of `locations`, if one is within reach."""
+    def __init__(
+        self, name: str, character: Character, locations: Mapping[str, Point], tools: Sequence[str] = ()
+    ) -> None:
+        """His business is the nearest of `locations`, if one is within reach. `tools` are his own props."""
+        self._tools = tools
         self._outbox = Outbox(name, priority="subconscious")
         self._work, self._place = character.work, character.placement
         away = {target: math.dist(self._place.position, point) for target, point in locations.items()}
@@ -67,12 +71,15 @@ class Bystander:
             return
         self._bouts += 1
         strokes = _STROKES[self._bouts % len(_STROKES)]
-        work = element("gesture", id="work", lexeme=self._work, vgs_repetition=strokes)
+        struck = self._business if self._tools and self._work in STRIKES else None
+        work = element("gesture", id="work", lexeme=self._work, target=struck, vgs_repetition=strokes)
         yield from until(self._look(self._business or self._ahead(), work).has_ended)
         yield from self._pause(_RESTS_FOR)
 
     def _go_back(self) -> Steps:
         yield from self._pause(_RESTS_FOR)
+        for tool in self._tools:  # a script that was cut short may have left one lying
+            yield from until(self._outbox.send(element("vgs:grasp", id="tool", prop=tool)).has_ended)
         place = " ".join(map(str, self._place.position))
         walk = element("locomotion", id="back", target=place, vgs_facing=self._ahead())
         yield from until(self._look(self._business or self._ahead(), walk).has_ended)

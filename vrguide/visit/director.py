@@ -99,6 +99,7 @@ class Director:
         if (scene := self._scene) and scene.stop_at is not None and time >= scene.stop_at:
             self._cut(scene)
             self._stagehand.dismiss(scene.script.created)
+            self._stagehand.clear_away(scene.script.props, scene.script.actors)
             for name in self._marks & scene.script.placed:
                 self._troupe.company.places.pop(name, None)
             self._unset[scene.feature], self._scene = 0.0, None

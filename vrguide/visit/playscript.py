@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from vrguide.bml.actions import Create, Place, Speech
+from vrguide.bml.actions import Create, Handling, Place, Speech
 from vrguide.bml.block import Block, Moment
 from vrguide.bml.reading import Reading
 from vrguide.site.site import GUIDE, Site
@@ -19,6 +19,7 @@ class Playscript:
     placed: frozenset[str]
     opening: tuple[Create, ...]  # of those who are there when it begins
     lines: tuple[Line, ...]
+    props: frozenset[str]  # that it names, in lower case
 
     @classmethod
     def of(cls, written: Reading, site: Site, language: str) -> "Playscript":
@@ -36,6 +37,7 @@ class Playscript:
                 if isinstance(behaviour.action, Create) and not behaviour.relations
             ),
             tuple(line_for(site, language, b.actor or GUIDE, a) for b, a in done if isinstance(a, Speech)),
+            frozenset(a.prop.casefold() for _, a in done if isinstance(a, Handling) and a.prop),
         )
 
     @property

@@ -48,7 +48,7 @@ def _sparks(struck: float, at: Point, age: float) -> Floats:
     """(SPARK_COUNT, 4, 4). The time of the blow seeds them, so a frame needs no state."""
     ranges = np.array([(0.0, math.tau), _CLIMBS, _SPEEDS, _LIVES])
     random = np.random.default_rng(round(struck * 1000))
-    heading, climb, speed, life = random.uniform(*ranges.T, (SPARK_COUNT, 4)).T
+    heading, climb, speed, life = random.uniform(ranges[:, 0], ranges[:, 1], (SPARK_COUNT, 4)).T
     start = speed[:, None] * np.stack(
         [np.cos(climb) * np.sin(heading), np.sin(climb), np.cos(climb) * np.cos(heading)], 1
     )

@@ -1,11 +1,13 @@
 """The characters that scripts create: in place before the visitor looks, and gone once she looks away."""
 
 import math
+from dataclasses import replace
 
-from vrguide.bml.actions import Create, Destroy, Locomotion
+from vrguide.bml.actions import Create, Destroy, Handling, Locomotion
 from vrguide.bml.block import Behaviour, Block
 from vrguide.bml.reading import Reading
 from vrguide.bml.timing import Refusal
+from vrguide.body.props import PropState
 from vrguide.site.site import Placement
 from vrguide.space import Point
 from vrguide.visit import wings
@@ -20,6 +22,7 @@ class Stagehand:
         self._troupe, self._company, self._ego = troupe, troupe.company, ego
         self._own: set[str] = set()
         self._leaving: set[str] = set()
+        self._strays: list[PropState] = []  # to be put back
         self._entering: dict[str, list[str]] = {}  # each with the ids of the blocks that walk him in
 
     def is_entering(self, name: str) -> bool:
@@ -53,12 +56,23 @@ class Stagehand:
                 self._troupe.realizer.send(_exit(name))
         self._own |= names - present.keys()
         self._leaving -= names
+        self._strays.clear()
         self._company.early = self._own & names & present.keys()
 
     def dismiss(self, names: frozenset[str]) -> None:
         self._leaving |= self._own & names
 
+    def clear_away(self, names: frozenset[str], actors: frozenset[str]) -> None:
+        """Of a script that was cut short. Whoever has a prop that is not his own puts it down."""
+        for prop in self._company.props.present():
+            holder = prop.holder.name if prop.holder else None
+            if not prop.at_home and (prop.name in names or holder in actors):
+                self._strays.append(prop)
+                if holder:
+                    self._troupe.realizer.send(_put_down(holder, prop.name))
+
     def tidy(self) -> None:
+        self._strays = [prop for prop in self._strays if not self._put_back(prop)]
         realizer, bodies = self._troupe.realizer, self._company.bodies
         self._entering = {name: ids for name, ids in self._entering.items() if not realizer.settled(ids)}
         for name in sorted(self._leaving):
@@ -67,6 +81,15 @@ class Stagehand:
             if name not in bodies:
                 self._leaving.remove(name)
                 self._own.remove(name)
+
+    def _put_back(self, prop: PropState) -> bool:
+        """Unless she would see it go, or come."""
+        owner = self._company.bodies.get(prop.declared.holder)
+        places = [prop.middle(self._company.time)]
+        places += [owner.position] if owner else [] if prop.declared.holder else [prop.declared.position]
+        if not (prop.at_home or any(map(self._seen, places))):
+            self._company.props.send_home(prop)
+        return prop.at_home
 
     def _seen(self, feet: Point) -> bool:
         """Whoever is there in the visit's first instant has always been there."""
@@ -81,6 +104,11 @@ def _exit(name: str) -> Reading:
     return _errand(name, "leaves", "destroy", Destroy(name))
 
 
-def _errand(name: str, verb: str, element: str, action: Locomotion | Destroy) -> Reading:
+def _put_down(name: str, prop: str) -> Reading:
+    (block,) = _errand(name, f"lays-{prop}", "putDown", Handling("PUT_DOWN", prop)).blocks
+    return Reading((replace(block, composition="APPEND"),))
+
+
+def _errand(name: str, verb: str, element: str, action: Locomotion | Destroy | Handling) -> Reading:
     behaviour = Behaviour(verb, element, action, relations=(), required=False, line=1)
     return Reading((Block(f"{name}.{verb}", name, "REPLACE", (behaviour,), (), anonymous=True),))

@@ -195,7 +195,8 @@ class Visit:
         if (known := self._thinkers.get(name)) and known.body is body:
             return known
         part = self.troupe.company.parts[name]
-        return _Thinker(body, guide if name == GUIDE else Bystander(name, part, self._things))
+        tools = [prop.name for prop in body.hands.held()]
+        return _Thinker(body, guide if name == GUIDE else Bystander(name, part, self._things, tools))
 
     def _report(self) -> None:
         for feedback in self.troupe.realizer.take_feedback():

@@ -115,15 +115,12 @@ def _hammer(builder: Builder) -> None:
 
 
 def _anvil(builder: Builder) -> None:
-    """The hot iron lies where the smith's hammer falls."""
     props.stump(builder, 0.54)
     for y, size in (0.57, (0.28, 0.07, 0.2)), (0.66, (0.18, 0.14, 0.13)), (0.77, (0.36, 0.1, 0.16)):
         block(builder, "iron", (0, y, 0), size, 1, bevel=0.011)
     tube(
         builder, "iron", [(0.17, 0.77, 0), (0.29, 0.78, 0), (0.42, 0.8, 0)], [0.05, 0.036, 0.004], 1, sides=8
     )
-    tube(builder, "ember", [(-0.09, 0.83, 0.04), (0.06, 0.83, -0.01)], [0.006, 0.016], 1, sides=4)
-    tube(builder, "iron", [(0.06, 0.83, -0.01), (0.22, 0.83, -0.07)], 0.012, 1, sides=4)
 
 
 def _workbench(builder: Builder) -> None:

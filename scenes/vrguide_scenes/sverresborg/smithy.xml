@@ -5,7 +5,7 @@
   <vgs:block id="work" actor="smith">
     <vgs:create id="smith" name="smith"/>
     <gazeShift id="look" target="smithy_l1" influence="SHOULDER"/>
-    <gesture id="hammer" lexeme="HAMMER" vgs:repetition="4"/>
+    <gesture id="hammer" lexeme="HAMMER" target="smithy_l1" vgs:repetition="4"/>
   </vgs:block>
 
   <vgs:block id="hail" actor="guide" time="work:hammer:ready">
@@ -29,10 +29,11 @@
     <gesture id="show" lexeme="PRESENT" mode="RIGHT_HAND" stroke="say:guest"/>
   </vgs:block>
 
-  <!-- He has heard that before, and works on. -->
+  <!-- He has heard that before, and strikes once more before he answers. -->
   <vgs:block id="unmoved" actor="smith" time="swords:say:start">
-    <gaze id="look" target="smithy_l1" influence="SHOULDER" relax="hammer:relax"/>
-    <gesture id="hammer" lexeme="HAMMER" vgs:repetition="2"/>
+    <gaze id="look" target="smithy_l1" influence="SHOULDER" relax="lay:relax"/>
+    <gesture id="hammer" lexeme="HAMMER" target="smithy_l1"/>
+    <vgs:putDown id="lay" prop="hammer" target="smithy_l1" start="hammer:relax"/>
   </vgs:block>
 
   <vgs:block id="mending" actor="smith" time="swords:say:end" composition="APPEND">
@@ -66,13 +67,17 @@
   <vgs:block id="farewell" actor="smith" time="turn:say:end" composition="APPEND">
     <faceLexeme id="smile" lexeme="SMILE" amount="0.7" relax="say:end"/>
     <speech id="say" vgs:text="smithy.farewell" start="smile:attackPeak"/>
-    <gesture id="beat" lexeme="BEAT" mode="RIGHT_HAND" stroke="say:somebody"/>
-    <gesture id="proud" lexeme="SELF" mode="LEFT_HAND" stroke="say:me"/>
+    <gesture id="beat" lexeme="BEAT" mode="LEFT_HAND" stroke="say:somebody"/>
+    <gesture id="proud" lexeme="SELF" mode="RIGHT_HAND" stroke="say:me"/>
   </vgs:block>
 
   <vgs:block id="amused" actor="guide" time="farewell:say:me">
     <gazeShift id="look" target="ego" influence="WHOLE"/>
     <faceLexeme id="smile" lexeme="SMILE" amount="0.6"/>
+  </vgs:block>
+
+  <vgs:block id="resume" actor="smith" time="farewell:say:end" composition="APPEND">
+    <vgs:grasp id="take" prop="hammer"/>
   </vgs:block>
 
 </vgs:script>

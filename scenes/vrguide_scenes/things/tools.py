@@ -8,10 +8,15 @@ from vrguide.assets.model import Material, Mesh, Model, Node, Primitive, Skin
 from vrguide.space import ORIGIN, Point, Quaternion
 from vrguide_scenes.things.forms import IRON, STEEL, WOOD, X, Y, Z, rod, turned
 
-ASH, OAK, BIRCH, HIDE = (0.42, 0.27, 0.13), (0.24, 0.14, 0.07), (0.5, 0.33, 0.16), (0.07, 0.035, 0.02)
-FORGED, BRIGHT, SOOT = (0.13, 0.13, 0.14), (0.62, 0.63, 0.66), (0.03, 0.02, 0.02)
+ASH, OAK, BIRCH, HIDE = (0.24, 0.14, 0.06), (0.15, 0.085, 0.04), (0.26, 0.14, 0.055), (0.07, 0.035, 0.02)
+FORGED, BRIGHT, SOOT = (0.1, 0.1, 0.11), (0.62, 0.63, 0.66), (0.03, 0.02, 0.02)
 _LYING: Quaternion = (0.5, 0.5, 0.5, 0.5)  # the handle points along +Z, and the knuckles along +X
-_HEATS = ((0.12, 0.004, 0.0), (0.7, 0.03, 0.002), (1.8, 0.17, 0.008), (3.0, 0.6, 0.04))  # dull red to yellow
+_HEATS = (
+    (0.12, 0.004, 0.0),
+    (0.7, 0.03, 0.002),
+    (1.6, 0.13, 0.006),
+    (2.6, 0.36, 0.025),
+)  # dull red to yellow
 
 
 def hammer() -> Model:
@@ -53,7 +58,9 @@ def sword() -> Model:
             4,
         ),
     ]
-    return _thing(parts, Node("grip", rotation=_LYING), _site("grip.blade", 0.17), _site("face", 0.6, 0.02))
+    return _thing(
+        parts, Node("grip", rotation=_LYING), _site("grip.pommel", -0.092), _site("face", 0.6, 0.02)
+    )
 
 
 def bucket() -> Model:
