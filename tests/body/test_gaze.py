@@ -130,3 +130,13 @@ def test_at_rest_he_blinks_and_stirs_with_his_feet_planted():
 
 def test_an_unknown_target_is_refused():
     assert Stage().body.plan(Gaze("unicorn")).type == Failure.NO_SUCH_TARGET
+
+
+def test_the_head_leads_a_turn_on_the_spot():
+    stage = Stage(World({"here": (0.0, 0.0, 0.0)}), idle=0.0)
+    stage.play(Locomotion("here", yaw=math.radians(120)))
+    stage.run(1)
+    head, hips = stage.yaws("head"), stage.yaws("hips")
+    assert (head - hips)[np.argmax(hips > 40)] > 20
+    assert head.max() < 125
+    assert head[-1] == pytest.approx(120, abs=2)

@@ -7,7 +7,7 @@ import numpy as np
 from vrguide.bml.actions import Gaze, HeadDirection
 from vrguide.bml.timing import Cue, cut_short
 from vrguide.body.curves import clamp
-from vrguide.body.focus import GLANCE_TURN, OVERHEAD, REST_TURN, WHOLE_TURN, Focus, focus_for
+from vrguide.body.focus import FAR, GLANCE_TURN, OVERHEAD, REST_TURN, WHOLE_TURN, Focus, focus_for
 from vrguide.body.footing import moved
 from vrguide.body.rapport import DISTANT
 from vrguide.body.resting_gaze import RestingGaze
@@ -189,6 +189,9 @@ class Attention:
             self.unrest = REST_UNREST
             return [self._company]
         in_front = rest and abs(wrap_angle(rest[-1].angles[0] - yaw)) < IN_FRONT
+        if walk.stopping and not rest and abs(wrap_angle((final := walk.final_yaw(eyes, yaw)) - yaw)) > HOME:
+            self._way.aim(eyes, moved(eyes, final, FAR))  # the eyes and the head lead a turn
+            return [self._way]
         if walk.stopping or (in_front and walk.remaining < APPROACH):
             return rest
         place = walk.ahead(LOOK_AHEAD)

@@ -80,18 +80,18 @@ class Walk:
         legs, gait, remaining, step_seconds = self._legs, self._gait, self.remaining, self._gait.seconds
         if remaining < ARRIVED or self._steps_left <= 0:
             return self._must_jump * step_seconds + turn_seconds(
-                wrap_angle(self._final_yaw(legs.waypoint, legs.heading) - legs.heading)
+                wrap_angle(self.final_yaw(legs.waypoint, legs.heading) - legs.heading)
             )
         stop = self._path.at(self._stop)
         closing = 0.0 if gait.kind == "jump" else max(step_seconds, TURN_STEP_SECONDS)
         if remaining < SHUFFLE and legs.advance < SHUFFLE:
-            last_turn = wrap_angle(self._final_yaw(stop, legs.heading) - legs.heading)
+            last_turn = wrap_angle(self.final_yaw(stop, legs.heading) - legs.heading)
             return step_seconds + max(turn_seconds(last_turn), closing)
         course = yaw_towards(legs.waypoint, self.ahead(self._step))
         first_yaw = self._sidling_yaw() if gait.sidling else course
         setting_off = wrap_angle(first_yaw - legs.heading)
         last_course = first_yaw if gait.sidling else yaw_towards(self._path.at(self._stop - self._step), stop)
-        last_turn = wrap_angle(self._final_yaw(stop, last_course) - last_course)
+        last_turn = wrap_angle(self.final_yaw(stop, last_course) - last_course)
         climb = self._path.climb(self._progress, self._stop)
         way = remaining + max(STAIR_WAY * gait.size - STAIR_RUN, 1.0) * climb
         steps = min(gait.steps(way, course - first_yaw, legs.advance), self._steps_left)
@@ -138,7 +138,7 @@ class Walk:
                 return move or Move(heading, seconds=step_seconds)
         if self._must_jump:
             return Move(heading, kind="jump")
-        return Move(self._final_yaw(here, heading), seconds=step_seconds)
+        return Move(self.final_yaw(here, heading), seconds=step_seconds)
 
     def count_step(self) -> None:
         """The legs have taken a step that covers ground, or a jump."""
@@ -231,9 +231,9 @@ class Walk:
 
     def _sidling_yaw(self) -> float:
         legs = self._legs
-        return self._final_yaw(legs.waypoint, legs.heading) if self._facing else legs.heading
+        return self.final_yaw(legs.waypoint, legs.heading) if self._facing else legs.heading
 
-    def _final_yaw(self, at: Point, otherwise: float) -> float:
+    def final_yaw(self, at: Point, otherwise: float) -> float:
         target = self._surroundings.sight(self._facing) if self._facing else None
         yaw = yaw_towards(at, target) if target and flat_distance(at, target) >= SHUFFLE / 2 else self._yaw
         if yaw is None or self._out_of_patience():
