@@ -99,6 +99,16 @@ def test_without_idle_motion_he_stands_quite_still():
     assert max(stage.speed(joint).max() for joint in ("hips", "neck", "leftHand")) < 1e-6
 
 
+def test_at_rest_he_breathes_and_shifts_his_weight_on_planted_feet():
+    stage = Stage()
+    stage.run(30)
+    collar = (stage.at("leftUpperArm") + stage.at("rightUpperArm") - 2 * stage.at("neck"))[:, 1]
+    above = collar > collar.mean()
+    assert 5 <= np.count_nonzero(above[1:] & ~above[:-1]) <= 10
+    assert 0.02 < np.ptp(stage.at("hips")[:, 0]) < 0.1
+    assert stage.speed("leftFoot").max() < 1e-6
+
+
 def test_two_can_point_at_each_others_hands_without_trembling():
     worlds = World(), World()
     pair = Stage(worlds[0], idle=0.0), Stage(worlds[1], position=(0.0, 0.0, 1.6), yaw=np.pi, idle=0.0)
@@ -114,7 +124,8 @@ def test_two_can_point_at_each_others_hands_without_trembling():
 
 
 def test_the_manual_names_every_gesture_posture_and_manner():
-    named = set(map(squashed, re.findall(r"`(\w+)`", (ROOT / "docs/body.md").read_text())))
+    manual = "".join((ROOT / "docs" / page).read_text() for page in ("body.md", "walking.md"))
+    named = set(map(squashed, re.findall(r"`(\w+)`", manual)))
     assert set(map(squashed, (*standard_repertoire().lexemes, *standard_postures().names, *SPEEDS))) <= named
 
 

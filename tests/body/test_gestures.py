@@ -2,10 +2,12 @@ import numpy as np
 import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
+from scipy.spatial.transform import Rotation
 
 from tests.body.stage import TICK, Stage, World, assert_clear_of_the_trunk, elbow_bend, finger_miss, polar
 from vrguide.bml.actions import Animation, Gaze, Gesture, Locomotion, Pointing
 from vrguide.bml.timing import Failure
+from vrguide.body.bones import FINGERS
 from vrguide.body.repertoire import standard_repertoire
 
 LEXEMES = sorted(standard_repertoire().gestures)
@@ -82,7 +84,7 @@ def test_a_gesture_rises_stays_out_of_the_body_and_returns(lexeme):
     heights = hand_height(stage)
     assert heights.max() > heights[0] + 0.2
     assert heights[-1] == pytest.approx(heights[0], abs=0.02)
-    assert elbow_bend(stage, "right").max() < 140
+    assert elbow_bend(stage, "right").max() < (150 if lexeme == "LISTEN" else 140)  # the ear is near
     assert_clear_of_the_trunk(stage)
     assert stage.speed("rightMiddleDistal").max() < (7 if lexeme == "HAMMER" else 3.5)
 
@@ -242,3 +244,54 @@ def test_an_unknown_name_is_refused_with_the_known_ones(action, words):
     refusal = Stage().body.plan(action)
     assert refusal.type == Failure.CANNOT_CREATE_BEHAVIOR
     assert words in refusal.message
+
+
+def stretched(lexeme, point, seconds):
+    """With that sync point, and all after it, put off."""
+    stage = Stage(idle=0.0)
+    times = stage.start(Gesture(lexeme, "RIGHT_HAND")).times
+    since = times[point]
+    times.update({name: time + seconds for name, time in times.items() if time >= since})
+    stage.play()
+    return stage, times
+
+
+def test_a_stroke_with_time_to_spare_waits_and_is_still_brisk():
+    (usual, _), (slow, times) = (stretched("CHOP", "stroke", seconds) for seconds in (0, 2))
+    stroke = slow.frame(times["stroke"])
+    assert slow.speed("rightHand")[stroke - 100 : stroke - 30].max() < 0.05
+    assert slow.speed("rightHand")[stroke - 30 : stroke].max() > 0.5 * usual.speed("rightHand").max()
+
+
+def test_a_longer_wave_has_more_swings():
+    stage, times = stretched("WAVE", "strokeEnd", 1.9)
+    outward = (
+        np.diff(stage.at("rightHand")[stage.frame(times["stroke"]) : stage.frame(times["strokeEnd"]), 0]) < 0
+    )
+    assert np.count_nonzero(outward[1:] & ~outward[:-1]) >= 7
+
+
+@pytest.mark.parametrize(("lexeme", "count"), [("ONE", 1), ("TWO", 2), ("THREE", 3), ("FOUR", 4)])
+def test_counting_raises_so_many_fingers(lexeme, count):
+    stage = Stage()
+    stage.until(stage.start(Gesture(lexeme)).times["stroke"])
+    rises = [stage.at(f"right{f}Distal")[-1, 1] - stage.at(f"right{f}Proximal")[-1, 1] for f in FINGERS]
+    assert [rise > 0.04 for rise in rises] == [finger < count for finger in range(4)]
+
+
+def test_a_finger_at_the_lips_goes_with_the_head():
+    stage = Stage(World({"aside": polar(50, 3, 1.2)}))
+    stage.play(Gaze("aside", "HEAD", shift=True))
+    stage.until(stage.start(Gesture("HUSH")).times["relax"])
+    head = Rotation.from_quat(stage.turns("head")[-1]).inv()
+    eyes = (stage.at("leftEye") + stage.at("rightEye"))[-1] / 2
+    assert head.apply(stage.at("rightIndexDistal")[-1] - eyes) == pytest.approx((0, -0.07, 0.04), abs=0.05)
+
+
+def test_clapping_hands_meet_and_never_cross():
+    stage = Stage(idle=0.0)
+    stage.play(Gesture("CLAP"))
+    gaps = [
+        stage.at("left" + bone)[:, 0] - stage.at("right" + bone)[:, 0] for bone in ("Hand", "MiddleDistal")
+    ]
+    assert 0.01 < np.min(gaps) < 0.07  # the mannequin has thick thumbs

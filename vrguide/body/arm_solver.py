@@ -30,7 +30,7 @@ FIST = (math.radians(80), math.radians(98), math.radians(55))  # at the three jo
 ELBOW = math.radians(148)  # its greatest bend
 NEAR_HEAD = 0.45  # arm lengths from the eyes, within which a hand is carried round by the head
 TRIES = 12  # to get out of the body; one or two are usual
-CLEAR, LONGEST_TRY = 2e-4, 0.05  # metres
+CLEAR, LONGEST_TRY = 3e-4, 0.05  # metres
 
 
 @compiled

@@ -24,9 +24,10 @@ RELEASE = 0.7  # seconds in which an interrupted arm sinks
 SLOWEST_RISE = 0.9  # seconds: with more time to prepare, the arm waits before it rises
 HANGING_REACH = 0.982  # of the arm's length: the elbow is bent by about 22 degrees
 HANGING_AHEAD = math.radians(8)
-HAND_ROOM = 0.048  # metres between the wrist and the clothes
+HAND_ROOM = 0.06  # metres between the wrist and the clothes
 PATH_BOW = (0.07, 0.05)  # arm lengths out and forward, midway between two poses: clear of the body
 LONG_BOW = 0.4  # and further forward on the way from hanging to overhead, so that the arm does not fold up
+FACE_BOW = 0.12  # and on the way to or from the face
 WRIST_DRAG = math.radians(14)  # by which the hand trails a rising arm
 TRUNK_AXIS, TRUNK_FLATNESS = -0.36, 0.7  # arm lengths out from the shoulder; its depth over its width
 BEHIND = 0.2  # arm lengths back, from which a hand goes wholly round the trunk
@@ -49,9 +50,11 @@ def move_towards(pose: Floats, goal: Floats, share: float) -> float:
     start, end = pose[: arm_pose.FORWARD + 1].tolist(), goal[: arm_pose.FORWARD + 1].tolist()
     midway, apart = 4 * share * (1 - share), math.dist(start, end)
     way = midway * min(apart / 0.6, 1.0)
+    by_head = abs(float(goal[arm_pose.BY_HEAD] - pose[arm_pose.BY_HEAD]))
     pose += (goal - pose) * share
+    pose[arm_pose.FORWARD] += FACE_BOW * by_head * way
     pose[arm_pose.OUT] += PATH_BOW[0] * way
-    pose[arm_pose.FORWARD] += PATH_BOW[1] * way + LONG_BOW * midway * ease(end[1] - start[1] - 1.0)
+    pose[arm_pose.FORWARD] += PATH_BOW[1] * way + LONG_BOW * midway * ease(end[1] - start[1] - 0.8)
     if way and (behind := ease(-min(start[2], end[2]) / BEHIND)):
         (a, first), (b, last) = (
             cmath.polar(complex(o - TRUNK_AXIS, f / TRUNK_FLATNESS)) for o, _, f in (start, end)

@@ -2,6 +2,8 @@
 
 import math
 
+import numpy as np
+
 from vrguide.body import bones
 from vrguide.body.bulk import NORMALS, Bulk
 from vrguide.body.links import point_of, turn_of
@@ -11,34 +13,32 @@ from vrguide.space import Floats, Point
 
 ROUNDING = 0.03  # metres: planes this near to the nearest share in the way out, so that it turns smoothly
 DEEP = 0.025  # metres, from which a ball leaves away from the part's core instead of by the nearest side
-LAP = 0.3  # metres by which a raised thigh counts as going on downward and inward
+LAP, LAP_INWARD = 0.3, 0.2  # metres by which a raised thigh counts as going on downward; a share, inward
 OVER_LAP = 0.2  # the way out of that is to the thigh's front, and so much to the arm's side
 EXTENSION = 0.85  # the most that an elbow is behind its shoulder, of the upper arm's length: 58 degrees
 OUT_OF_THE_WAY = 0.5  # metres past the middle, at which the plane between the hands holds back neither
 
 
 @compiled
-def _slack(extents: Floats, plane: int, point: Point, lap: float, side: float) -> float:
-    """How far within a plane the point is."""
-    normal = point_of(NORMALS, plane)
-    widened = lap * (max(-normal[2], 0.0) + 0.2 * max(-side * normal[0], 0.0))
-    return float(extents[plane] + widened - dot(point, normal))
-
-
-@compiled
 def _way_out(
-    extents: Floats, bone: int, point: Point, radius: float, lap: float, arm: float
+    extents: Floats, slacks: Floats, bone: int, point: Point, radius: float, lap: float, arm: float
 ) -> tuple[float, Point]:
-    """How far a ball must go to leave a part, and in which direction. `arm` is its side."""
+    """How far a ball must go to leave a part, and in which direction. `arm` is its side.
+
+    `slacks` is room to work in: how far within each plane the ball's centre is.
+    """
     side, least = 1.0 if bone < bones.RIGHT else -1.0, 1e9
     for plane in range(len(NORMALS)):
-        least = min(least, _slack(extents, plane, point, lap, side))
+        x, y, z = NORMALS[plane, 0], NORMALS[plane, 1], NORMALS[plane, 2]
+        widened = lap * (max(-z, 0.0) + LAP_INWARD * max(-side * x, 0.0))
+        slacks[plane] = extents[plane] + widened - dot(point, (x, y, z))
+        least = min(least, slacks[plane])
         if least <= -radius:
             return 0.0, point
     way = (0.0, 0.0, 0.0)
     for plane in range(len(NORMALS)):
-        near = max(ROUNDING + least - _slack(extents, plane, point, lap, side), 0.0)
-        way = add(way, point_of(NORMALS, plane), near * near)
+        near = max(ROUNDING + least - slacks[plane], 0.0)
+        way = add(way, (NORMALS[plane, 0], NORMALS[plane, 1], NORMALS[plane, 2]), near * near)
     # The nearest side changes suddenly, deep inside. The direction from the core does not.
     core = (extents[5] - extents[0], extents[4] - extents[1], extents[3] - extents[2])
     away = add(point, core, -0.5)
@@ -47,9 +47,9 @@ def _way_out(
     way = resized(add(resized(way, 1.0), away, ((least + radius) / DEEP) ** 2), 1.0)
     distance = 1e9
     for plane in range(len(NORMALS)):
-        facing = dot(way, point_of(NORMALS, plane))
+        facing = dot(way, (NORMALS[plane, 0], NORMALS[plane, 1], NORMALS[plane, 2]))
         if facing > 0.05:
-            distance = min(distance, (_slack(extents, plane, point, lap, side) + radius) / facing)
+            distance = min(distance, (slacks[plane] + radius) / facing)
     return distance, way
 
 
@@ -84,21 +84,29 @@ def clearing(posed: Floats, bulk: Bulk, side: float, swing: Point, paired: float
     arm, wrist, elbow = 0 if side > 0 else 1, (0.0, 0.0, 0.0), 0.0
     outward = rotate(turn_of(posed, bones.UPPER_CHEST), (side, 0.0, 0.0))
     middle = dot(point_of(posed, bones.UPPER_CHEST), outward) - OUT_OF_THE_WAY * (1 - paired) ** 2
-    for ball in range(bulk.carriers.shape[1]):
-        bone, row = bulk.carriers[arm, ball], bulk.balls[arm, ball]
-        if bone < 0:
-            break
-        centre = add(point_of(posed, bone), rotate(turn_of(posed, bone), (row[0], row[1], row[2])), 1.0)
-        for part in range(len(bulk.parts)):
-            carrier = bulk.parts[part]
-            turn = turn_of(posed, carrier)
-            local = rotate(inverse(turn), add(centre, point_of(posed, carrier), -1.0))
-            depth, way = _way_out(bulk.extents[part], carrier, local, row[3], _lap(posed, carrier), side)
-            if depth > 0:
-                wrist, elbow = _given_way(wrist, elbow, depth, rotate(turn, way), row[4], swing)
-        across = middle + row[3] - dot(centre, outward)
+    parts, extents, carriers, balls = bulk
+    count, centres, slacks = 0, np.empty((carriers.shape[1], 3)), np.empty(len(NORMALS))
+    while count < len(centres) and carriers[arm, count] >= 0:
+        bone, own = carriers[arm, count], (balls[arm, count, 0], balls[arm, count, 1], balls[arm, count, 2])
+        centre = add(point_of(posed, bone), rotate(turn_of(posed, bone), own), 1.0)
+        centres[count, 0], centres[count, 1], centres[count, 2] = centre
+        across = middle + balls[arm, count, 3] - dot(centre, outward)
         if across > 0:
-            wrist, elbow = _given_way(wrist, elbow, across, outward, row[4], swing)
+            wrist, elbow = _given_way(wrist, elbow, across, outward, balls[arm, count, 4], swing)
+        count += 1
+    for part in range(len(parts)):
+        bone, sides = parts[part], extents[part]
+        at, turn, lap = point_of(posed, bone), turn_of(posed, bone), _lap(posed, bone)
+        for ball in range(count):
+            centre, radius = (centres[ball, 0], centres[ball, 1], centres[ball, 2]), balls[arm, ball, 3]
+            x, y, z = rotate(inverse(turn), add(centre, at, -1.0))
+            # Few balls are even within the part's box.
+            beside = max(-x - sides[0], x - sides[5]) - LAP_INWARD * lap
+            if max(beside, -y - sides[1], y - sides[4], -z - sides[2] - lap, z - sides[3]) < radius:
+                depth, way = _way_out(sides, slacks, bone, (x, y, z), radius, lap, side)
+                if depth > 0:
+                    share = balls[arm, ball, 4]
+                    wrist, elbow = _given_way(wrist, elbow, depth, rotate(turn, way), share, swing)
     first = bones.LEFT if side > 0 else bones.RIGHT
     upper = add(point_of(posed, first + bones.LOWER_ARM), point_of(posed, first + bones.UPPER_ARM), -1.0)
     forward = rotate(turn_of(posed, bones.UPPER_CHEST), (0.0, 0.0, 1.0))

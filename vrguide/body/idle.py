@@ -8,6 +8,7 @@ import numpy as np
 from vrguide.body.curves import glide, mix
 
 BREATH_SECONDS = 4.2
+QUICKER_IN = 0.3  # skews the cycle: breathing in takes 40% of it
 SHIFT_SECONDS = 1.8
 SHIFT_GAPS = (5.0, 13.0)
 
@@ -36,8 +37,9 @@ class Idle:
 
     def at(self, time: float) -> Stir:
         own, amount = time + self._offset, self._amount
+        cycle = math.tau * own / BREATH_SECONDS + 0.6 * math.sin(0.31 * own)  # no two breaths are alike
         return Stir(
-            amount * math.sin(math.tau * own / BREATH_SECONDS),
+            amount * math.sin(cycle + QUICKER_IN * math.sin(cycle)) * (0.85 + 0.15 * math.sin(0.47 * own)),
             amount * mix(self._before, self._weight, glide((time - self._shifted) / SHIFT_SECONDS)),
             amount * math.sin(0.83 * own) * math.sin(0.29 * own),
             amount * math.sin(0.61 * own) * math.sin(0.23 * own + 1),
