@@ -66,7 +66,7 @@ def _parts(vertices: Floats, carriers: Ints, at: Floats, arm: float) -> Iterator
     spine = (bones.HIPS, bones.SPINE, bones.CHEST, bones.UPPER_CHEST)
     own = np.where(np.isin(carriers, both(bones.SHOULDER)), bones.UPPER_CHEST, carriers)
     body = np.isin(own, (*spine, *both(bones.UPPER_LEG)))
-    body[body] = ~_is_gear(vertices[body] - at[bones.HIPS], SLICE * arm)
+    body[body] = np.logical_not(_is_gear(vertices[body] - at[bones.HIPS], SLICE * arm))
     heights, hip = vertices[:, 1], at[bones.LEFT + bones.UPPER_LEG, 1]
     trunk = body & (heights > hip - CROTCH * arm)
     for bone in spine:
