@@ -36,7 +36,7 @@ if TYPE_CHECKING:
 
 MOST_PIXELS = 20_000_000  # on a sheet
 _TALLEST = {".webp": 16383, ".jpg": 65500}
-_QUALITY = 80
+_QUALITY = 65
 _STRIP_FRAMES = 8
 
 
