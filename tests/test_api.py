@@ -52,7 +52,7 @@ def python(code, *arguments):
 def test_the_public_names_are_these():
     assert dir(vrguide) == ["CharacterPose", "Feedback", "InputError", "PropPose", "Stage", "__version__"]
     assert " ".join(name for name in dir(Stage) if name[0] != "_") == (
-        "characters close from_file from_site idle interrupt move_visitor pose "
+        "characters close from_file from_site idle interrupt move_visitor pose props "
         "reset run send send_file step time"
     )
 

@@ -37,7 +37,8 @@ SETTING_OFF, PACE = 1.3, 1.0  # seconds to start and stop; m/s
 SHUFFLED, LONGEST_WAY = 0.4, 100.0  # metres
 WARY = 0.9  # seconds more for the last steps up to somebody
 SLIGHT_SQUAT = 0.1  # metres
-NO_STEP, NO_TURN = 0.14, math.radians(25)
+NO_STEP, NO_TURN = 0.45, math.radians(45)
+WORTH_A_STEP = math.radians(18)  # less lean
 WALK_MARGIN = (1.08, 0.15)  # a factor and seconds on a walk's estimate, since the stroke will not wait
 ON_THE_GROUND = 0.12  # metres within which a target is taken to lie on it
 
@@ -152,7 +153,10 @@ class Fetching:
             )
         here = stoop_for(skeleton, start, base, side, hand_at(start), HAND)
         fussy = blow or here.short or here.low > SLIGHT_SQUAT  # the knees must be out of the way
-        return start if stand and not fussy and _is_near(stand, start) else stand
+        if fussy or not (stand and _is_near(stand, start)):
+            return stand
+        gain = here.lean - stoop_for(skeleton, stand, base, side, hand_at(stand), HAND).lean
+        return stand if gain > WORTH_A_STEP else start
 
     def _seconds_between(self, start: Stand, end: Stand) -> float:
         """Generously, for a walk from where he is not yet."""
@@ -221,7 +225,7 @@ class Fetching:
 
 
 def _is_near(stand: Stand, other: Stand) -> bool:
-    """So that a step would gain little."""
+    """So that he could do it from either."""
     return math.dist(stand.feet, other.feet) < NO_STEP and abs(wrap_angle(stand.yaw - other.yaw)) < NO_TURN
 
 
