@@ -52,9 +52,9 @@ def test_the_jaw_moves_with_a_us_and_a_uk_voice(stages, language):
 
 def test_an_unknown_gesture_is_answered_with_known_ones(stage):
     """ARIA-VALUSPA/AVP 16"""
-    ((name, kind, message),) = play(stage, block('<gesture id="g" lexeme="GREET"/>')).complaints
+    ((name, kind, message),) = play(stage, block('<gesture id="g" lexeme="JUGGLE"/>')).complaints
     assert (name, kind) == ("b:g", "CANNOT_CREATE_BEHAVIOR")
-    assert "GREET" in message
+    assert "JUGGLE" in message
     assert "BEAT" in message
 
 
