@@ -22,7 +22,7 @@ from vrguide.body.props import Props, PropState
 from vrguide.body.reaching import DOWNSWING, PERIOD, REBOUND, RISE, RISE_FOR_SQUAT
 from vrguide.body.refusals import unknown_target
 from vrguide.body.skeleton import Skeleton
-from vrguide.body.stoop import BEST, HAND, Stand, stand_for, stoop_for, suits
+from vrguide.body.stoop import BEST, EASY_LEANS, HAND, Stand, stand_for, stoop_for, suits
 from vrguide.body.surroundings import Surroundings
 from vrguide.body.tracks import hold, movement
 from vrguide.space import Point, flat_distance, wrap_angle, yaw_towards
@@ -152,7 +152,8 @@ class Fetching:
                 skeleton, ground, stand.feet, side, hand_at(stand), others, blow=False
             )
         here = stoop_for(skeleton, start, base, side, hand_at(start), HAND)
-        fussy = blow or here.short or here.low > SLIGHT_SQUAT  # the knees must be out of the way
+        # With an easy lean, it is his belly or his knees that are in the way.
+        fussy = blow or here.short or here.low > SLIGHT_SQUAT or here.lean < EASY_LEANS[0]
         if fussy or not (stand and _is_near(stand, start)):
             return stand
         gain = here.lean - stoop_for(skeleton, stand, base, side, hand_at(stand), HAND).lean
