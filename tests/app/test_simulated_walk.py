@@ -36,7 +36,7 @@ def test_the_true_error_is_inside_the_shown_accuracy_nine_times_in_ten(walked):
 
 def test_the_measured_pose_drives_the_tour(walked):
     samples, visit = walked
-    assert overlay.figures(samples)["walked_m"] > 20
+    assert overlay.figures(samples)["walked_m"] >= 20  # rounded to whole metres
     assert "gate" in visit.guide.heard
 
 

@@ -28,6 +28,9 @@ LIMITS = {
     "knuckle": (-25, 95),
     "middle finger joint": (-1, 110),
     "knee": (0, 156),
+    "hip flexion": (-30, 135),
+    "hip abduction": (-35, 50),
+    "ankle flexion": (-55, 45),
     "neck": (0, 85),
     "back": (0, 75),
 }
@@ -101,6 +104,10 @@ def joint_angles(stage):
         for name, limb in (("elbow", "UpperArm LowerArm Hand"), ("knee", "UpperLeg LowerLeg Foot")):
             root, middle, end = (stage.at(side + bone) for bone in limb.split())
             yield name, degrees_between(middle - root, end - middle)
+        thigh = turn("hips").inv().apply(stage.at(side + "LowerLeg") - stage.at(side + "UpperLeg"))
+        yield "hip flexion", np.degrees(np.arctan2(thigh[:, 2], -thigh[:, 1]))
+        yield "hip abduction", 90 - degrees_between(thigh, (sign, 0, 0))
+        yield "ankle flexion", -between(side + "LowerLeg", side + "Foot").as_euler("XYZ", degrees=True)[:, 0]
         upper = turn(chest).inv().apply(stage.at(side + "LowerArm") - stage.at(side + "UpperArm"))
         yield "shoulder extension", 90 - degrees_between(upper, (0, 0, -1))
         twist, deviation, flexion = between(side + "LowerArm", side + "Hand").as_euler("XYZ", degrees=True).T

@@ -22,7 +22,7 @@ pytestmark = pytest.mark.slow
 MOTION = standard_motion()
 TOUCH = 0.015  # metres that cloth and flesh give
 HANDS = ("RIGHT_HAND", "LEFT_HAND", "BOTH_HANDS")
-OTHERS = ("smith", "stout", "mesh2motion_human-male.glb")
+OTHERS = ("smith", "woman", "king", "stout", "mesh2motion_human-male.glb")
 
 
 def fattened(model):

@@ -191,6 +191,19 @@ def test_a_cup_stays_upright_in_his_hand_while_he_walks_and_gestures_with_the_ot
         assert math.dist(fist(row, "right"), grip_of(row, "cup")) < 0.055
 
 
+def test_a_clip_that_is_played_as_a_gesture_leaves_the_cup_alone():
+    play = Play({"it": thing("cup", holder="guide")})
+    play.send('<sbm:animation xmlns:sbm="http://ict.usc.edu" id="g" name="Idle_Wave"/>').run()
+    assert play.at("b:g:stroke")["actors"]["guide"]["joints"]["leftHand"][1] > 1.3
+
+
+def test_with_a_cup_in_one_hand_a_beat_does_not_take_the_arm_that_points():
+    play = Play({"it": thing("cup", holder="guide")})
+    play.send('<pointing id="p" target="2 1.5 3"/><gesture id="g" lexeme="BEAT"/>').run()
+    assert play.messages == []
+    assert play.at("b:p:stroke")["actors"]["guide"]["joints"]["leftHand"][1] > 1.2
+
+
 def test_one_block_fetches_after_a_walk_and_puts_down_on_the_ground():
     play = Play({"it": thing("bucket", position=[2, 0, 3])})
     play.send(

@@ -110,8 +110,6 @@ class Body:
         """How the action would be performed if it began now."""
         bearing, legs = self._bearing, self._walker.legs
         here, fetching = Stand(self.position, self.yaw), self.hands.fetching
-        if isinstance(action, Gesture | Pointing):
-            action = self.hands.choice.with_free_hand(action)
         match action:
             case Handling():
                 walk = partial(self._walker.plan, delay=bearing.seconds_to_step(legs, planned=True))
@@ -123,12 +121,13 @@ class Body:
             case Posture():
                 return bearing.plan(action, legs)
             case Pointing():
-                return self._plan_pointing(action)
+                return self._plan_pointing(self.hands.choice.with_free_hand(action))
             case Animation() if self._player.has(action):
                 return self._player.plan(action)
             case Gesture() | Animation():
                 playing = [cue for cue in self._cues if cue.times.get("relax", 0.0) > self._time]
-                return self._planner.gesture(action, playing, list(filter(bearing.holds_arm, (1.0, -1.0))))
+                posed = list(filter(bearing.holds_arm, (1.0, -1.0)))
+                return self._planner.gesture(action, playing, posed, self.hands.choice.full_sides())
             case Gaze(priority_joint=None | "EYES") if not self._skeleton.turns_eyes:
                 return self._demeanour.plan(replace(action, priority_joint="HEAD"), self.eyes, self.yaw)
             case _:

@@ -17,6 +17,7 @@ LAP, LAP_INWARD = 0.3, 0.2  # metres by which a raised thigh counts as going on 
 OVER_LAP = 0.2  # the way out of that is to the thigh's front, and so much to the arm's side
 EXTENSION = 0.85  # the most that an elbow is behind its shoulder, of the upper arm's length: 58 degrees
 OUT_OF_THE_WAY = 0.5  # metres past the middle, at which the plane between the hands holds back neither
+GIVE = 0.01  # metres by which a ball may cross that plane: palms are thinner than their balls, and must meet
 
 
 @compiled
@@ -83,7 +84,7 @@ def clearing(posed: Floats, bulk: Bulk, side: float, swing: Point, paired: float
     """
     arm, wrist, elbow = 0 if side > 0 else 1, (0.0, 0.0, 0.0), 0.0
     outward = rotate(turn_of(posed, bones.UPPER_CHEST), (side, 0.0, 0.0))
-    middle = dot(point_of(posed, bones.UPPER_CHEST), outward) - OUT_OF_THE_WAY * (1 - paired) ** 2
+    middle = dot(point_of(posed, bones.UPPER_CHEST), outward) - GIVE - OUT_OF_THE_WAY * (1 - paired) ** 2
     parts, extents, carriers, balls = bulk
     count, centres, slacks = 0, np.empty((carriers.shape[1], 3)), np.empty(len(NORMALS))
     while count < len(centres) and carriers[arm, count] >= 0:

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from vrguide.bml.actions import STRIKES, Gesture, Handling, OneHand, Pointing
+from vrguide.bml.actions import Handling, OneHand, Pointing
 from vrguide.bml.timing import Failure, Refusal
 from vrguide.body.props import Props, PropState
 from vrguide.body.stoop import Stand
@@ -30,13 +30,13 @@ class HandChoice:
     def arrived(self, side: float) -> None:
         self._coming.pop(side, None)
 
-    def with_free_hand(self, action: Gesture | Pointing) -> Gesture | Pointing:
-        """One that names no hand leaves alone the one that holds something; a blow is struck with that."""
-        full = [side for side in HANDS if self.expected(side)]
-        if action.hand or len(full) != 1:
-            return action
-        blow = isinstance(action, Gesture) and action.lexeme in STRIKES
-        return replace(action, hand=HANDS[full[0] if blow else -full[0]])
+    def full_sides(self) -> list[float]:
+        return [side for side in HANDS if self.expected(side)]
+
+    def with_free_hand(self, action: Pointing) -> Pointing:
+        """One that names no hand leaves alone the one that holds something."""
+        full = self.full_sides()
+        return action if action.hand or len(full) != 1 else replace(action, hand=HANDS[-full[0]])
 
     def expect(self, side: float, prop: PropState | None) -> None:
         self._holds[side] = prop

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Collection, Iterable
 from dataclasses import replace
+from typing import TypeAlias
 
 import numpy as np
 
@@ -18,6 +19,8 @@ from vrguide.body.postures import ARMS
 from vrguide.body.refusals import unknown_word
 from vrguide.body.repertoire import Repertoire, look_up
 from vrguide.body.tracks import hold, movement
+
+Sides: TypeAlias = Collection[float]
 
 ONE_HAND: dict[float, Hand] = {1.0: "LEFT_HAND", -1.0: "RIGHT_HAND"}
 
@@ -45,9 +48,9 @@ class ArmPlanner:
         return Timing(replace(action, hand=hand), STROKED, (preparing, *rest), self._take(hand))
 
     def gesture(
-        self, action: Gesture | Animation, playing: Iterable[Cue], posed: Collection[float]
+        self, action: Gesture | Animation, playing: Iterable[Cue], posed: Sides, full: Sides
     ) -> Timing | Refusal:
-        """`posed` are the sides whose arms a posture holds."""
+        """`posed` are the sides whose arms a posture holds, and `full` those whose hands hold a prop."""
         repertoire = self._repertoire
         gesture = gesture_for(action, repertoire) if isinstance(action, Animation) else action
         if isinstance(gesture, Refusal):
@@ -60,24 +63,24 @@ class ArmPlanner:
             likely = within.lexeme if isinstance(within, Gesture) else None
             return unknown_word("gesture", gesture.lexeme, repertoire.gestures, repertoire.lexemes, likely)
         entry = repertoire.gestures[lexeme]
-        hand = gesture.hand or self._free_hand(entry.hands, entry.forms[0].blow, playing, posed)
+        hand = gesture.hand or self._free_hand(entry.hands, entry.forms[0].blow, playing, posed, full)
         gesture = replace(gesture, lexeme=lexeme, hand=hand, repetition=max(gesture.repetition, 1))
         phases = _stroked(entry.repeated(gesture.repetition), clamp(gesture.speed, *SPEEDS))
         return Timing(gesture, STROKED, phases, self._take(hand))
 
     def _free_hand(
-        self, hands: tuple[Hand, ...], has_tool: bool, playing: Iterable[Cue], posed: Collection[float]
+        self, hands: tuple[Hand, ...], has_tool: bool, playing: Iterable[Cue], posed: Sides, full: Sides
     ) -> Hand:
         hand = hands[self._random.integers(len(hands))]
         if has_tool:
-            return hand
+            return ONE_HAND[next(iter(full))] if len(full) == 1 else hand
         pointing, taken = set(self._pointing), set(self._taken)
         for cue in playing:
             if isinstance(cue.action, Gesture | Pointing) and cue.action.hand:
                 (pointing if isinstance(cue.action, Pointing) else taken).update(SIDES[cue.action.hand])
         # Gestures that are planned together mostly follow each other, so one of two hands keeps both.
         two_handed = set(hands) == {"BOTH_HANDS"}
-        for busy in (pointing,) if two_handed else (pointing, taken, set(posed)):
+        for busy in (pointing, set(full)) if two_handed else (pointing, set(full), taken, set(posed)):
             if len(busy) == 1:
                 return ONE_HAND[-busy.pop()]
         return hand

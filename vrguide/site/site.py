@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path, PurePath
 
-from vrguide.site.props import Prop
 from vrguide.site.figures import ClipEntry, Fitting
+from vrguide.site.props import Prop
 from vrguide.site.sky import Sky
 from vrguide.site.survey import Georeference, KeepOut, Marker, Outline, Period
 from vrguide.space import Point, flat_distance

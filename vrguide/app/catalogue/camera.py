@@ -58,7 +58,8 @@ def aim(framing: Framing, body: Body, yaw: float, stature: float, *, still: bool
     up = framing.height * scale / 2 / framing.distance
     if still and framing.fits:
         right = np.array([math.cos(yaw), 0.0, -math.sin(yaw)])
-        ends = (np.array([body.joint(name) or body.eyes for name in _ENDS]) - middle) @ right
+        joints = body.humanoid()[0]
+        ends = (np.array([joints.get(name, body.eyes)[:3] for name in _ENDS]) - middle) @ right
         middle += right * (ends.min() + ends.max()) / 2
         up = max(up, (np.ptp(ends) / 2 + _MARGIN * scale) / framing.aspect / framing.distance)
     across, up = math.atan(up * framing.aspect), math.atan(up)

@@ -8,6 +8,7 @@ from vrguide.app.catalogue.scenery import AT_THE_BENCH, STAIRS_END, STAIRS_FOOT,
 from vrguide.bml.actions import Locomotion
 from vrguide.bml.readers.text import read_bml
 from vrguide.bml.reading import Reading
+from vrguide.body.head import HEAD_LEXEMES
 from vrguide.space import ORIGIN, Point
 from vrguide.visit.adapting import actions
 from vrguide.visit.visit import Venue
@@ -56,6 +57,23 @@ def _stills(names: Iterable[str], behaviour: str, moment: str) -> tuple[Entry, .
 def _gestures(venue: Venue) -> Sheet:
     names = venue.motion.repertoire.gestures
     return Sheet("gestures", _stills(names, '<gesture id="a" lexeme={}/>', "stroke"), "half")
+
+
+def _pointing(venue: Venue) -> Sheet:
+    targets = {
+        "ahead": "0.6 1.5 4",
+        "left": "4 1.5 1",
+        "right": "-4 1.5 1",
+        "up": "-2 4 3",
+        "down": "-0.6 0 1.2",
+    }
+    behaviour = '<pointing id="a" target="{0}"/><gaze id="g" target="{0}" end="a:end"/>'
+    entries = (Entry(name, _block(behaviour.format(at)), "stroke") for name, at in targets.items())
+    return Sheet("pointing", tuple(entries), "half")
+
+
+def _head(venue: Venue) -> Sheet:
+    return Sheet("head", _stills(HEAD_LEXEMES, '<head id="a" lexeme={} amount="1"/>', "stroke"), "bust")
 
 
 def _postures(venue: Venue) -> Sheet:
@@ -140,7 +158,9 @@ def _gaze(venue: Venue) -> Sheet:
 
 SHEETS: dict[str, Callable[[Venue], Sheet]] = {
     "gestures": _gestures,
+    "pointing": _pointing,
     "postures": _postures,
+    "head": _head,
     "expressions": _expressions,
     "units": _units,
     "visemes": _visemes,
