@@ -5,15 +5,17 @@ site, so `site_from_eye = snapshot.site_from_stage @ view.stage_from_eye`.
 """
 
 import math
-from dataclasses import dataclass
-from typing import Protocol
+from dataclasses import dataclass, field
+from typing import Literal, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
 from vrguide.optics import Lens, Picture
+from vrguide.settings import CaptionStyle, Side
 from vrguide.space import Floats, Point, Pose
 from vrguide.utterance import Line, Utterance
+from vrguide.wishes import Wish
 
 EYE_HEIGHT = 1.62  # metres, for rigs that track no real head
 VERTICAL_FIELD = math.radians(55)  # of a flat picture
@@ -29,6 +31,22 @@ class Intents:
     turn: float = 0.0  # radians to her left, once, about the head
     aim: Pose | None = None  # stage_from_pointer while she aims a teleport, along its -Z
     teleport: bool = False  # once: go to where `aim` lands
+    wishes: tuple[Wish, ...] = ()  # once
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Hand:
+    """A controller, a bare hand or the mouse, as it is in one frame. The foyer decides what it means."""
+
+    side: Side
+    kind: Literal["controller", "bare", "mouse"] = "controller"
+    stage_from_aim: Pose | None = None  # points along its -Z; None while it is not tracked
+    stage_from_grip: Pose | None = None
+    select: float = 0.0  # 0 to 1: trigger, pinch or button
+    squeeze: float = 0.0
+    menu: bool = False  # held
+    stick: tuple[float, float] = (0.0, 0.0)  # right and forward, -1 to 1
+    joints: Floats | None = None  # (26, 4): place on the stage and radius, in XR_EXT_hand_tracking's order
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,6 +57,9 @@ class FrameInput:
     present: bool = True  # False while the headset is off or out of focus: the visit stands still
     utterances: tuple[Utterance, ...] = ()  # answers to earlier snapshots' `wanted`
     accuracy: float | None = None  # metres. If given, the rig knows where she is: its stage is the site
+    hands: tuple[Hand, ...] = ()  # those that are switched on or seen
+    worn: bool | None = None  # None if the rig cannot tell whether the headset is on a head
+    recentred: bool = False  # once: the stage has been moved under her, and this head pose is in the new one
 
 
 @dataclass(frozen=True, slots=True)
@@ -113,6 +134,35 @@ class Pointer:
     pressed: bool = False  # once: it has just come down, at `position`
 
 
+@dataclass(frozen=True, slots=True, eq=False)
+class Board:
+    """An image that stands on the stage, over the site. Keep its array and never change it."""
+
+    pixels: NDArray[np.uint8]  # (H, W, 4) sRGB, not premultiplied
+    stage_from_board: Pose  # of its middle; it faces +Z, with +Y up
+    width: float  # metres
+    opacity: float = 1.0
+
+
+@dataclass(frozen=True, slots=True)
+class Beam:
+    """A pointer's ray on the stage, with a dot at its end."""
+
+    start: Point | None  # None: the dot alone, as for gaze
+    end: Point
+    lit: bool = False  # it is on something that can be chosen
+    dwell: float = 0.0  # 0 to 1: how much of a ring round the dot is filled
+
+
+@dataclass(frozen=True, slots=True)
+class Pulse:
+    """A controller's buzz."""
+
+    side: Side
+    strength: float  # 0 to 1
+    seconds: float
+
+
 @dataclass(frozen=True, slots=True)
 class Frame:
     input: FrameInput
@@ -120,6 +170,11 @@ class Frame:
     panel: Panel | None = None
     backdrop: Backdrop | None = None
     sprites: tuple[Sprite, ...] = ()  # over a single view, first to last, and under its captions
+    boards: tuple[Board, ...] = ()  # first to last
+    beams: tuple[Beam, ...] = ()
+    caption_style: CaptionStyle = field(default_factory=CaptionStyle)
+    pulses: tuple[Pulse, ...] = ()  # for the rig to give at `end_frame`
+    see_through: bool = False  # the rig shows the real world wherever the views' premultiplied alpha lets it
 
 
 class Rig(Protocol):
@@ -154,6 +209,7 @@ class Voice:
 class Caption:
     speaker: str
     text: str
+    position: Point | None = None  # the speaker's mouth, in the site
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -172,4 +228,5 @@ class Snapshot:
     captions: tuple[Caption, ...] = ()
     aim: TeleportAim | None = None
     fade: float = 0.0  # 1 is black
+    vignette: float = 0.0  # 0 to 1: how far the edges of the view close in while she glides
     wanted: tuple[Line, ...] = ()  # speech that the visit newly needs; each line is asked for once
