@@ -11,6 +11,7 @@ from typing import Literal, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
+from vrguide.desk import DeskInput
 from vrguide.optics import Lens, Picture
 from vrguide.settings import CaptionStyle, Side
 from vrguide.space import Floats, Point, Pose
@@ -60,6 +61,7 @@ class FrameInput:
     hands: tuple[Hand, ...] = ()  # those that are switched on or seen
     worn: bool | None = None  # None if the rig cannot tell whether the headset is on a head
     recentred: bool = False  # once: the stage has been moved under her, and this head pose is in the new one
+    desk: DeskInput | None = None  # only from a window
 
 
 @dataclass(frozen=True, slots=True)
@@ -173,6 +175,7 @@ class Frame:
     boards: tuple[Board, ...] = ()  # first to last
     beams: tuple[Beam, ...] = ()
     caption_style: CaptionStyle = field(default_factory=CaptionStyle)
+    choosing: bool = False  # a menu is open, so from `end_frame` on a window's mouse points and does not look
     pulses: tuple[Pulse, ...] = ()  # for the rig to give at `end_frame`
     see_through: bool = False  # the rig shows the real world wherever the views' premultiplied alpha lets it
 
