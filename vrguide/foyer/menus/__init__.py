@@ -1,0 +1,1 @@
+"""The pages that stand before the visitor, and the ways in which she points at them."""
