@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 from typer import Argument, Exit, Option, Typer
 
 from vrguide import __version__
-from vrguide.cli import calibrate, catalogue, options, photos, realizer, sensors
+from vrguide.cli import calibrate, catalogue, counts, options, photos, realizer, sensors
 from vrguide.cli.results import conclude
 
 application = Typer(
@@ -197,6 +197,7 @@ def say(
     )
 
 
+application.command()(counts.counts)
 application.command()(sensors.sensors)
 application.command()(calibrate.markers)
 application.add_typer(calibrate.group)

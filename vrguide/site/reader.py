@@ -10,6 +10,7 @@ from vrguide.errors import InputError, suggest
 from vrguide.files import decode, find_file, read_bytes
 from vrguide.site.fields import Fields
 from vrguide.site.figures import read_clips, read_fitting
+from vrguide.site.kiosk import read_kiosk
 from vrguide.site.problems import Problem, refuse_errors
 from vrguide.site.props import read_props
 from vrguide.site.site import (
@@ -131,6 +132,7 @@ def _site(root: Fields, file: Path) -> Site:
         keep_outs=read_keep_outs(root),
         georeference=read_georeference(root.table("georeference")),
         markers=read_markers(root),
+        kiosk=read_kiosk(root.table("kiosk")),
         clips=read_clips(root, file.parent),
         visitor=_placement(root.table("visitor")),
         characters=characters,

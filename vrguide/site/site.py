@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path, PurePath
 
 from vrguide.site.figures import ClipEntry, Fitting
+from vrguide.site.kiosk import KioskRules
 from vrguide.site.props import Prop
 from vrguide.site.sky import Sky
 from vrguide.site.survey import Georeference, KeepOut, Marker, Outline, Period
@@ -125,6 +126,7 @@ class Site:
     spare_models: tuple[str, ...] = ()  # of no character, but loaded for those that BML creates
     clips: tuple[ClipEntry, ...] = ()  # those that are declared
     props: Mapping[str, Prop] = field(default_factory=dict)
+    kiosk: KioskRules = field(default_factory=KioskRules)
 
     @property
     def lead(self) -> Character:
