@@ -19,6 +19,7 @@ from vrguide.utterance import Line, Utterance
 from vrguide.wishes import Wish
 
 EYE_HEIGHT = 1.62  # metres, for rigs that track no real head
+NEAR = 0.05  # metres. Depth is reversed: 1 here, and 0 at infinity
 VERTICAL_FIELD = math.radians(55)  # of a flat picture
 WIDEST_FIELD = math.radians(105)  # beyond this, things at the sides look stretched
 _MOST_ZOOM = 1.34  # a 4:3 picture just fills a 16:9 screen; cropping more would leave a keyhole
@@ -90,6 +91,7 @@ class View:
     framebuffer: int  # an OpenGL name; 0 is the window
     viewport: tuple[int, int, int, int]  # x, y, width, height; all views of a frame have one size
     linear: bool = False  # True if the target holds linear light and not sRGB-encoded values
+    depth: bool = False  # True if the framebuffer has a depth attachment, to be filled
 
 
 @dataclass(frozen=True, slots=True)
@@ -175,6 +177,7 @@ class Frame:
     boards: tuple[Board, ...] = ()  # first to last
     beams: tuple[Beam, ...] = ()
     caption_style: CaptionStyle = field(default_factory=CaptionStyle)
+    mono: bool = False  # both ears are to hear the same
     choosing: bool = False  # a menu is open, so from `end_frame` on a window's mouse points and does not look
     pulses: tuple[Pulse, ...] = ()  # for the rig to give at `end_frame`
     see_through: bool = False  # the rig shows the real world wherever the views' premultiplied alpha lets it

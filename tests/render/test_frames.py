@@ -111,7 +111,7 @@ def test_in_a_headset_captions_hang_beyond_arms_length_and_follow_only_a_real_tu
                 renderer,
                 target,
                 views=eyes(target, FRONT @ Pose(orientation=yaw_pitch_rotation(yaw))),
-                captions=CAPTIONS,
+                captions=(Caption("", "Welcome"),),
                 time=time,
             )
             for yaw, time in ((0, 0), (0.1, 2), (0.5, 4))

@@ -9,10 +9,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from vrguide.frame import FieldOfView, View
+from vrguide.frame import NEAR, FieldOfView, View
 from vrguide.space import Bools, Floats, Pose
-
-NEAR = 0.05  # metres
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -55,6 +53,11 @@ def clip_from_eye(field: FieldOfView) -> Floats:
             [0, 0, -1, 0],
         ]
     )
+
+
+def pixels_per_radian(view: View) -> float:
+    """Straight ahead, where they are fewest."""
+    return view.viewport[3] / (math.tan(view.field.up) - math.tan(view.field.down))
 
 
 def camera_of(site_from_stage: Pose, views: Sequence[View]) -> Camera:

@@ -1,5 +1,6 @@
 """The picture that the scene is drawn into, with the eyes side by side, and its way to the rig's views."""
 
+import math
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
@@ -7,9 +8,13 @@ import numpy as np
 from OpenGL import GL
 
 from vrguide.frame import View
-from vrguide.render.gl import Objects, Programs, require_complete
+from vrguide.render.gl import Objects, Programs, require_complete, switch
 
 _COLOUR = int(GL.GL_COLOR_ATTACHMENT0)
+_TUNNEL, _TUNNEL_EDGE = (
+    0.36,
+    0.24,
+)  # of the angle to the view's corner: what a full vignette leaves clear, and its blur
 
 
 class Canvas:
@@ -23,15 +28,16 @@ class Canvas:
         self._multisampled = samples > 1
         self._scene = objects.framebuffer()
         if self._multisampled:
-            for attachment, layout in (
-                (_COLOUR, GL.GL_RGBA8),
-                (GL.GL_DEPTH_ATTACHMENT, GL.GL_DEPTH_COMPONENT32F),
-            ):
-                store = objects.renderbuffer(width, height, layout, samples)
-                GL.glNamedFramebufferRenderbuffer(self._scene, attachment, GL.GL_RENDERBUFFER, store)
+            store = objects.renderbuffer(width, height, GL.GL_RGBA8, samples)
+            GL.glNamedFramebufferRenderbuffer(self._scene, _COLOUR, GL.GL_RENDERBUFFER, store)
+            self._depths = objects.texture(GL.GL_TEXTURE_2D_MULTISAMPLE)
+            GL.glTextureStorage2DMultisample(
+                self._depths, samples, GL.GL_DEPTH_COMPONENT32F, width, height, True
+            )
+            GL.glNamedFramebufferTexture(self._scene, GL.GL_DEPTH_ATTACHMENT, self._depths, 0)
         else:
             self._jagged, colours, facings = (objects.plain_texture(width, height) for _ in range(3))
-            depths = objects.plain_texture(width, height, GL.GL_DEPTH_COMPONENT32F)
+            self._depths = depths = objects.plain_texture(width, height, GL.GL_DEPTH_COMPONENT32F)
             self._unlit, self._unlit_textures = (
                 objects.framebuffer(),
                 np.array([colours, facings, depths], np.uint32),
@@ -65,15 +71,23 @@ class Canvas:
         self._smooth_edges(framebuffer, see_through=True)
         return texture
 
-    def present(self, views: Sequence[View], fade: float) -> None:
-        self._smooth_edges(self._finished, see_through=False)
+    def present(
+        self, views: Sequence[View], fade: float, vignette: float = 0.0, *, see_through: bool = False
+    ) -> None:
+        """A `see_through` picture fades to the real world, which must never be blacked out."""
+        self._smooth_edges(self._finished, see_through=see_through)
         GL.glBindTextureUnit(0, self._picture)
+        if any(view.depth for view in views):
+            GL.glBindTextureUnit(1, self._depths)
+            GL.glBindSampler(1, 0)
+            GL.glDepthFunc(GL.GL_ALWAYS)
         width, height = self._size[0] // len(views), self._size[1]
         for eye, view in enumerate(views):
             x, y, across, up = view.viewport
             stretched = (across, up) != (width, height)
+            altered = fade > 0 or vignette > 0 or view.linear or view.depth or see_through
             # A plain copy is quicker, but stretching one would bleed one eye's edge into the other's.
-            if fade <= 0 and not view.linear and not (stretched and len(views) > 1):
+            if not altered and not (stretched and len(views) > 1):
                 corners = (eye * width, 0, (eye + 1) * width, height, x, y, x + across, y + up)
                 filtering = GL.GL_LINEAR if stretched else GL.GL_NEAREST
                 GL.glBlitNamedFramebuffer(
@@ -82,10 +96,21 @@ class Canvas:
                 continue
             GL.glBindFramebuffer(GL.GL_FRAMEBUFFER, view.framebuffer)
             GL.glViewport(*view.viewport)
-            GL.glUseProgram(self._programs.get(("picture.vert", "picture.frag"), {"LINEAR": view.linear}))
+            switch(GL.GL_DEPTH_TEST, view.depth)
+            GL.glUseProgram(self.program(view, see_through=see_through))
             GL.glUniform3f(0, eye / len(views), 1 / len(views), 0.5 / self._size[0])
             GL.glUniform1f(1, 1 - min(max(fade, 0.0), 1.0))
+            field = view.field
+            GL.glUniform4f(2, *(math.tan(angle) for angle in (field.left, field.down, field.right, field.up)))
+            GL.glUniform2f(3, *_vignette_edges(vignette, view))
             self._programs.draw_quad()
+        GL.glDisable(GL.GL_DEPTH_TEST)
+
+    def program(self, view: View, *, see_through: bool) -> int:
+        defines = {"LINEAR": view.linear, "DEPTH": view.depth, "SEE_THROUGH": see_through}
+        return self._programs.get(
+            ("picture.vert", "picture.frag"), {**defines, "MULTISAMPLED": self._multisampled}
+        )
 
     def _layer(self, number: int) -> tuple[int, int]:
         """A framebuffer and its texture."""
@@ -111,3 +136,15 @@ class Canvas:
         GL.glUseProgram(self._programs.get(("picture.vert", "smooth.frag"), {"SEE_THROUGH": see_through}))
         GL.glUniform2f(0, 1 / self._size[0], 1 / self._size[1])
         self._programs.draw_quad()
+
+
+def _vignette_edges(vignette: float, view: View) -> tuple[float, float]:
+    """The tangents from straight ahead at which the dark begins and is complete."""
+    if vignette <= 0:
+        return 1e3, 2e3
+    field = view.field
+    corner = math.atan(
+        math.hypot(math.tan(max(-field.left, field.right)), math.tan(max(field.up, -field.down)))
+    )
+    clear = corner * (1 - (1 - _TUNNEL) * math.sqrt(min(vignette, 1.0)))
+    return math.tan(clear), math.tan(min(clear + _TUNNEL_EDGE * corner, math.pi / 2 - 1e-3))

@@ -9,7 +9,7 @@ from vrguide.frame import ActorPose
 from vrguide.render.camera import Camera
 from vrguide.render.draws import Draws, joined
 from vrguide.render.figures import Figure
-from vrguide.space import Floats
+from vrguide.space import Floats, Point
 
 _SHADOW_LENGTH = 8.0  # metres behind an actor in which his shadow may fall
 _SHADOW_RANGE = 45.0  # metres from the visitor beyond which nobody casts one
@@ -69,6 +69,14 @@ class Cast:
     def reach(self) -> float:
         """Metres from the camera within which all the actors and their shadows lie."""
         return float(np.max(self._distances + _SHADOW_LENGTH, initial=0.0))
+
+    def ranges(self, origin: Point, directions: Floats) -> Floats:
+        """As `Skylight.ranges`, to the actors' boxes."""
+        steps = 1 / np.where(np.abs(directions) < 1e-9, 1e-9, directions)[:, None]
+        middles, halves = (self.centres - origin) * steps, self.extents * np.abs(steps)
+        entries, exits = (middles - halves).max(axis=2).clip(0), (middles + halves).min(axis=2)
+        found: Floats = np.where(entries <= exits, entries, np.inf).min(axis=1, initial=np.inf)
+        return found
 
     def draws(self, camera: Camera, tolerance: float = 0.0) -> Draws:
         """Those whom `camera` sees, simplified by at least `tolerance` metres."""

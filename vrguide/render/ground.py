@@ -73,7 +73,7 @@ class Ground:
         nearest_first = seen[np.argsort(distances)[: np.count_nonzero(distances < within)]]
         if not len(nearest_first):
             return
-        stream(self._commands, self._clusters[nearest_first].commands(1))
+        stream(self._commands, self._clusters[nearest_first].commands(len(camera.eyes)))
         GL.glBindBuffer(GL.GL_DRAW_INDIRECT_BUFFER, self._commands)
         GL.glUseProgram(self._programs.get(("ground.vert", "ground.frag"), {**defines, "HIDES": self._hides}))
         GL.glBindVertexArray(self._vertex_array)

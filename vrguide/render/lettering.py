@@ -1,44 +1,63 @@
-"""Sets captions and panels as pictures: light text on a dark card, legible over anything."""
+"""Sets captions and panels as pictures: light text on a dark card, legible over anything.
 
-from collections.abc import Sequence
+Equal calls return the same array, so that it is uploaded once.
+"""
 
+from functools import lru_cache
+
+import numpy as np
 from PIL import Image, ImageDraw
 
-from vrguide.frame import Caption, Panel
+from vrguide.frame import Panel
+from vrguide.render.textures import Pixels
 from vrguide.typeface import sans, wrap
 
 _CARD = (14, 16, 20, 205)
 _TEXT = (255, 255, 255, 255)
 _ACCENT = (255, 212, 128, 255)
+_STARK_CARD, _STARK_ACCENT = (0, 0, 0, 255), (255, 240, 0, 255)
+_ARROW = ((0.5, 0.13), (0.8, 0.5), (0.6, 0.5), (0.6, 0.83), (0.4, 0.83), (0.4, 0.5), (0.2, 0.5))
 _LINE_HEIGHT = 1.35  # this and the next three are in ems
 _MARGIN = 0.6
 _CORNER = 0.4
 _COLUMN_GAP = 1.2
-_SPEAKER_SIZE = 0.75
+_SPEAKER_SIZE = 0.8
 _TITLE_SIZE = 1.25
 _MOST_ROWS = 40
 
 
-def caption_card(captions: Sequence[Caption], size: int, width: int) -> Image.Image:
+@lru_cache(maxsize=16)
+def caption_card(speaker: str, text: str, size: int, width: int, *, stark: bool = False) -> Pixels:
     """`size` is the text's em and `width` the most that the card may take, in pixels."""
-    lines = []
-    for caption in captions:
-        for text, font, colour in (
-            (caption.speaker, sans(round(size * _SPEAKER_SIZE), 700), _ACCENT),
-            (caption.text, sans(size, 500), _TEXT),
-        ):
-            lines += [(line, font, colour) for line in wrap(text, font, width - 2 * _MARGIN * size)]
-    lines = lines[:_MOST_ROWS]
+    name, words = sans(round(size * _SPEAKER_SIZE), 700), sans(size, 700 if stark else 500)
+    lines = [
+        (line, font, colour)
+        for part, font, colour in ((speaker, name, _STARK_ACCENT if stark else _ACCENT), (text, words, _TEXT))
+        for line in wrap(part, font, width - 2 * _MARGIN * size)
+    ]
     widest = max((font.getlength(line) for line, font, _ in lines), default=0)
-    card, pen = _card(widest, sum(font.size * _LINE_HEIGHT for _, font, _ in lines), size)
+    height = sum(font.size * _LINE_HEIGHT for _, font, _ in lines)
+    card, pen = _card(widest, height, size, _STARK_CARD if stark else _CARD)
     top = _MARGIN * size / 2
     for line, font, colour in lines:
-        pen.text((card.width / 2, round(top)), line, colour, font, anchor="ma")
+        pen.text((card.width // 2, round(top)), line, colour, font, anchor="ma")
         top += font.size * _LINE_HEIGHT
-    return card
+    return np.array(card)
 
 
-def panel_card(panel: Panel, size: int, width: int) -> Image.Image:
+@lru_cache(maxsize=4)
+def arrow_badge(side: int) -> Pixels:
+    """It points up."""
+    fine = 4 * side
+    badge = Image.new("RGBA", (fine, fine), (*_CARD[:3], 0))
+    pen = ImageDraw.Draw(badge)
+    pen.ellipse((4, 4, fine - 5, fine - 5), (*_CARD[:3], 235))
+    pen.polygon([(x * fine, y * fine) for x, y in _ARROW], _ACCENT)
+    return np.array(badge.reduce(4))
+
+
+@lru_cache(maxsize=2)
+def panel_card(panel: Panel, size: int, width: int) -> Pixels:
     heading, strong, plain = sans(round(size * _TITLE_SIZE), 700), sans(size, 700), sans(size, 400)
     room, line_height = width - 2 * _MARGIN * size, size * _LINE_HEIGHT
     rows = panel.rows[:_MOST_ROWS]
@@ -59,13 +78,15 @@ def panel_card(panel: Panel, size: int, width: int) -> Image.Image:
     )
     for left, down, line, font, colour in texts:
         pen.text((round(left + _MARGIN * size), round(down + _MARGIN * size / 2)), line, colour, font)
-    return card
+    return np.array(card)
 
 
-def _card(width: float, height: float, size: int) -> tuple[Image.Image, ImageDraw.ImageDraw]:
+def _card(
+    width: float, height: float, size: int, colour: tuple[int, ...] = _CARD
+) -> tuple[Image.Image, ImageDraw.ImageDraw]:
     card = Image.new(
         "RGBA", (round(width + 2 * _MARGIN * size), round(height + 1.2 * _MARGIN * size)), (*_CARD[:3], 0)
     )
     pen = ImageDraw.Draw(card)
-    pen.rounded_rectangle((0, 0, card.width - 1, card.height - 1), _CORNER * size, _CARD)
+    pen.rounded_rectangle((0, 0, card.width - 1, card.height - 1), _CORNER * size, colour)
     return card, pen

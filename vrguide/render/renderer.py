@@ -10,11 +10,11 @@ import numpy as np
 from OpenGL import GL
 
 from vrguide.assets.model import Model
-from vrguide.frame import Backdrop, Frame, Snapshot, View
+from vrguide.frame import NEAR, Backdrop, Frame, Snapshot, View
 from vrguide.render import governor
 from vrguide.render.aim import Pointer
 from vrguide.render.batches import Batches
-from vrguide.render.camera import NEAR, Camera, camera_of
+from vrguide.render.camera import Camera, camera_of
 from vrguide.render.canvas import Canvas
 from vrguide.render.cast import Cast
 from vrguide.render.compositor import Compositor, warp_of
@@ -24,17 +24,16 @@ from vrguide.render.figures import Figure
 from vrguide.render.gl import Defines, Objects, Programs, is_software, switch
 from vrguide.render.ground import RANGE, Ground, without_landscape
 from vrguide.render.heavens import Heavens
-from vrguide.render.lamps import Lamps
 from vrguide.render.lighting import Lighting, daylight
 from vrguide.render.materials import light_switches
 from vrguide.render.overlays import Overlays
 from vrguide.render.puppet import make_puppet
 from vrguide.render.scenery import Scenery
 from vrguide.render.shadows import Shadows
-from vrguide.render.skylight import Adaptation
 from vrguide.render.sprites import Sprites
 from vrguide.render.stage import stage_floor
 from vrguide.site.sky import Sky
+from vrguide.space import Floats, Point
 
 
 class Renderer:
@@ -57,7 +56,7 @@ class Renderer:
         on_site: bool = False,
         present: Model | None = None,
     ) -> None:
-        self._model = without_landscape(scenery or Model((), ())) if on_site else scenery or stage_floor()
+        self._first = scenery
         self._on_site, self._present = on_site, present
         self._characters = characters
         self._lighting = daylight(sky) if isinstance(sky, Sky) else sky
@@ -68,16 +67,16 @@ class Renderer:
 
     def __enter__(self) -> Self:
         with Objects() as owner:
-            objects = owner.enter_context(Objects())
+            self._objects = objects = owner.enter_context(Objects())
             self._software = is_software()
             self._programs = programs = Programs(objects)
             self._batches = batches = Batches(objects, programs, software=self._software)
-            self._scenery = Scenery(self._model, objects, batches)
+            self._stocked: dict[int, tuple[Model | None, Scenery]] = {}  # by the id of the model it holds
+            self._scenery = self._stock(self._first)
             self._figures = {
                 name: Figure(make_puppet(model, name), objects, programs, batches)
                 for name, model in self._characters.items()
             }
-            self._lamps = Lamps(self._model)
             self._pointer = Pointer(objects, batches)
             self._heavens = Heavens(self._lighting, objects, programs)
             self._overlays = Overlays(objects, programs)
@@ -85,7 +84,6 @@ class Renderer:
             if self._on_site:
                 self._ground = Ground(self._present, objects, programs)
                 self._compositor = Compositor(objects, programs)
-            self._adaptation = Adaptation(self._scenery.skylight)
             self._stopwatch = governor.Stopwatch(objects, software=self._software)
             steps, first = (SOFTWARE_STEPS, LOW) if self._software else (HARDWARE_STEPS, HIGH)
             self._governor = governor.Governor(steps, first)
@@ -103,6 +101,20 @@ class Renderer:
         """The level at which the next frame will be drawn."""
         return self._fixed_detail or self._governor.detail
 
+    def stock(self, scenery: Model | None) -> None:
+        """Loads another period's scenery, which takes seconds, so that `show` will take no time."""
+        self._stock(scenery)
+
+    def show(self, scenery: Model | None) -> None:
+        self._scenery = self._stock(scenery)
+
+    def _stock(self, given: Model | None) -> Scenery:
+        if id(given) not in self._stocked:
+            model = without_landscape(given or Model((), ())) if self._on_site else given or stage_floor()
+            self._stocked[id(given)] = given, Scenery(model, self._objects, self._batches)
+            self._built.pop("shaders", None)
+        return self._stocked[id(given)][1]
+
     def draw(self, snapshot: Snapshot, frame: Frame) -> None:
         if not frame.views or min(frame.views[0].viewport[2:]) <= 0:
             return
@@ -119,14 +131,19 @@ class Renderer:
     def _draw(self, snapshot: Snapshot, frame: Frame) -> None:
         _set_state()
         if frame.backdrop:
-            self._draw_on_site(snapshot, frame.backdrop, *frame.views)
+            cast = self._draw_on_site(snapshot, frame.backdrop, *frame.views)
         else:
-            self._draw_world(snapshot, frame)
+            cast = self._draw_world(snapshot, frame)
         if len(frame.views) == 1:
             self._sprites.draw(frame.sprites, frame.views[0])
-        self._overlays.draw(snapshot.captions, frame)
+        if self._changed("overlays", frame.views[0].linear):
+            self._overlays.link(frame.views[0])
+        self._overlays.draw(snapshot, frame, partial(self._ranges, cast))
 
-    def _draw_world(self, snapshot: Snapshot, frame: Frame) -> None:
+    def _ranges(self, cast: Cast, origin: Point, directions: Floats) -> Floats:
+        return np.minimum(self._scenery.skylight.ranges(origin, directions), cast.ranges(origin, directions))
+
+    def _draw_world(self, snapshot: Snapshot, frame: Frame) -> Cast:
         camera = camera_of(snapshot.site_from_stage, frame.views)
         cast = self._prepare(snapshot, camera, frame.views[0].viewport[2:], 1.0)
         self._light(snapshot.time, camera, cast, scenery=True)
@@ -137,10 +154,11 @@ class Renderer:
                 self._pointer.draws(snapshot.aim),
             ]
         )
-        self._paint(camera, draws, None)
-        self._canvas.present(frame.views, snapshot.fade)
+        self._paint(camera, draws, RANGE if frame.see_through else None)
+        self._canvas.present(frame.views, snapshot.fade, snapshot.vignette, see_through=frame.see_through)
+        return cast
 
-    def _draw_on_site(self, snapshot: Snapshot, backdrop: Backdrop, view: View) -> None:
+    def _draw_on_site(self, snapshot: Snapshot, backdrop: Backdrop, view: View) -> Cast:
         """Between then and now both are drawn and mixed, so a fading wall does not show its inside."""
         if not self._on_site:
             raise ValueError("a backdrop needs a renderer made with on_site=True")
@@ -158,6 +176,7 @@ class Renderer:
             self._paint(camera, draws, RANGE if scenery else cast.reach)
             layers.append(self._canvas.keep(len(layers)))
         self._compositor.draw(backdrop, view, layers, snapshot.fade)
+        return cast
 
     def _prepare(self, snapshot: Snapshot, camera: Camera, size: tuple[int, int], solidity: float) -> Cast:
         """Poses the actors and draws the shadow maps, for a picture of `size` at full detail."""
@@ -175,10 +194,11 @@ class Renderer:
         return cast
 
     def _light(self, now: float, camera: Camera, cast: Cast, *, scenery: bool) -> None:
-        lamps = self._lamps.shining(camera, now, self.detail.lights)
+        lamps = self._scenery.lamps.shining(camera, now, self.detail.lights)
+        adapting = self._lighting.outdoors and scenery
         self._heavens.publish(
             now,
-            self._adaptation.exposure(camera.origin, now) if self._lighting.outdoors and scenery else 1.0,
+            self._scenery.adaptation.exposure(camera.origin, now) if adapting else 1.0,
             self._shadows.uniforms(camera.origin, scenery=scenery),
             lamps if scenery else lamps[:0],
             cast.feet - camera.origin,
@@ -207,10 +227,10 @@ class Renderer:
         switch(GL.GL_SAMPLE_ALPHA_TO_ONE, see_through)  # a cut-out's coverage must not count twice
         batches.draw_solid(draws)
         GL.glDisable(GL.GL_SAMPLE_ALPHA_TO_ONE)
-        if real_within is not None:
-            self._ground.draw(camera, real_within, matte)
-        else:
+        if real_within is None:
             self._heavens.draw(camera, switches)
+        elif self._on_site:
+            self._ground.draw(camera, real_within, matte)
         batches.draw_blended(draws)
 
     def _configure(self, detail: Detail, size: tuple[int, int], eyes: int) -> bool:

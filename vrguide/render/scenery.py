@@ -9,7 +9,8 @@ from vrguide.render.camera import Camera
 from vrguide.render.clusters import check_size, flatten
 from vrguide.render.draws import NO_DRAWS, Draws
 from vrguide.render.gl import Objects
-from vrguide.render.skylight import Skylight
+from vrguide.render.lamps import Lamps
+from vrguide.render.skylight import Adaptation, Skylight
 from vrguide.space import Floats
 
 _LONGEST_RUN = 8  # neighbouring clusters become one draw, but not so many that near cannot go before far
@@ -20,6 +21,7 @@ class Scenery:
         check_size(model, "the scenery")
         pieces = list(flatten(model))
         self.skylight = Skylight(pieces)
+        self.adaptation, self.lamps = Adaptation(self.skylight), Lamps(model)
         self._empty = not pieces
         if self._empty:
             return

@@ -52,8 +52,11 @@ class Shadows:
         self._sun_from_site = sun_from_site
         self._scenery = _Maps(objects, detail.size, len(detail.radii))
         self._actors = _Maps(objects, detail.actor_size, MAPS)
+        self._drawn: Scenery | None = None
 
     def follow(self, visitor: Floats, scenery: Scenery, reach: float) -> None:
+        if scenery is not self._drawn:
+            self._drawn, self._scenery.squares[:] = scenery, 0
         place = self._sun_from_site @ visitor
         for layer, radius in enumerate(self._radii):
             square = self._scenery.squares[layer]

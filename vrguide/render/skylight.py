@@ -9,7 +9,7 @@ from embreex.rtcore_scene import EmbreeScene
 
 from vrguide.render import vertices
 from vrguide.render.clusters import Piece
-from vrguide.space import Floats
+from vrguide.space import Floats, Point
 
 _RAYS = 96
 _LOWEST_RAY = 0.02  # the sine of its elevation
@@ -55,6 +55,12 @@ class Skylight:
         light = np.hstack([sideways * (1 - openness), _BOUNCED + (1 - _BOUNCED) * openness**0.75])
         faded: Floats = light * solidity + (0, 0, 0, 1 - solidity)
         return faded
+
+    def ranges(self, origin: Point, directions: Floats) -> Floats:
+        """How many lengths of each of (N, 3) directions lie between `origin` and what shuts out light."""
+        origins = np.full(directions.shape, origin, np.float32)
+        found: Floats = self._scene.run(origins, directions.astype(np.float32), query="DISTANCE")
+        return found
 
 
 class Adaptation:

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from vrguide.frame import Voice
 from vrguide.space import Pose, rotate
@@ -62,6 +62,12 @@ class _Saying:
     error: float = 0.0  # smoothed seconds by which the sound is ahead
 
 
+def _straight_ahead(voice: Voice, listener: Pose) -> Voice:
+    """Both ears then hear the same, so someone deaf in one misses nothing. Distance still tells."""
+    position = listener.apply((0.0, 0.0, -math.dist(voice.position, listener.position)))
+    return replace(voice, position=position, facing=rotate(listener.orientation, (0.0, 0.0, 1.0)))
+
+
 class Mixer:
     """`now` is in seconds on the clock that the device plays by."""
 
@@ -77,7 +83,9 @@ class Mixer:
     def releasing(self) -> bool:
         return bool(self._releases)
 
-    def update(self, now: float, listener: Pose, voices: Sequence[Voice]) -> None:
+    def update(self, now: float, listener: Pose, voices: Sequence[Voice], *, mono: bool) -> None:
+        if mono:
+            voices = [_straight_ahead(voice, listener) for voice in voices]
         self._device.make_current()
         up = rotate(listener.orientation, (0.0, 1.0, 0.0))
         self._device.set_listener(Property.POSITION, *listener.position)

@@ -41,11 +41,13 @@ _AL_SOURCE_STATE, _AL_PLAYING, _AL_FORMAT_MONO16 = 0x1010, 0x1012, 0x1101
 _AL_NUM_RESAMPLERS, _AL_SOURCE_RESAMPLER = 0x1210, 0x1212
 _ALC_FREQUENCY, _ALC_HRTF, _ALC_OUTPUT_LIMITER = 0x1007, 0x1992, 0x199A
 _ALC_FORMAT_CHANNELS, _ALC_STEREO, _ALC_FORMAT_TYPE, _ALC_FLOAT = 0x1990, 0x1501, 0x1991, 0x1406
+_ALC_ALL_DEVICES_SPECIFIER = 0x1013
 
 _NAMES = (c_int, POINTER(c_uint))
 _SIGNATURES = {  # the result, then the arguments
     "alcOpenDevice": (c_void_p, c_char_p),
     "alcLoopbackOpenDeviceSOFT": (c_void_p, c_char_p),
+    "alcGetString": (c_char_p, c_void_p, c_int),
     "alcCloseDevice": (c_char, c_void_p),
     "alcCreateContext": (c_void_p, c_void_p, POINTER(c_int)),
     "alcMakeContextCurrent": (c_char, c_void_p),
@@ -87,6 +89,11 @@ class Device:
             raise DeviceError(
                 "sound", "no sound card answers", "Connect headphones or speakers, and start again."
             )
+
+    @property
+    def name(self) -> str:
+        name: bytes = _library().alcGetString(self._device, _ALC_ALL_DEVICES_SPECIFIER) or b""
+        return name.decode(errors="replace").removeprefix("OpenAL Soft on ")
 
     def make_current(self) -> None:
         _library().alcMakeContextCurrent(self._context)

@@ -24,9 +24,9 @@ class Speakers:
     def __exit__(self, *_: object) -> None:
         self._mixer.close()
 
-    def update(self, listener: Pose, voices: Sequence[Voice]) -> None:
+    def update(self, listener: Pose, voices: Sequence[Voice], *, mono: bool = False) -> None:
         """Call it every frame, with all the voices that sound."""
-        self._mixer.update(time.perf_counter(), listener, voices)
+        self._mixer.update(time.perf_counter(), listener, voices, mono=mono)
 
 
 class Loopback:
@@ -45,9 +45,9 @@ class Loopback:
     def __exit__(self, *_: object) -> None:
         self._mixer.close()
 
-    def update(self, listener: Pose, voices: Sequence[Voice]) -> None:
+    def update(self, listener: Pose, voices: Sequence[Voice], *, mono: bool = False) -> None:
         """States how things are at the start of the next `render`."""
-        self._mixer.update(self._rendered / RATE, listener, voices)
+        self._mixer.update(self._rendered / RATE, listener, voices, mono=mono)
 
     def render(self, count: int) -> Floats:
         """The next (count, 2) float32 samples: left, right."""

@@ -1,0 +1,153 @@
+"""Where captions and panels hang in a headset."""
+
+import math
+from collections.abc import Callable, Sequence
+from typing import TypeAlias
+
+import numpy as np
+
+from vrguide.frame import Caption, Frame
+from vrguide.render.camera import pixels_per_radian
+from vrguide.render.cards import Card
+from vrguide.render.lettering import panel_card
+from vrguide.render.placing import Piece, Stack, clear_of, stack
+from vrguide.space import (
+    Floats,
+    Point,
+    Pose,
+    as_point,
+    look_at,
+    rotate,
+    rotation_matrices,
+    unit,
+    wrap_angle,
+    yaw_pitch_rotation,
+)
+
+# How many lengths of each of (N, 3) vectors lie free before a point in the site.
+Ranges: TypeAlias = Callable[[Point, Floats], Floats]
+
+_FARTHEST = 1.2  # metres: nearer than a guide stands, and far enough for the eyes to rest on
+_NEAREST = 0.25  # that the eyes can still fuse
+_CLEARANCE = 0.85  # of the way to what is behind the text
+_RETREAT_TIME = 0.8  # seconds. It comes nearer at once
+_EM = math.radians(1.7)
+_LEAST_EM_PIXELS = 13  # a coarse headset gets larger text
+_LEAST_PAINTED_EM = 28  # pixels; small text is sharper when it is shrunk from a large picture
+_LINE_EMS = 24
+_WIDEST = math.radians(50)  # lenses blur what lies further out
+_CAPTION_DROP = math.radians(12)  # from the line of sight to the top of the captions
+_PANEL_LIFT = math.radians(8)  # and to a panel's bottom, which leaves the guide's face clear
+_BOARD_GAP = math.radians(0.7)
+_MOST_DODGE = math.radians(35)
+_DODGE_TIME = 0.12  # seconds
+_SLACK = math.radians(8)  # the head turns this far before the text follows; text fixed to it sickens
+_FOLLOW_TIME = 0.25  # seconds
+_LAG_LIMIT = math.radians(30)
+_PROBES = np.array([(x, y, -1.0) for x in np.linspace(-0.55, 0.55, 13) for y in (-0.6, -0.2, 0.2, 0.6)])
+
+
+class FloatingText:
+    """It keeps its apparent size, and is always nearer than what it covers: eyes cannot fuse it otherwise."""
+
+    def __init__(self) -> None:
+        self._heading: Floats | None = None
+        self._time = -math.inf
+        self._distance = _FARTHEST
+        self._dodge = 0.0  # radians upwards, out of the way of boards
+
+    def cards(
+        self,
+        captions: Sequence[Caption],
+        site_from_stage: Pose,
+        frame: Frame,
+        boards: Sequence[Card],
+        ranges: Ranges,
+    ) -> list[Card]:
+        if not (captions or frame.panel):
+            self._heading = None
+            return []
+        seconds = math.inf if self._heading is None else max(frame.input.time - self._time, 0.0)
+        self._time = frame.input.time
+        head, gaze = self._follow(frame, seconds)
+        sharpness, style = pixels_per_radian(frame.views[0]), frame.caption_style
+        usual = max(_EM, _LEAST_EM_PIXELS / sharpness)
+        hung: list[tuple[Stack, float, Pose]] = []  # with the tangent of one pixel, and the aim at its middle
+        if captions:
+            em, room, pixel = _setting(usual * style.scale, sharpness)
+            text = stack(captions, (site_from_stage @ head).inverse(), em, room, stark=style.high_contrast)
+            half = math.atan(text.height * pixel / 2)
+            dodge = _dodge(boards, gaze, math.atan(text.width * pixel / 2), 2 * half)
+            self._dodge = dodge + (self._dodge - dodge) * math.exp(-seconds / _DODGE_TIME)
+            hung.append((text, pixel, _tilted(gaze, self._dodge - _CAPTION_DROP - half)))
+        if frame.panel:
+            em, room, pixel = _setting(usual, sharpness)
+            down, across = (pixels := panel_card(frame.panel, em, room)).shape[:2]
+            text = Stack((Piece(pixels, 0, down / 2),), across, down)
+            hung.append((text, pixel, _tilted(gaze, _PANEL_LIFT + math.atan(down * pixel / 2))))
+        free = min(_free_depth(*each, site_from_stage, ranges) for each in hung)
+        wanted = min(max(free * _CLEARANCE, _NEAREST), _FARTHEST)
+        self._distance = wanted + min(self._distance - wanted, 0.0) * math.exp(-seconds / _RETREAT_TIME)
+        return [self._card(piece, text, pixel, aim) for text, pixel, aim in hung for piece in text.pieces]
+
+    def _follow(self, frame: Frame, seconds: float) -> tuple[Pose, Pose]:
+        """Upright poses between the eyes: one that looks where they do, and one that trails it."""
+        eyes = [view.stage_from_eye for view in frame.views]
+        looking = unit(np.add(eyes[0].looking, eyes[-1].looking))
+        heading = looking if self._heading is None else self._heading
+        lag = math.dist(looking, heading)
+        if lag > _SLACK:
+            eased = _SLACK + (lag - _SLACK) * math.exp(-seconds / _FOLLOW_TIME)
+            heading = unit(looking + (heading - looking) * min(eased, _LAG_LIMIT) / lag)
+        self._heading = heading
+        middle = np.add(eyes[0].position, eyes[-1].position) / 2
+        between = as_point(middle)
+        return look_at(between, as_point(middle + looking)), look_at(between, as_point(middle + heading))
+
+    def _card(self, piece: Piece, text: Stack, pixel: float, aim: Pose) -> Card:
+        metres, (down, across) = pixel * self._distance, piece.pixels.shape[:2]
+        cosine, sine = math.cos(piece.turn) * metres / 2, math.sin(piece.turn) * metres / 2
+        return Card(
+            piece.pixels,
+            aim.apply((piece.right * metres, (piece.up - text.height / 2) * metres, -self._distance)),
+            rotate(aim.orientation, (across * cosine, -across * sine, 0.0)),
+            rotate(aim.orientation, (down * sine, down * cosine, 0.0)),
+        )
+
+
+def _setting(angle: float, sharpness: float) -> tuple[int, int, float]:
+    """For an em of that angle: the em and the longest line in painted pixels, and one pixel's angle."""
+    em = max(_LEAST_PAINTED_EM, round(angle * sharpness))
+    return em, round(em * min(_LINE_EMS, max(_WIDEST / angle, 8))), angle / em
+
+
+def _tilted(gaze: Pose, pitch: float) -> Pose:
+    return gaze @ Pose(orientation=yaw_pitch_rotation(0, pitch))
+
+
+def _free_depth(text: Stack, pixel: float, aim: Pose, site_from_stage: Pose, ranges: Ranges) -> float:
+    """How far along `aim` the text could hang without passing through the site or the floor."""
+    spread = _PROBES * (text.width * pixel, text.height * pixel, 1.0)
+    on_stage = spread @ rotation_matrices(aim.orientation).T
+    in_site = on_stage @ rotation_matrices(site_from_stage.orientation).T
+    floor = max(aim.position[1], 0.0) / max(-float(on_stage[:, 1].min()), 1e-6) or math.inf
+    return min(float(ranges(site_from_stage.apply(aim.position), in_site).min()), floor)
+
+
+def _dodge(boards: Sequence[Card], gaze: Pose, half_width: float, height: float) -> float:
+    """How far captions of that angular size must rise to cover no board."""
+    gaze_from_stage, taken = gaze.inverse(), []
+    for board in boards:
+        x, _, z = gaze_from_stage.apply(board.middle)
+        if board.opacity <= 0 or z >= 0:
+            continue
+        corners = [gaze_from_stage.apply(corner) for corner in board.corners()]
+        middle = math.atan2(x, -z)
+        bearings = [middle + wrap_angle(math.atan2(x, -z) - middle) for x, _, z in corners]
+        if min(bearings) < half_width and max(bearings) > -half_width:
+            pitches = [math.atan2(y, -z) for _, y, z in corners]
+            taken.append((min(pitches) - _BOARD_GAP, max(pitches) + _BOARD_GAP))
+    bottom = -_CAPTION_DROP - height
+    return (
+        clear_of(taken, bottom, height, (bottom - _MOST_DODGE, height - _CAPTION_DROP + _MOST_DODGE)) - bottom
+    )
