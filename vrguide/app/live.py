@@ -1,10 +1,12 @@
 """`vrguide run` and `serve`: a visit in real time, in a headset, a window or neither; or else a preview."""
 
+import math
 import os
 import time
 from contextlib import AbstractContextManager, ExitStack
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from vrguide.app import loop
 from vrguide.app.check import ground_problems
@@ -12,13 +14,16 @@ from vrguide.app.console import announce
 from vrguide.app.control.remote import Remote
 from vrguide.app.control.rig import Control
 from vrguide.app.headless import HEADLESS, HeadlessRig
+from vrguide.app.hosting import House
 from vrguide.app.loading import Premises, Programme, with_people
 from vrguide.app.onsite.sources import FIRST_CAMERA, Sources
 from vrguide.app.outputs import tracing
 from vrguide.app.record import record
 from vrguide.app.simulation import Simulation
+from vrguide.app.staff import StaffedRig
 from vrguide.app.stats import timing
 from vrguide.app.studio import Take
+from vrguide.app.supervisor import Heart
 from vrguide.cache import cache_folder
 from vrguide.errors import DeviceError
 from vrguide.frame import Frame, Rig
@@ -28,6 +33,9 @@ from vrguide_devices.desktop import DesktopRig
 from vrguide_devices.openxr.rig import HeadsetRig, require_headset
 from vrguide_devices.speech.service import SpeechService
 from vrguide_devices.window import Window, require_display
+
+if TYPE_CHECKING:
+    from vrguide.render.renderer import Renderer
 
 PREVIEW_SECONDS = 24.0
 _TABLET_SIZE = (1280, 800)
@@ -45,11 +53,17 @@ class Session:
     stats: Path | None = None
     sources: Sources | None = None  # in mode ar
     remote: Remote | None = None
+    heart: Heart | None = None  # given by the supervisor of a kiosk
+
+    @property
+    def has_menus(self) -> bool:
+        return self.mode != HEADLESS and self.sources is None
 
     @property
     def may_lack_a_display(self) -> bool:
         """It is then a preview; or headless, if other programs are to control it."""
-        return self.mode in ("auto", HEADLESS) or (self.sources is not None and not self.sources.real)
+        simulated = self.sources is not None and not self.sources.real
+        return self.heart is None and (self.mode in ("auto", HEADLESS) or simulated)
 
 
 def visit(session: Session) -> Path | None:
@@ -64,50 +78,68 @@ def visit(session: Session) -> Path | None:
         lines = programme.lines()
         speech.request(lines[:1])
         speech.prepare(lines)
+        if session.heart:  # nobody should wait for a voice in a kiosk, whatever she chooses
+            speech.prepare(line for other in programme.alternatives() for line in other.lines())
         premises = programme.load()  # before any window opens, since it could not answer meanwhile
         for problem in ground_problems(premises.venue):
             announce(f"warning: {problem}")
+        house = House(programme, premises) if session.has_menus and _has_display() else None
         speech.collect(wait=True)  # the first line may need a download, and the greeting must not be late
         if opened := _open_display(session, stack):
             mode, display = opened
             renderer = None if mode == HEADLESS else _open_renderer(premises, session.detail, stack)
             audio = _open_speakers(stack, captioned=renderer is not None)
             witnesses = [*stack.enter_context(tracing(session.trace)), *([control] if control else [])]
-            core = Visit(premises.venue, programme.language, programme.tour, 0, witnesses)
-            rig = (
-                _on_site(display, session, premises, core, stack) if isinstance(display, Window) else display
-            )
-            rig = _Limited(control.attach(rig, core) if control else rig, session.seconds)
+            core: loop.Core
+            if house and renderer and not isinstance(display, Window):
+                headset = display if isinstance(display, HeadsetRig) else None
+                core = foyer = house.open(
+                    renderer, witnesses, control, stack, headset=bool(headset), unattended=bool(session.heart)
+                )
+                rig, first = StaffedRig(headset, foyer) if headset else display, foyer.kiosk.visit
+            else:
+                first = Visit(premises.venue, programme.language, programme.tour, 0, witnesses)
+                core, rig = loop.Bare(first), _on_site(display, session, premises, first, stack)
+            rig = _Limited(control.attach(rig, first) if control else rig, session.seconds, session.heart)
             rig = stack.enter_context(timing(rig, mode, session.stats))
             loop.run(rig, core, speech, audio, renderer, live=True)
             return None
-    del premises
+    del premises, house
     return _preview(session)
 
 
 class _Limited:
-    def __init__(self, rig: Rig, seconds: float | None) -> None:
-        self._rig, self._seconds = rig, seconds
-        self._began: float | None = None
+    """Ends the visit in time, and lets a supervisor know that frames are passing."""
+
+    def __init__(self, rig: Rig, seconds: float | None, heart: Heart | None) -> None:
+        self._rig, self._seconds, self._heart = rig, math.inf if seconds is None else seconds, heart
+        self._until: float | None = None
 
     def begin_frame(self) -> Frame | None:
-        if (
-            self._seconds is not None
-            and self._began is not None
-            and time.monotonic() > self._began + self._seconds
-        ):
-            return None
-        return self._rig.begin_frame()
+        frame = self._rig.begin_frame() if self._until is None or time.monotonic() <= self._until else None
+        if frame is None and self._heart:
+            self._heart.leave()
+        return frame
 
     def end_frame(self, frame: Frame) -> None:
         self._rig.end_frame(frame)
-        if self._began is None:
-            self._began = time.monotonic()
+        if self._until is None:
+            self._until = time.monotonic() + self._seconds
+        if self._heart:
+            self._heart.beat()
+
+
+def _has_display() -> bool:
+    try:
+        require_display()
+    except DeviceError:
+        return False
+    return True
 
 
 def _require_devices(session: Session) -> None:
     """A missing device should not have to wait for the site to be built."""
-    if session.mode == "vr":
+    if session.mode == "vr" and not session.heart:  # a kiosk waits for its headset
         require_headset()
     if session.sources and session.sources.real:
         from vrguide_devices.camera import open_capture  # late: only a visit on site needs OpenCV
@@ -119,30 +151,39 @@ def _require_devices(session: Session) -> None:
 
 def _open_display(session: Session, stack: ExitStack) -> tuple[str, Rig | Window] | None:
     title, full_screen = f"{session.programme.site.name} - vrguide", session.full_screen
+    kiosk = session.heart is not None
     displays: dict[str, AbstractContextManager[Rig | Window]] = {
-        "vr": HeadsetRig(title, announce),
-        "desktop": DesktopRig(title, full_screen=full_screen),
+        "vr": HeadsetRig(title, announce, patient=kiosk),
+        "desktop": DesktopRig(title, full_screen=full_screen, kiosk=kiosk),
         "ar": Window(title, _TABLET_SIZE, full_screen=full_screen),
     }
     last_resort = "running with no picture" if session.remote else "recording a preview"
     for mode in {"auto": ("vr", "desktop"), HEADLESS: ()}.get(session.mode, (session.mode,)):
+        optional = mode == "vr" and session.mode == "auto"
         try:
+            if optional and kiosk:
+                require_headset()  # its rig would wait for one
             return mode, stack.enter_context(displays[mode])
         except DeviceError as error:
-            if not session.may_lack_a_display or (session.remote and session.sources):
+            if not (optional or session.may_lack_a_display) or (session.remote and session.sources):
                 raise
             otherwise = "No headset, so trying a window" if mode == "vr" else f"No window, so {last_resort}"
             announce(f"{otherwise} ({error.place}: {error.cause.rstrip('.')}).")
     return (HEADLESS, HeadlessRig()) if session.remote else None
 
 
-def _open_renderer(premises: Premises, detail: str | None, stack: ExitStack) -> loop.Painter:
+def _open_renderer(premises: Premises, detail: str | None, stack: ExitStack) -> "Renderer":
     from vrguide.render.detail import detail_named  # late: the rig reports a missing OpenGL better
 
     return stack.enter_context(premises.renderer(detail_named(detail) if detail else None))
 
 
-def _on_site(window: Window, session: Session, premises: Premises, core: Visit, stack: ExitStack) -> Rig:
+def _on_site(
+    window: Rig | Window, session: Session, premises: Premises, core: Visit, stack: ExitStack
+) -> Rig:
+    """A bare window is a tablet's. Any other display is a rig already."""
+    if not isinstance(window, Window):
+        return window
     from vrguide.app.onsite.assembly import open_viewfinder  # late: only a visit on site needs its libraries
     from vrguide.app.onsite.rigs import TabletRig
 

@@ -56,6 +56,11 @@ class Programme:
     def load(self) -> "Premises":
         return load(self.site, self.period, on_site=self.on_site)
 
+    def alternatives(self) -> list["Programme"]:
+        """Every language and tour that a visitor may choose instead."""
+        site = self.site
+        return [replace(self, language=each, tour=tour) for each in site.languages for tour in site.tours]
+
     def lines(self) -> list[Line]:
         """All that the guide and the scripts may say, the most urgent first."""
         if self.tour is None:
@@ -78,6 +83,14 @@ class Premises:
     characters: Mapping[str, Model]  # and props
     on_site: bool = False
     present: Model | None = None  # on site: what really stands there
+
+    def in_period(self, site: Site, period: str) -> "Premises":
+        """The same people and things among other scenery. `site` is as it was read."""
+        name = site.periods[period].model
+        scenery = _load_models(site, [name])[name]
+        ground = _ground(site, scenery, None)
+        site = site if name == site.model else within_reach(site, ground, step_free=False)
+        return replace(self, venue=replace(self.venue, site=site, ground=ground), scenery=scenery)
 
     def renderer(self, detail: "Detail | None") -> "Renderer":
         from vrguide.render.renderer import Renderer  # late: a rig reports a missing OpenGL better
@@ -146,12 +159,7 @@ def load(site: Site, period: str | None = None, *, on_site: bool = False) -> Pre
     models = _load_models(site, filter(None, (shown, real, *cast)))
     characters, skeletons = make_characters(site, models)
     scenery, present = (models[name] if name else None for name in (shown, real))
-    ground: Ground = FlatGround()
-    if scenery:
-        keep_out = [area.outline for area in site.keep_outs]
-        ground = bake_ground(
-            scenery, site.outline(), site.visitor.position, str(site.file), keep_out, present
-        )
+    ground = _ground(site, scenery, present) if scenery else FlatGround()
     if on_site or shown != site.model:
         site = within_reach(
             site, ground, step_free=on_site and not present
@@ -164,6 +172,11 @@ def load(site: Site, period: str | None = None, *, on_site: bool = False) -> Pre
         on_site,
         present,
     )
+
+
+def _ground(site: Site, scenery: Model, present: Model | None) -> Ground:
+    keep_out = [area.outline for area in site.keep_outs]
+    return bake_ground(scenery, site.outline(), site.visitor.position, str(site.file), keep_out, present)
 
 
 def _load_models(site: Site, names: Iterable[str]) -> dict[str, Model]:

@@ -1,7 +1,7 @@
 """The one frame loop. A headset, a window and a replay differ only in the rig that is passed in."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Protocol
 
 from vrguide.frame import Frame, Rig, Snapshot, Voice
@@ -10,30 +10,39 @@ from vrguide.visit.visit import Visit
 from vrguide_devices.speech.service import SpeechService
 
 
+class Core(Protocol):
+    def step(self, frame: Frame) -> tuple[Snapshot, Frame]:
+        """Gives the world at the frame's time, and the frame with all that is to be shown over it."""
+
+
 class Audio(Protocol):
-    def update(self, listener: Pose, voices: Sequence[Voice]) -> None: ...
+    def update(self, listener: Pose, voices: Sequence[Voice], *, mono: bool = False) -> None: ...
 
 
 class Painter(Protocol):
     def draw(self, snapshot: Snapshot, frame: Frame) -> None: ...
 
 
+@dataclass(frozen=True, slots=True)
+class Bare:
+    """One visit, with no foyer before it."""
+
+    visit: Visit
+
+    def step(self, frame: Frame) -> tuple[Snapshot, Frame]:
+        return self.visit.advance(frame.input, posed=bool(frame.views)), frame
+
+
 def run(
-    rig: Rig,
-    visit: Visit,
-    speech: SpeechService,
-    audio: Audio | None,
-    renderer: Painter | None,
-    *,
-    live: bool,
+    rig: Rig, core: Core, speech: SpeechService, audio: Audio | None, renderer: Painter | None, *, live: bool
 ) -> None:
     """Unless it is `live`, the clock stands still while speech is made, so that every run is the same."""
     while (frame := rig.begin_frame()) is not None:
-        frame_input = replace(frame.input, utterances=speech.collect(wait=not live))
-        snapshot = visit.advance(frame_input, posed=bool(frame.views))
+        heard = replace(frame.input, utterances=speech.collect(wait=not live))
+        snapshot, frame = core.step(replace(frame, input=heard))
         speech.request(snapshot.wanted)
         if audio:
-            audio.update(snapshot.listener, snapshot.voices)
+            audio.update(snapshot.listener, snapshot.voices, mono=frame.mono)
         if renderer:
             renderer.draw(snapshot, frame)
         rig.end_frame(frame)

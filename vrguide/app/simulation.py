@@ -45,7 +45,7 @@ class Simulation:
             audio, renderer = (studio.microphone, studio.light(premises)) if studio else (None, None)
             replay = self._rig(premises, visit, lambda time: over(visit, time), studio, stack)
             with timing(replay, "offscreen", self.stats) as rig:
-                loop.run(rig, visit, speech, audio, renderer, live=False)
+                loop.run(rig, loop.Bare(visit), speech, audio, renderer, live=False)
         return visit
 
     def _rig(

@@ -36,7 +36,8 @@ class Patience:
 class Heart:
     """Memory that both processes share."""
 
-    def __init__(self) -> None:
+    def __init__(self, *, restarted: bool) -> None:
+        self.restarted = restarted
         self._beats: Any = multiprocessing.RawValue(ctypes.c_uint64)
         self._leaving: Any = multiprocessing.RawValue(ctypes.c_bool)
 
@@ -66,7 +67,7 @@ def supervise(
     signal.signal(signal.SIGTERM, _unwind)
     pause, false_starts, has_run = patience.first_pause, 0, False
     while True:
-        heart, began = Heart(), time.monotonic()
+        heart, began = Heart(restarted=has_run), time.monotonic()
         child = context.Process(target=_attend, args=(work, heart, os.getpid()), name="kiosk")
         child.start()
         try:

@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 from typer import Argument, Exit, Option, Typer
 
 from vrguide import __version__
-from vrguide.cli import calibrate, catalogue, counts, options, photos, realizer, sensors
+from vrguide.cli import calibrate, catalogue, counts, doctor, options, photos, realizer, sensors
 from vrguide.cli.results import conclude
 
 application = Typer(
@@ -63,13 +63,16 @@ def run(
     vhmsg: options.Vhmsg = None,
     scope: options.Scope = None,
     station: options.Station = None,
+    kiosk: Annotated[
+        bool, Option("--kiosk", help="Run all day: welcome each visitor, and restart after a crash.")
+    ] = False,
 ) -> None:
     """Take the tour: in a headset, in a window or on site."""
     from vrguide.app.control.remote import choose_remote
 
     remote = choose_remote(listen, token_file, vhmsg, scope, station)
 
-    from vrguide.app import live, loading, outputs
+    from vrguide.app import live, loading, outputs, unattended
     from vrguide.app.onsite.sources import Sources
 
     outputs.check_writable(trace, stats)
@@ -78,6 +81,8 @@ def run(
     session = live.Session(
         programme, "ar" if sources else mode, seconds, full_screen, detail, trace, stats, sources, remote
     )
+    if kiosk:
+        raise Exit(unattended.run(session))
     if preview := live.visit(session):
         print(preview)
 
@@ -198,6 +203,7 @@ def say(
 
 
 application.command()(counts.counts)
+application.command()(doctor.doctor)
 application.command()(sensors.sensors)
 application.command()(calibrate.markers)
 application.add_typer(calibrate.group)

@@ -21,8 +21,8 @@ class Percept:
 @dataclass(frozen=True, slots=True)
 class TourEvent:
     time: float
-    kind: Literal["featureStart", "featureEnd", "featureAbort", "tourEnd"]
-    id: str  # of the feature, or of the tour
+    kind: Literal["featureStart", "featureEnd", "featureAbort", "tourEnd", "phase"]
+    id: str  # of the feature or the tour; or the phase that the kiosk enters
 
 
 class Prompt(Enum):

@@ -35,13 +35,23 @@ def frame_row(visit: Visit) -> dict[str, Any]:
 class Trace:
     def __init__(self, write_line: Callable[[str], None]) -> None:
         self._write_line = write_line
-        self._write(HEADER)
+        self._origin = self._latest = 0.0  # in the trace's time, which runs on from one visit to the next
+        self._write_line(_compact(HEADER))
 
     def event(self, event: Event) -> None:
-        self._write(event_row(event))
+        row = event_row(event)
+        if isinstance(event, TourEvent) and event.kind == "phase":  # it comes between two ticks
+            self._origin = self._origin if event.time else self._latest
+            row["t"] = self._latest - self._origin
+        self._write(row)
 
     def tick(self, visit: Visit) -> None:
         self._write(frame_row(visit))
 
     def _write(self, row: dict[str, Any]) -> None:
-        self._write_line(json.dumps(row, separators=(",", ":")))
+        self._latest = row["t"] = round(row["t"] + self._origin, 6)
+        self._write_line(_compact(row))
+
+
+def _compact(row: dict[str, Any]) -> str:
+    return json.dumps(row, separators=(",", ":"))

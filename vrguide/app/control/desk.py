@@ -39,6 +39,9 @@ class Desk:
         self._claims: dict[str, list[_Claim]] = {}  # by block
         self._held: list[Feedback] | None = None
 
+    def move_to(self, visit: Visit) -> None:
+        self._visit, self._claims = visit, {}
+
     def characters(self) -> list[str]:
         return list(self._visit.troupe.actors())
 

@@ -43,6 +43,11 @@ class Control:
         self._stack.callback(self._break_off)
         return self
 
+    def move_to(self, visit: Visit) -> None:
+        """Blocks that were sent to the last visit end with it."""
+        self._break_off()
+        self._desk.move_to(visit)
+
     def begin_frame(self) -> Frame | None:
         return self._rig.begin_frame()
 

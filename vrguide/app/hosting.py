@@ -1,0 +1,60 @@
+"""Puts the foyer together for a headset or a window, and keeps the devices in step with its visits."""
+
+from collections.abc import Mapping, Sequence
+from contextlib import ExitStack
+from typing import TYPE_CHECKING
+
+from vrguide.app.control.rig import Control
+from vrguide.app.counts import counting, counts_folder
+from vrguide.app.loading import Premises, Programme
+from vrguide.foyer.foyer import Foyer
+from vrguide.foyer.kiosk import Kiosk, Offer
+from vrguide.foyer.menus.menus import Menus
+from vrguide.foyer.tally import Ending
+from vrguide.tablet.plan import Plan
+from vrguide.visit.visit import Visit, Witness
+
+if TYPE_CHECKING:
+    from vrguide.render.renderer import Renderer
+
+
+class House:
+    """All that a visitor may choose between. It is slow to load, so do that before a window opens."""
+
+    def __init__(self, programme: Programme, premises: Premises) -> None:
+        site = programme.site
+        self._programme, self._period = programme, programme.period or next(iter(site.periods), None)
+        others = [name for name in site.periods if name != self._period and not programme.on_site]
+        self._periods: Mapping[str | None, Premises] = {
+            self._period: premises,
+            **{name: premises.in_period(site, name) for name in others},
+        }
+        self._plan = Plan(site, premises.scenery)
+
+    def open(
+        self,
+        renderer: "Renderer",
+        witnesses: Sequence[Witness],
+        control: Control | None,
+        stack: ExitStack,
+        *,
+        headset: bool,
+        unattended: bool,
+    ) -> Foyer:
+        programme, site = self._programme, self._programme.site
+        for period, premises in self._periods.items():
+            if period != self._period and premises.scenery:
+                renderer.stock(premises.scenery)
+
+        def on_visit(visit: Visit, period: str | None) -> None:
+            if scenery := self._periods[period].scenery:
+                renderer.show(scenery)
+            if control:
+                control.move_to(visit)
+
+        venues = {period: premises.venue for period, premises in self._periods.items()}
+        offer = Offer(venues, programme.language, programme.tour, self._period, unattended, headset)
+        count = stack.enter_context(counting(counts_folder(site))) if unattended else None
+        kiosk = Kiosk(offer, witnesses, on_visit, count)
+        stack.callback(kiosk.close, Ending.CLOSED)
+        return Foyer(kiosk, Menus(site, self._plan, flat=not headset))
