@@ -1,10 +1,11 @@
 """What a window's keys, mouse and gamepad ask for, beyond what a headset's hands can."""
 
 from dataclasses import dataclass
-from enum import Enum, auto
+from enum import StrEnum, auto
+from typing import TypeAlias
 
 
-class Shortcut(Enum):
+class Shortcut(StrEnum):
     """A key that stands for a button of the menus."""
 
     PAUSE = auto()  # or go on
@@ -12,21 +13,22 @@ class Shortcut(Enum):
     CAPTIONS = auto()  # on or off
 
 
-class Viewpoint(Enum):
+class Viewpoint(StrEnum):
     OWN_EYES = auto()
     FOLLOW = auto()  # through a character's eyes
     OUT_OF_BODY = auto()  # circling a character
     FLY = auto()
 
 
-class Command(Enum):
+class Command(StrEnum):
+    HELP = auto()  # show or hide it
     NEXT_VIEW = auto()
     NEXT_CHARACTER = auto()
     FREEZE = auto()  # or thaw
     TAKE_OVER = auto()  # or let go
 
 
-class Act(Enum):
+class Act(StrEnum):
     """Of a character who has been taken over."""
 
     WAVE = auto()
@@ -36,10 +38,13 @@ class Act(Enum):
     BOW = auto()
 
 
+Asked: TypeAlias = Shortcut | Viewpoint | Command | Act
+
+
 @dataclass(frozen=True, slots=True)
 class DeskInput:
-    asked: tuple[Shortcut | Viewpoint | Command | Act, ...] = ()  # once
-    rise: float = 0.0  # m/s, held
+    asked: tuple[Asked, ...] = ()  # once
+    hurry: bool = False  # held
+    rise: float = 0.0  # -1 to 1, held
     zoom: float = 0.0  # once: notches closer
-    help: bool = False  # the controls are to be shown
     gamepad: bool = False  # it was used more lately than keys and mouse

@@ -16,7 +16,15 @@ from vrguide.frame import Pointer
 from vrguide_devices import opengl
 
 # Letters are named for their place on a US keyboard, so W, A, S and D lie together on every layout.
-_KEYS = {getattr(glfw, f"KEY_{letter.upper()}"): letter for letter in string.ascii_lowercase} | {
+_KEYS = {getattr(glfw, f"KEY_{sign.upper()}"): sign for sign in string.ascii_lowercase + string.digits} | {
+    glfw.KEY_TAB: "tab",
+    glfw.KEY_ENTER: "enter",
+    glfw.KEY_KP_ENTER: "enter",
+    glfw.KEY_PAGE_UP: "page_up",
+    glfw.KEY_PAGE_DOWN: "page_down",
+    glfw.KEY_LEFT_CONTROL: "ctrl",
+    glfw.KEY_RIGHT_CONTROL: "ctrl",
+    glfw.KEY_LEFT_ALT: "alt",
     glfw.KEY_UP: "up",
     glfw.KEY_DOWN: "down",
     glfw.KEY_LEFT: "left",

@@ -10,7 +10,7 @@ from tests.support.program import Program, environment
 from tests.support.waiting import wait_until
 from vrguide.frame import EYE_HEIGHT, field_of_view
 from vrguide.space import Pose
-from vrguide_devices.desktop import LOOK_PER_UNIT, Walker
+from vrguide_devices.walker import LOOK_PER_UNIT, Walker
 from vrguide_devices.window import WindowInput
 
 
