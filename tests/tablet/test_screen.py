@@ -57,13 +57,13 @@ def test_accuracy_is_never_rounded_in_our_favour(metres, degrees, source, shown)
 
 
 def test_a_site_replaces_labels_and_is_told_of_a_misspelt_one():
-    rows = {"ui.within": "{metres} m {oops", "ui.landmark.gate": "porten", "ui.cancle": "Avbryt"}
+    rows = {"ui.within": "{metres} m {oops", "ui.landmark.gate": "porten", "ui.cancle": "Stopp"}
     labels = Labels(with_texts("nb", **rows), "nb")
     assert labels.accuracy(ESTIMATE)[0] == "0.3 m {oops"
     assert (labels.landmark("gate"), labels.landmark("tower"), labels("cancel")) == (
         "porten",
         "Tower",
-        "Cancel",
+        "Avbryt",
     )
     assert labels.periods() == ("1200", "Today")
     (problem,) = labels.problems()

@@ -39,7 +39,7 @@ def small_sheet(site: Site, plan: Plan, window: int) -> tuple[Pixels, Projection
     scale = min(window / min(_SMALL_SPAN, plan.span.max()), _LARGEST_SIDE / plan.span.max())
     projection = Projection(-plan.corner * scale, scale)
     width, height = np.ceil(plan.span * scale).astype(int).tolist()
-    return np.array(_ground(site, plan, (width, height), projection)), projection
+    return np.array(ground(site, plan, (width, height), projection)), projection
 
 
 def full_sheet(
@@ -50,14 +50,14 @@ def full_sheet(
     scale = float((np.maximum(np.subtract(area.size, em), 1) / np.maximum(plan.high - plan.low, 1)).min())
     middle = np.array([area.left + area.width / 2, area.top + area.height / 2])
     projection = Projection(middle - (plan.low + plan.high) / 2 * scale, scale)
-    image = _ground(site, plan, size, projection)
+    image = ground(site, plan, size, projection)
     _name_stops(image, {name: projection(feet[::2]) for name, feet in plan.stops.items()}, labels, layout)
     _scale_and_north(image, site, labels, layout, scale)
     _key(image, labels, layout.key, em)
     return np.array(image), projection
 
 
-def _ground(site: Site, plan: Plan, size: tuple[int, int], projection: Projection) -> Image.Image:
+def ground(site: Site, plan: Plan, size: tuple[int, int], projection: Projection) -> Image.Image:
     image = Image.new("RGBA", size, ink.PAPER)
     if plan.picture is not None:
         left, top = np.rint(projection(plan.corner)).astype(int).tolist()

@@ -1,0 +1,35 @@
+"""What stays in view during the tour: the button that opens the menu, a hint, and a thing's name."""
+
+from vrguide.foyer.menus import pages
+from vrguide.foyer.menus.faces import SMALL, Button, Tag
+from vrguide.foyer.menus.layout import ROW
+from vrguide.foyer.menus.pieces import Context, Open, Page, Piece
+from vrguide.tablet.layout import Box
+
+HINT_SECONDS = 15.0  # at the start of a tour
+_LAST_SECONDS = 120.0  # of a time limit
+_TAG = Box(0, 0, 900, 124)
+
+
+def dock(context: Context, seconds_on_tour: float, *, asking: bool) -> Page:
+    labels, left, hint = context.labels, context.now.seconds_left, ""
+    if asking:
+        hint = labels("point_hint_flat" if context.flat else "point_hint")
+    elif left is not None and left < _LAST_SECONDS:
+        hint = pages.time_left(context)
+    elif seconds_on_tour < HINT_SECONDS and not context.flat:
+        hint = labels("menu_hint")
+    face = Button(labels("menu_key" if context.flat else "menu"), "menu", look="alone")
+    if context.flat:
+        button, line, size = Box(760, 0, 340, 84), Box(0, 0, 740, 84), (1100, 84)
+    else:
+        button, line, size = Box(310, 90, 280, ROW - 8), Box(0, 0, 900, 76), (900, 280)
+    pieces = [Piece(button, face, "menu", (Open(pages.main),))]
+    if hint:
+        pieces.append(Piece(line, Tag(hint, size=SMALL + 2)))
+    return Page("dock", size, tuple(pieces), 0.0)
+
+
+def name_tag(context: Context, feature: str, kind_of_hand: str | None) -> Page:
+    note = context.labels(f"ask_by_{kind_of_hand}") if kind_of_hand else ""
+    return Page("tag", _TAG.size, (Piece(_TAG, Tag(context.labels.title(feature), note)),), 0.0)

@@ -1,0 +1,68 @@
+"""From pages to boards."""
+
+from collections.abc import Collection
+from dataclasses import replace
+
+from vrguide.foyer.menus.easel import Easel
+from vrguide.foyer.menus.faces import HALO, Pin
+from vrguide.foyer.menus.pieces import Page, Piece
+from vrguide.foyer.menus.placement import Surface
+from vrguide.frame import Board
+from vrguide.space import Pose
+from vrguide.tablet.ink import Pixels
+
+_FADE_IN = 0.2  # seconds
+_HALO_GAP = 8
+
+
+class Showing:
+    """One place for a page. The last stays there until the next is painted, so none is seen half done."""
+
+    def __init__(self, easel: Easel) -> None:
+        self._easel = easel
+        self._shown: tuple[Page, list[Pixels]] | None = None
+        self._opacity = 0.0
+
+    def clear(self) -> None:
+        self._shown, self._opacity = None, 0.0
+
+    def boards(
+        self,
+        page: Page,
+        surface: Surface,
+        seconds: float,
+        hovered: Collection[str] = (),
+        opacity: float = 1.0,
+    ) -> list[Board]:
+        if (self._shown is None or self._shown[0] != page) and (pictures := self._easel.work_on(page.pieces)):
+            self._shown = page, pictures
+        if self._shown is None:
+            return []
+        self._opacity = min(self._opacity + seconds / _FADE_IN, opacity)
+        shown, pictures = self._shown
+        surface, layers = replace(surface, size=shown.size), list(zip(shown.pieces, pictures, strict=True))
+        if hovered and shown.name == page.name:
+            lit = {button.does for button in page.buttons() if button.name in hovered}  # a stop and its pin
+            halos = [
+                _halo(button) for button in page.buttons() if button.name in hovered or _is_twin(button, lit)
+            ]
+            layers += [(halo, self._easel.pixels(halo)) for halo in halos]
+        turned = surface.stage_from_page.orientation
+        return [
+            Board(
+                pixels,
+                Pose(surface.middle(piece.box), turned),
+                piece.box.width * surface.scale,
+                self._opacity,
+            )
+            for piece, pixels in layers
+        ]
+
+
+def _is_twin(button: Piece, lit: Collection[object]) -> bool:
+    return button.name.startswith(("stop:", "pin:")) and button.does in lit
+
+
+def _halo(button: Piece) -> Piece:
+    box = button.box.inset(-_HALO_GAP)
+    return Piece(box, replace(HALO, radius=box.width) if isinstance(button.face, Pin) else HALO)
