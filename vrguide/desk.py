@@ -47,4 +47,5 @@ class DeskInput:
     hurry: bool = False  # held
     rise: float = 0.0  # -1 to 1, held
     zoom: float = 0.0  # once: notches closer
+    locked: bool = False  # a kiosk's window, which a visitor cannot leave
     gamepad: bool = False  # it was used more lately than keys and mouse

@@ -62,8 +62,8 @@ class _Button:
 
 
 class Bindings:
-    def __init__(self) -> None:
-        self._walker = Walker()
+    def __init__(self, *, locked: bool = False) -> None:
+        self._locked, self._walker = locked, Walker()
         self._menu, self._select = _Button(), _Button()
         self._cursor = (0.5, 0.5)  # shares of the window's width and height
         self._pointer: tuple[float, float] | None = None  # the mouse's last place in a menu
@@ -101,7 +101,13 @@ class Bindings:
             aim, self._cursor, self._pointer = head, (0.5, 0.5), None
             rise = among(held | pressed, _UP) - among(held | pressed, _DOWN)
             hurry = "shift" in held or "pad_ls" in held
-            desk = replace(desk, hurry=hurry, rise=rise, zoom=keys.scroll + rise * ZOOM_SPEED * seconds)
+            desk = replace(
+                desk,
+                hurry=hurry,
+                locked=self._locked,
+                rise=rise,
+                zoom=keys.scroll + rise * ZOOM_SPEED * seconds,
+            )
             intents = replace(
                 intents, wishes=tuple(w for w, names in WISHES.items() if among(pressed, names))
             )

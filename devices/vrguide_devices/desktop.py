@@ -29,7 +29,7 @@ class DesktopRig:
     ) -> None:
         self._window = Window(title, size, full_screen=full_screen)
         self._kiosk = kiosk
-        self._bindings, self._gamepads = Bindings(), gamepad.Gamepads()
+        self._bindings, self._gamepads = Bindings(locked=kiosk), gamepad.Gamepads()
         self._start: float | None = None
         self._choosing = False
         self._spent_buttons: frozenset[str] = frozenset()

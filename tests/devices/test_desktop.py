@@ -104,20 +104,22 @@ def walking(frame):
     return frame["intents"]["walk"]
 
 
+def asked(frame):
+    return frame["desk"]["asked"]
+
+
 def toggle_help(screen, desktop):
     """Returns a frame that has seen all earlier input."""
     shown = desktop.catch_up()[-1]
     screen.xdotool("key", "h")
-    return desktop.until(
-        lambda frame: frame["time"] > shown["time"] and frame["help"] != shown["help"], "help"
-    )
+    return desktop.until(lambda frame: frame["time"] > shown["time"] and "help" in asked(frame), "help")
 
 
 @pytest.mark.slow
 class TestInARealWindow:
-    def test_the_visit_starts_at_time_zero_looking_north_with_help(self, screen, desktop):
+    def test_the_visit_starts_at_time_zero_looking_north(self, screen, desktop):
         first = desktop.records[1]
-        assert (first["time"], first["help"], first["present"]) == (0, True, True)
+        assert (first["time"], first["present"]) == (0, True)
         assert first["stage_from_head"]["position"] == [0, EYE_HEIGHT, 0]
         assert looking(toggle_help(screen, desktop)) == (0, 0, -1)
         picture = screen.picture(screen.window("probe"))

@@ -92,7 +92,7 @@ class Foyer:
             stay.tour,
             stay.period,
             stay.settings,
-            visit.ego.site_from_stage,
+            self._viewpoints.site_from_stage(visit),
             guide=progress.guide,
             next_stop=progress.current or next(iter(progress.remaining), None),
             heard=progress.heard,
