@@ -42,6 +42,6 @@ def help_panel(labels: Labels, outlook: Outlook) -> Panel | None:
     title = "frozen" if outlook.frozen else "steering" if steering else view.value
     device = "pad" if outlook.gamepad else "key"
     return Panel(
-        labels(f"desk_title_{title}", name=labels.title(outlook.subject) if outlook.subject else ""),
+        labels(f"desk_title_{title}", person=labels.title(outlook.subject) if outlook.subject else ""),
         tuple((labels(f"desk_{device}_{row}"), labels(f"desk_{row}")) for row in rows),
     )
