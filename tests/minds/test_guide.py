@@ -12,8 +12,8 @@ from vrguide.app import loop
 from vrguide.app.loading import choose, load
 from vrguide.app.replay import ReplayRig
 from vrguide.bml.feedback import Prediction
-from vrguide.minds.guide import Doing
 from vrguide.minds.mind import TourEvent
+from vrguide.minds.wits import Doing
 from vrguide.nav.baked import bake_ground
 from vrguide.space import flat_distance, wrap_angle, yaw_towards
 from vrguide.visit.stroller import Stroller

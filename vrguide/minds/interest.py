@@ -14,6 +14,7 @@ class Interest:
     def __init__(self, features: Mapping[str, Feature]) -> None:
         self._features = features
         self.heard: set[str] = set()
+        self._declined: set[str] = set()
         self._just_told: set[str] = set()  # not told again until she has been away
         self._inside: list[Feature] = []
         self._spot: Point | None = None
@@ -35,9 +36,25 @@ class Interest:
     def in_earshot(self, feature: Feature) -> bool:
         return feature.holds(self._feet, active=True, accuracy=self._accuracy)
 
+    def is_in(self, feature: Feature) -> bool:
+        return feature.holds(self._feet, active=False, accuracy=self._accuracy)
+
+    def put_off(self, feature: str) -> None:
+        """Standing where she is does not start it."""
+        self._just_told.add(feature)
+        self._inside = [other for other in self._inside if other.id != feature]
+
+    def declined(self, feature: str) -> None:
+        self._declined.add(feature)
+        self.put_off(feature)
+
+    def recall(self, other: "Interest") -> None:
+        self.heard, self._declined = set(other.heard), set(other._declined)
+        self._just_told = other._just_told & self._features.keys()
+
     def told(self, feature: str) -> None:
         self.heard.add(feature)
-        self._just_told.add(feature)
+        self.put_off(feature)
 
     def entered(self, awaited: Collection[str], *, roaming: bool) -> Feature | None:
         """A feature that the tour still awaits starts at once. Others need her to stop, not just pass by."""
@@ -45,8 +62,8 @@ class Interest:
             if feature.id in awaited:
                 return feature
         for feature in self._inside:
-            if feature.id not in self.heard and self.standing_for >= _CURIOUS:
+            if feature.id not in self.heard | self._declined and self.standing_for >= _CURIOUS:
                 return feature
-            if roaming and feature.id not in self._just_told and self.standing_for >= _WANTS_IT_AGAIN:
+            if roaming and self.standing_for >= _WANTS_IT_AGAIN:
                 return feature
         return None

@@ -1,6 +1,7 @@
 """The order in which a tour's features are visited."""
 
 import math
+from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise
 
@@ -11,6 +12,7 @@ from vrguide.site.site import Site, Tour
 from vrguide.space import Floats
 
 _EFFORT = 100  # every stop of a tour of ten is tried as the first; a longer tour gets fewer tries
+_MOST_SETBACKS = 3  # stories that she left or walks that failed, before a feature is given up
 
 
 def short_way(distances: Floats, start: int, stops: Sequence[int]) -> list[int]:
@@ -80,6 +82,23 @@ class Itinerary:
             self._distances = (rows + rows.T) / 2
             reachable = short_way(self._distances, 0, reachable)
         self.remaining = [self._names[at] for at in reachable]
+        self.done: list[str] = []  # told, skipped or given up
+        self._setbacks: Counter[str] = Counter()
+
+    def take_up(self, done: Sequence[str], order: Sequence[str]) -> None:
+        """Goes on from another itinerary. What that could not reach comes last."""
+        self.done = list(done)
+        ahead = dict.fromkeys([*order, *self.remaining])
+        self.remaining = [feature for feature in ahead if feature in self.remaining and feature not in done]
+
+    def abandon(self) -> None:
+        self.done += self.remaining
+        self.remaining = []
+
+    def set_back(self, feature: str) -> None:
+        self._setbacks[feature] += 1
+        if self._setbacks[feature] >= _MOST_SETBACKS:
+            self.strike(feature, from_here=False)
 
     def strike(self, feature: str, *, from_here: bool) -> None:
         """Takes a feature off. If she went there out of turn, the rest is planned anew `from_here`."""
@@ -87,6 +106,7 @@ class Itinerary:
             return
         in_turn = self.remaining[0] == feature
         self.remaining.remove(feature)
+        self.done.append(feature)
         if from_here and not in_turn and self._distances is not None:
             left = [self._names.index(name) for name in self.remaining]
             self.remaining = [

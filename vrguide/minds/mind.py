@@ -6,6 +6,19 @@ from typing import Literal, Protocol, TypeAlias
 
 from vrguide.bml.feedback import Feedback
 from vrguide.space import Point
+from vrguide.wishes import Farewell, GoTo, Repeat, Skip
+
+MOST_REQUESTS = 8  # that wait for the guide; older ones are forgotten
+
+
+@dataclass(frozen=True, slots=True)
+class PointedAt:
+    feature: str | None  # None: nothing that he can tell of
+    sight: str | None = None  # the BML name of its location
+
+
+Request: TypeAlias = Repeat | Skip | GoTo | PointedAt | Farewell
+TourNews: TypeAlias = Literal["featureStart", "featureEnd", "featureAbort", "tourEnd", "phase"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -16,12 +29,17 @@ class Percept:
     feedback: tuple[Feedback, ...]  # on this character's blocks, since the last percept
     accuracy: float | None = None  # metres, of `ego`. Only on site, where the ground's dangers are real too
     scripted: bool = False  # others direct him; or, for the guide, his script has yet to end
+    dialogue: bool = False  # a feature's script, with lines of its own, has the floor
+    taken_over: bool = False  # the visitor steers him
+    conveyed: bool = False  # she has asked to be moved from stop to stop
+    in_transit: bool = False  # she is being moved, behind a fade
+    requests: tuple[Request, ...] = ()  # hers to the guide, since the last percept
 
 
 @dataclass(frozen=True, slots=True)
 class TourEvent:
     time: float
-    kind: Literal["featureStart", "featureEnd", "featureAbort", "tourEnd", "phase"]
+    kind: TourNews
     id: str  # of the feature or the tour; or the phase that the kiosk enters
 
 
@@ -32,7 +50,14 @@ class Prompt(Enum):
     HOLD = auto()  # it stops at once, and later plays from its beginning
 
 
-Decision: TypeAlias = str | TourEvent | Prompt  # a string is a BML block to send
+@dataclass(frozen=True, slots=True)
+class Convey:
+    """The guide has the visitor and himself moved there."""
+
+    feature: str
+
+
+Decision: TypeAlias = str | TourEvent | Prompt | Convey  # a string is a BML block to send
 
 
 class Mind(Protocol):

@@ -6,7 +6,7 @@ from xml.sax.saxutils import quoteattr
 
 from vrguide.bml.block import CORE, VGS
 from vrguide.bml.feedback import BlockProgress, Feedback, SyncProgress, Warned
-from vrguide.minds.mind import Decision, Prompt, TourEvent
+from vrguide.minds.mind import Convey, Decision, Prompt, TourEvent
 
 
 def element(tag: str, content: str = "", /, **attributes: object) -> str:
@@ -44,13 +44,13 @@ class Sent:
 class Outbox:
     def __init__(self, actor: str, priority: str | None = None) -> None:
         self._actor, self._priority = actor, priority
-        self._count = 0
+        self.count = 0  # of the blocks that it has sent
         self._open: dict[str, Sent] = {}
         self._outgoing: list[Decision] = []
 
     def send(self, *behaviours: str, replace: bool = False) -> Sent:
-        self._count += 1
-        name, composition = f"{self._actor}.{self._count}", "REPLACE" if replace else None
+        self.count += 1
+        name, composition = f"{self._actor}.{self.count}", "REPLACE" if replace else None
         header = {
             "xmlns": CORE,
             "xmlns_vgs": VGS,
@@ -65,7 +65,7 @@ class Outbox:
         self._open[name] = Sent()
         return self._open[name]
 
-    def announce(self, event: TourEvent | Prompt) -> None:
+    def announce(self, event: TourEvent | Prompt | Convey) -> None:
         self._outgoing.append(event)
 
     def read(self, feedback: Iterable[Feedback]) -> None:

@@ -32,11 +32,11 @@ class Phrasebook:
     def story(self, feature: str) -> tuple[Sentence, ...]:
         return sentences(self._site.story(feature, self._language))
 
-    def phrase(self, name: str, feature: str) -> tuple[Sentence, ...]:
-        """Nothing, if the language lacks it."""
+    def phrase(self, name: str, feature: str, spot: str | None = None) -> tuple[Sentence, ...]:
+        """Nothing, if the language lacks it. The `spot` is by default where she should stand."""
         variants = self._variants[name] or [""]
         self._uses[name] += 1
-        return self._filled(variants[(self._uses[name] - 1) % len(variants)], feature)
+        return self._filled(variants[(self._uses[name] - 1) % len(variants)], feature, spot)
 
     def everything(self, order: Sequence[str]) -> dict[str, list[str]]:
         """The sentences that a visit may need, by feature, about as a tour of `order` comes to them."""
@@ -60,11 +60,11 @@ class Phrasebook:
                 str(self._site.file), cause, f"Add rows to the texts: {', '.join(missing)}.", "warning"
             )
 
-    def _filled(self, text: str, feature: str) -> tuple[Sentence, ...]:
+    def _filled(self, text: str, feature: str, spot: str | None = None) -> tuple[Sentence, ...]:
         title = self._site.title(feature, self._language) if feature else self._site.name
         title = title[0].lower() + title[1:] if title.startswith(_ARTICLES) else title
         return sentences(
-            text.replace(SPOT, f"{feature}_a1" if feature else EGO)
+            text.replace(SPOT, spot or (f"{feature}_a1" if feature else EGO))
             .replace("{site}", self._site.name)
             .replace("{feature}", title)
         )

@@ -12,6 +12,7 @@ from vrguide.site.story import Sentence
 
 _BREATH = 0.3  # seconds
 _CLAUSE_WITHIN = 2.0
+_HARDLY_BEGUN = 2.0  # into a sentence: what she wants repeated is then the one before
 _SAID = f"{SPEECH}:end"
 
 
@@ -22,9 +23,10 @@ class Speaker:
         self._phrasebook, self._outbox, self._clock, self._random = phrasebook, outbox, clock, random
         self._sentence = Sent(ended=True)  # the last one that he began
         self._bookmarks: dict[str, int] = {}  # the sentence at which a story was left
+        self._begun_at = 0.0  # of the sentence at the newest bookmark
 
-    def say(self, phrase: str, feature: str, gesture: str | None = None) -> Steps:
-        sentences = self._phrasebook.phrase(phrase, feature)
+    def say(self, phrase: str, feature: str, gesture: str | None = None, spot: str | None = None) -> Steps:
+        sentences = self._phrasebook.phrase(phrase, feature, spot)
         if gesture and not sentences:
             yield from self.gesture(gesture)
         yield from self._speak(sentences, gesture)
@@ -32,14 +34,28 @@ class Speaker:
     def gesture(self, lexeme: str) -> Steps:
         yield from until(self._outbox.send(element("gesture", id="alone", lexeme=lexeme)).has_ended)
 
-    def tell(self, feature: str) -> Steps:
+    def tell(self, feature: str, *, resuming: bool = True) -> Steps:
+        """From its bookmark, if it has one, and if `resuming` with a word about that."""
         story = self._phrasebook.story(feature)
-        if feature in self._bookmarks:
+        if resuming and feature in self._bookmarks:
             yield from self.say("resume", feature)
         for at in range(self._bookmarks.get(feature, 0), len(story)):
-            self._bookmarks[feature] = at
+            self._bookmarks[feature], self._begun_at = at, self._clock()
             yield from self._speak(story[at : at + 1])
         self._bookmarks[feature] = len(story)  # she may yet leave during the feature's script
+
+    def rewind(self, feature: str) -> None:
+        """To the last sentence that she can have heard."""
+        at, now = self._bookmarks.get(feature, 0), self._clock()
+        if now - self._begun_at < _HARDLY_BEGUN or at == len(self._phrasebook.story(feature)):
+            at = max(at - 1, 0)
+        self._bookmarks[feature], self._begun_at = at, now
+
+    def recall(self, other: "Speaker") -> None:
+        """Takes his bookmarks. In a translation with other sentences they go as far in, or just short."""
+        for feature, at in other._bookmarks.items():
+            his, own = len(other._phrasebook.story(feature)), len(self._phrasebook.story(feature))
+            self._bookmarks[feature] = at * own // max(his, 1)
 
     def close(self, feature: str) -> None:
         """Its story will next be told from the beginning."""

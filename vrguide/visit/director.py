@@ -47,6 +47,11 @@ class Director:
         """From the start of a feature that has a script, until that has ended or stopped."""
         return self._scene is not None
 
+    @property
+    def dialogue(self) -> bool:
+        """A script that follows its story has the floor."""
+        return self._scene is not None and self._scene.wanted and not self._scene.script.accompanies
+
     def engages(self, actor: str) -> bool:
         scene = self._scene
         playing = (

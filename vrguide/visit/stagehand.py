@@ -3,7 +3,7 @@
 import math
 from dataclasses import replace
 
-from vrguide.bml.actions import Create, Destroy, Handling, Locomotion
+from vrguide.bml.actions import Create, Destroy, Handling, Locomotion, Place
 from vrguide.bml.block import Behaviour, Block
 from vrguide.bml.reading import Reading
 from vrguide.bml.timing import Refusal
@@ -97,18 +97,19 @@ class Stagehand:
 
 
 def _walk(name: str, to: Placement) -> Reading:
-    return _errand(name, "enters", "locomotion", Locomotion(" ".join(map(str, to.position)), yaw=to.yaw))
+    return errand(name, "enters", "locomotion", Locomotion(" ".join(map(str, to.position)), yaw=to.yaw))
 
 
 def _exit(name: str) -> Reading:
-    return _errand(name, "leaves", "destroy", Destroy(name))
+    return errand(name, "leaves", "destroy", Destroy(name))
 
 
 def _put_down(name: str, prop: str) -> Reading:
-    (block,) = _errand(name, f"lays-{prop}", "putDown", Handling("PUT_DOWN", prop)).blocks
+    (block,) = errand(name, f"lays-{prop}", "putDown", Handling("PUT_DOWN", prop)).blocks
     return Reading((replace(block, composition="APPEND"),))
 
 
-def _errand(name: str, verb: str, element: str, action: Locomotion | Destroy | Handling) -> Reading:
+def errand(name: str, verb: str, element: str, action: Locomotion | Destroy | Handling | Place) -> Reading:
+    """A block of one behaviour, which replaces whatever he is doing."""
     behaviour = Behaviour(verb, element, action, relations=(), required=False, line=1)
     return Reading((Block(f"{name}.{verb}", name, "REPLACE", (behaviour,), (), anonymous=True),))

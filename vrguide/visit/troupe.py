@@ -22,6 +22,7 @@ from vrguide.bml.timing import Cue, Failure, Refusal, Timing
 from vrguide.frame import ActorPose, Caption, Voice
 from vrguide.site.site import Site
 from vrguide.site.story import MOST_WORDS, sentence_edges
+from vrguide.space import Point
 from vrguide.utterance import Utterance
 from vrguide.visit.company import Company
 from vrguide.visit.prop_poses import prop_poses
@@ -102,15 +103,22 @@ class Troupe:
 
     def voices(self, time: float) -> tuple[Voice, ...]:
         return tuple(
-            Voice(cue.id, cue.utterance, time - cue.times["start"], (x, y - _EYES_TO_MOUTH, z), body.facing)
+            Voice(cue.id, cue.utterance, time - cue.times["start"], self._mouth(name), body.facing)
             for name, body in self.bodies.items()
             for cue in self.cues.get(name, ())
             if cue.utterance
-            for x, y, z in [body.eyes]
         )
 
     def captions(self, time: float) -> tuple[Caption, ...]:
-        return tuple(caption for caption, until in self._captions.values() if time < until)
+        return tuple(
+            replace(caption, position=self._mouth(name))
+            for name, (caption, until) in self._captions.items()
+            if time < until
+        )
+
+    def _mouth(self, name: str) -> Point:
+        x, y, z = self.bodies[name].eyes
+        return x, y - _EYES_TO_MOUTH, z
 
     def _hear(self, name: str, utterance: Utterance, time: float, start: float) -> None:
         self.company.speaking.add(name)

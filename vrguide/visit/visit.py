@@ -1,5 +1,6 @@
 """One visit. Equal site, seed and input give equal events: nothing here reads a clock, a file or a device."""
 
+import copy
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Protocol, TypeAlias
@@ -9,27 +10,35 @@ import numpy as np
 from vrguide.bml.feedback import Feedback
 from vrguide.bml.readers.text import read_bml
 from vrguide.bml.reading import Reading
-from vrguide.body.body import Body
 from vrguide.body.motion import Motion, standard_motion
 from vrguide.body.prop_shapes import PropShape
 from vrguide.body.skeleton import Skeleton
 from vrguide.frame import FrameInput, Snapshot
-from vrguide.minds.bystander import Bystander
-from vrguide.minds.guide import Doing, Guide
-from vrguide.minds.mind import Mind, Percept, TourEvent
-from vrguide.minds.outbox import is_own
+from vrguide.minds.guide import Guide
+from vrguide.minds.mind import Convey, Percept, PointedAt, Request, TourEvent
+from vrguide.minds.wits import Doing
 from vrguide.nav.ground import Ground
+from vrguide.settings import Settings, Travel
 from vrguide.site.site import GUIDE, Site
+from vrguide.space import Point, flat_distance, yaw_towards
 from vrguide.visit.adapting import adapted
 from vrguide.visit.agenda import Agenda
 from vrguide.visit.company import Company
 from vrguide.visit.director import Director
 from vrguide.visit.ego import Ego
+from vrguide.visit.handover import places_in
+from vrguide.visit.progress import Progress, progress_of
+from vrguide.visit.sights import Sights
+from vrguide.visit.thinkers import Thinkers
 from vrguide.visit.troupe import Troupe
+from vrguide.visit.usher import Usher
+from vrguide.visit.vignette import narrowed
+from vrguide.wishes import TellOf, Wish
 
 TICKS_PER_SECOND = 60
 _TICKS_PER_THOUGHT = 6
 _LONGEST_FRAME = 2.0  # seconds; the rest of a longer stall is not made up for
+_STILL_THERE = 1.0  # metres; moved further by a change of period, she is turned to the guide
 
 Event: TypeAlias = Feedback | TourEvent
 
@@ -54,33 +63,47 @@ class Witness(Protocol):
     def tick(self, visit: "Visit") -> None: ...
 
 
-@dataclass(slots=True)
-class _Thinker:
-    body: Body
-    mind: Mind
-    unread: list[Feedback] = field(default_factory=list)
-
-
 class Visit:
     def __init__(
-        self, venue: Venue, language: str, tour: str | None, seed: int, witnesses: Sequence[Witness] = ()
+        self,
+        venue: Venue,
+        language: str,
+        tour: str | None,
+        seed: int,
+        witnesses: Sequence[Witness] = (),
+        *,
+        ego: Ego | None = None,
     ) -> None:
         """With no `tour` no mind runs, and the characters do only what is scheduled."""
         site, ground = venue.site, venue.ground
         for_bodies, for_minds = np.random.default_rng(seed).spawn(2)
-        self.venue, self.language, self.time = venue, language, 0.0
-        self.ego = Ego(site.visitor, ground)
+        self.venue, self.language, self.tour, self.time = venue, language, tour, 0.0
+        self.ego = ego or Ego(site.visitor, ground)
         company = Company(site, ground, venue.skeletons, self.ego, for_bodies, venue.motion, venue.shapes)
         self.troupe = Troupe(site, language, company, None if tour is None else GUIDE)
         self.guide = None if tour is None else Guide(site, tour, language, ground, for_minds)
         self.director = Director(site, language, venue.scripts if self.guide else {}, self.troupe, self.ego)
-        self._things = {name: point for f in site.features.values() for name, point in f.sights().items()}
-        self._thinkers: dict[str, _Thinker] = {}
-        self._witnesses = witnesses
+        self._thinkers = Thinkers(site, self.troupe, self.director)
+        self._usher, self._sights = Usher(self.ego, self.troupe, ground), Sights(site, ground)
+        self._seed, self._witnesses, self._settings = seed, witnesses, Settings()
         self._agenda = Agenda()
         self._ticks = 0
         self._accuracy: float | None = None
         self._behind = 0.0  # the rig's time less the visit's, which grows in pauses and stalls
+        self._last_frame_at = self._vignette = 0.0
+
+    @property
+    def settings(self) -> Settings:
+        return self._settings
+
+    @settings.setter
+    def settings(self, settings: Settings) -> None:
+        self._settings, self._usher.seated = settings, settings.seated
+        self.ego.height.seat(seated=settings.seated)
+
+    @property
+    def progress(self) -> Progress:
+        return progress_of(self.ego.head, self.troupe, self.guide)
 
     @property
     def idle(self) -> bool:
@@ -106,16 +129,61 @@ class Visit:
         self.troupe.realizer.interrupt(*block_ids)
         self._report()
 
+    def calibrate_height(self) -> None:
+        """At the next head pose, brings her eyes to a standing adult's height. Call it on her word."""
+        self.ego.height.calibrate()
+
+    def recentre(self) -> None:
+        """She stays where she is, with the guide straight ahead."""
+        if self._accuracy is None and (guide := self.troupe.bodies.get(GUIDE)):
+            self.ego.recentre(yaw_towards(self.ego.feet, guide.position))
+
+    def return_to_guide(self) -> None:
+        if self._accuracy is None:
+            self._usher.fetch()
+
+    def pointed_at(self, origin: Point, direction: Point) -> tuple[str, Point] | None:
+        """The feature that the guide would tell of, and where it is. The ray is in the site."""
+        found = self._sights.along(origin, direction)
+        return (found[0], found[2]) if found else None
+
+    def take_over(self, name: str | None) -> None:
+        """That character's mind leaves off and rests, until another or None is named."""
+        changed, self._thinkers.taken_over = name != self._thinkers.taken_over, name
+        if changed and self.guide:  # now, or his leaving off would cut short the first thing that he is told
+            self._catch_up()
+            self._think(self.guide)
+
+    def carry_on(
+        self, venue: Venue | None = None, language: str | None = None, tour: str | None = None
+    ) -> "Visit":
+        """A visit that goes on from this one, on the same clock, with whatever is named changed."""
+        venue, ego = venue or self.venue, copy.copy(self.ego)
+        if telling := self.guide and self.guide.telling:
+            self._tell(TourEvent(self.time, "featureAbort", telling.id))
+        new = Visit(venue, language or self.language, tour or self.tour, self._seed, self._witnesses, ego=ego)
+        new.time, new._ticks, new._accuracy = self.time, self._ticks, self._accuracy
+        new._behind, new._last_frame_at, new.settings = self._behind, self._last_frame_at, self.settings
+        new.troupe.realizer.advance(self.troupe.realizer.now)
+        if self.guide and new.guide:
+            new.guide.take_over_from(self.guide)
+            new._thinkers.requests += self._thinkers.requests
+        feet, guide = places_in(venue.site, venue.ground, self.progress, ego.feet)
+        ego.move_to(venue.ground, feet)
+        if guide:
+            new.troupe.bodies[GUIDE].place(guide, yaw_towards(guide, feet))
+        if self._accuracy is None:
+            new._usher.open_from_black()
+            if flat_distance(feet, self.ego.feet) > _STILL_THERE:
+                new.recentre()
+        return new
+
     def advance(self, frame: FrameInput, *, posed: bool = True) -> Snapshot:
         """Runs the ticks up to the frame's time. Unless `posed`, the snapshot has no actors."""
         self.troupe.repertoire.learn(frame.utterances)
         self._behind = max(self._behind, frame.time - self.time - (_LONGEST_FRAME if frame.present else 0.0))
         until = max(frame.time - self._behind, self.time)
-        self._accuracy = frame.accuracy
-        if frame.accuracy is None:
-            self.ego.track(frame.stage_from_head, frame.intents)
-        else:
-            self.ego.find_at(frame.stage_from_head)
+        self._attend(frame)
         while frame.present and (time := self._ticks / TICKS_PER_SECOND) <= until + 1e-9:
             self._walk(frame, time)
             self._tick()
@@ -128,20 +196,48 @@ class Visit:
             voices=self.troupe.voices(self.time) if frame.present else (),
             captions=self.troupe.captions(self.time),
             aim=self.ego.aim,
-            fade=self.ego.fade,
+            fade=max(self.ego.fade, self._usher.fade),
+            vignette=self._vignette,
             wanted=self.troupe.repertoire.take_wanted(),
         )
 
+    def _attend(self, frame: FrameInput) -> None:
+        """To what she does in this frame. Her own comfort goes by the rig's clock, even in a pause."""
+        seconds = min(max(frame.time - self._last_frame_at, 0.0), _LONGEST_FRAME)
+        self._last_frame_at, self._accuracy = frame.time, frame.accuracy
+        if not frame.present:
+            self._usher.step(seconds)
+        if frame.accuracy is None:
+            if frame.recentred:
+                self.ego.note_recentring()
+            if not frame.present:
+                self.ego.walk((0.0, 0.0), seconds, ())
+            worn, people = frame.worn is not False, self._people()
+            self.ego.track(frame.stage_from_head, frame.intents, worn=worn, seconds=seconds, people=people)
+        else:
+            self.ego.find_at(frame.stage_from_head)
+        self._vignette = narrowed(self._vignette, frame.intents, self._settings, seconds)
+        self._thinkers.requests += map(self._request, frame.intents.wishes)
+
+    def _request(self, wish: Wish) -> Request:
+        if not isinstance(wish, TellOf):
+            return wish
+        found = self._sights.along(wish.origin, wish.direction)
+        return PointedAt(*found[:2]) if found else PointedAt(None)
+
+    def _people(self) -> list[Point]:
+        return [body.position for body in self.troupe.bodies.values()]
+
     def _walk(self, frame: FrameInput, until: float) -> None:
         if until > self.time and frame.accuracy is None:
-            others = [body.position for body in self.troupe.bodies.values()]
-            self.ego.walk(frame.intents.walk, until - self.time, others)
+            self.ego.walk(frame.intents.walk, until - self.time, self._people())
         self.time = max(self.time, until)
 
     def _tick(self) -> None:
         self._deliver_scheduled()
         self.troupe.tick(self.time)
         self.director.tick(self.time)
+        self._usher.step(1 / TICKS_PER_SECOND)
         self._report()
         if self.guide and self._ticks % _TICKS_PER_THOUGHT == 0:
             self._think(self.guide)
@@ -166,42 +262,25 @@ class Visit:
         self.troupe.realizer.advance(self.time)
 
     def _think(self, guide: Guide) -> None:
-        self._thinkers = {name: self._thinker(name, body, guide) for name, body in self.troupe.bodies.items()}
-        # The guide comes first, so that those in a script that he begins leave off what they do.
-        for name, thinker in sorted(self._thinkers.items(), key=lambda entry: entry[0] != GUIDE):
-            feedback, thinker.unread = tuple(thinker.unread), []
-            scripted = self.director.busy if name == GUIDE else self._is_directed(name)
-            percept = Percept(
-                self.time, thinker.body.position, self.ego.feet, feedback, self._accuracy, scripted
-            )
-            for decision in thinker.mind.think(percept):
-                if isinstance(decision, str):
-                    self.troupe.realizer.send(read_bml(decision, name))
-                else:
-                    self.director.heed(decision)
-                if isinstance(decision, TourEvent):
-                    self._tell(decision)
-                self._report()
-        self.director.think(guide.feature if guide.doing is Doing.LEADING else None, self._accuracy or 0.0)
+        feet, accuracy = self.ego.feet, self._accuracy
+        conveyed = self._settings.travel is Travel.FOLLOW and accuracy is None
+        common = Percept(self.time, feet, feet, (), accuracy, conveyed=conveyed, in_transit=self._usher.busy)
+        for name, decision in self._thinkers.think(guide, common):
+            if isinstance(decision, str):
+                self.troupe.realizer.send(read_bml(decision, name))
+            elif isinstance(decision, Convey):
+                self._usher.convey(self.venue.site.features[decision.feature])
+            else:
+                self.director.heed(decision)
+            if isinstance(decision, TourEvent):
+                self._tell(decision)
+            self._report()
+        self.director.think(guide.feature if guide.doing is Doing.LEADING else None, accuracy or 0.0)
         self._report()
-
-    def _is_directed(self, name: str) -> bool:
-        """By a script, or by any block that his own mind did not send."""
-        cues = self.troupe.cues.get(name, ())
-        return self.director.engages(name) or any(not is_own(cue.id, name) for cue in cues)
-
-    def _thinker(self, name: str, body: Body, guide: Guide) -> _Thinker:
-        """Whoever is created during a tour is given a mind too."""
-        if (known := self._thinkers.get(name)) and known.body is body:
-            return known
-        part = self.troupe.company.parts[name]
-        tools = [prop.name for prop in body.hands.held()]
-        return _Thinker(body, guide if name == GUIDE else Bystander(name, part, self._things, tools))
 
     def _report(self) -> None:
         for feedback in self.troupe.realizer.take_feedback():
-            if thinker := self._thinkers.get(feedback.actor):
-                thinker.unread.append(feedback)
+            self._thinkers.post(feedback)
             self._tell(feedback)
 
     def _tell(self, event: Event) -> None:

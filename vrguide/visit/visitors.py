@@ -8,7 +8,7 @@ import numpy as np
 
 from vrguide.bml.actions import Locomotion, Pointing
 from vrguide.frame import Intents
-from vrguide.minds.guide import Doing
+from vrguide.minds.wits import Doing
 from vrguide.site.site import GUIDE, Feature
 from vrguide.space import Point, Pose, as_point
 from vrguide.visit.ego import Ego

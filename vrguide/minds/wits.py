@@ -1,0 +1,75 @@
+"""What every part of the guide's conduct shares: what he perceives, what he is at, and his voice and legs."""
+
+from enum import Enum, auto
+
+import numpy as np
+
+from vrguide.minds.interest import Interest
+from vrguide.minds.mind import Percept
+from vrguide.minds.nearness import apart
+from vrguide.minds.outbox import Outbox, Sent, element
+from vrguide.minds.phrasebook import Phrasebook
+from vrguide.minds.speaker import Speaker
+from vrguide.minds.steps import Steps, pause
+from vrguide.nav.ground import Ground
+from vrguide.site.site import EGO, GUIDE, Feature, Site
+
+# Metres between him and the visitor.
+LAGGING = 7.0
+CAUGHT_UP = 4.0
+FOLLOWING_AT = 2.2
+_MOST_SLACK = 4.0
+
+
+class Doing(Enum):
+    GREETING = auto()
+    LEADING = auto()
+    WAITING = auto()
+    FOLLOWING = auto()
+    PRESENTING = auto()
+    PARTING = auto()
+
+
+class Wits:
+    def __init__(
+        self, site: Site, language: str, ground: Ground, random: np.random.Generator, *, step_free: bool
+    ) -> None:
+        self.doing = Doing.GREETING
+        self.feature: Feature | None = None  # that he leads to or presents
+        self.ground, self.random, self._step_free = ground, random, step_free
+        self.outbox, self.interest = Outbox(GUIDE), Interest(site.features)
+        self.percept = Percept(0.0, site.characters[GUIDE].placement.position, site.visitor.position, ())
+        self.speaker = Speaker(Phrasebook(site, language), self.outbox, self._clock, random)
+        self.seeming = 0.0  # how far off she seems to be
+        self.apart = 0.0  # and the same, with the benefit of the doubt
+
+    def perceive(self, percept: Percept) -> None:
+        self.percept = percept
+        accuracy = percept.accuracy or 0.0
+        self.seeming = apart(self.ground, percept.own, percept.ego)
+        self.apart = self.seeming - min(accuracy / 2, _MOST_SLACK, max(self.seeming - FOLLOWING_AT, 0.0))
+        self.outbox.read(percept.feedback)
+        self.interest.watch(percept.time, percept.ego, accuracy)
+
+    def say(
+        self, phrase: str, *, gesture: str | None = None, stop: bool = False, spot: str | None = None
+    ) -> Steps:
+        """With `stop` he first leaves off whatever he is doing. `spot` is for the phrase to point at."""
+        if stop:
+            self.outbox.send(replace=True)
+        yield from self.speaker.say(phrase, self.feature.id if self.feature else "", gesture, spot)
+
+    def walk(self, target: str, *, proximity: float | None = None, replace: bool = True) -> Sent:
+        step_free = "true" if self._step_free else None
+        manner = {"vgs_proximity": proximity, "vgs_facing": EGO, "vgs_stepFree": step_free}
+        return self.outbox.send(element("locomotion", id="walk", target=target, **manner), replace=replace)
+
+    def turn_to(self, target: str) -> Sent:
+        look = element("gazeShift", id="look", target=target, influence="WHOLE")
+        return self.outbox.send(look, replace=True)
+
+    def pause(self, seconds: float) -> Steps:
+        return pause(self._clock, seconds)
+
+    def _clock(self) -> float:
+        return self.percept.time
