@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from itertools import combinations, product
 from typing import Any
 
+from vrguide.app.glyph_check import glyph_problems
 from vrguide.app.loading import find_site, load
 from vrguide.app.props import prop_problems
 from vrguide.app.script_check import script_problems
@@ -33,6 +34,7 @@ def check(name: str | None) -> dict[str, Any]:
             *_leaks(venue),
             *prop_problems(venue),
             *script_problems(venue),
+            *glyph_problems(venue),
             *_on_site_problems(site),
         ]
     except InputError as error:

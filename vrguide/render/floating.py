@@ -11,6 +11,7 @@ from vrguide.render.camera import pixels_per_radian
 from vrguide.render.cards import Card
 from vrguide.render.lettering import panel_card
 from vrguide.render.placing import Piece, Stack, clear_of, stack
+from vrguide.settings import CaptionStyle
 from vrguide.space import (
     Floats,
     Point,
@@ -35,8 +36,10 @@ _EM = math.radians(1.7)
 _LEAST_EM_PIXELS = 13  # a coarse headset gets larger text
 _LEAST_PAINTED_EM = 28  # pixels; small text is sharper when it is shrunk from a large picture
 _LINE_EMS = 24
+_SHRINK = 0.85
 _WIDEST = math.radians(50)  # lenses blur what lies further out
 _CAPTION_DROP = math.radians(12)  # from the line of sight to the top of the captions
+_LOWEST_LINE = math.radians(32)  # and at most to their bottom: large ones rise to stay in view
 _PANEL_LIFT = math.radians(8)  # and to a panel's bottom, which leaves the guide's face clear
 _BOARD_GAP = math.radians(0.7)
 _MOST_DODGE = math.radians(35)
@@ -74,12 +77,12 @@ class FloatingText:
         usual = max(_EM, _LEAST_EM_PIXELS / sharpness)
         hung: list[tuple[Stack, float, Pose]] = []  # with the tangent of one pixel, and the aim at its middle
         if captions:
-            em, room, pixel = _setting(usual * style.scale, sharpness)
-            text = stack(captions, (site_from_stage @ head).inverse(), em, room, stark=style.high_contrast)
+            text, pixel = _fitted(captions, (site_from_stage @ head).inverse(), style, usual, sharpness)
             half = math.atan(text.height * pixel / 2)
-            dodge = _dodge(boards, gaze, math.atan(text.width * pixel / 2), 2 * half)
+            bottom = -min(_CAPTION_DROP + 2 * half, _LOWEST_LINE)
+            dodge = _dodge(boards, gaze, math.atan(text.width * pixel / 2), bottom, 2 * half)
             self._dodge = dodge + (self._dodge - dodge) * math.exp(-seconds / _DODGE_TIME)
-            hung.append((text, pixel, _tilted(gaze, self._dodge - _CAPTION_DROP - half)))
+            hung.append((text, pixel, _tilted(gaze, bottom + self._dodge + half)))
         if frame.panel:
             em, room, pixel = _setting(usual, sharpness)
             down, across = (pixels := panel_card(frame.panel, em, room)).shape[:2]
@@ -115,6 +118,19 @@ class FloatingText:
         )
 
 
+def _fitted(
+    captions: Sequence[Caption], head_from_site: Pose, style: CaptionStyle, usual: float, sharpness: float
+) -> tuple[Stack, float]:
+    """Enlarged text is made smaller again, at most to its usual size, rather than cover the speaker's face."""
+    scale = style.scale
+    while True:
+        em, room, pixel = _setting(usual * scale, sharpness)
+        text = stack(captions, head_from_site, em, room, stark=style.high_contrast)
+        if scale <= 1 or text.height * pixel <= _LOWEST_LINE:
+            return text, pixel
+        scale = max(scale * _SHRINK, 1.0)
+
+
 def _setting(angle: float, sharpness: float) -> tuple[int, int, float]:
     """For an em of that angle: the em and the longest line in painted pixels, and one pixel's angle."""
     em = max(_LEAST_PAINTED_EM, round(angle * sharpness))
@@ -134,7 +150,7 @@ def _free_depth(text: Stack, pixel: float, aim: Pose, site_from_stage: Pose, ran
     return min(float(ranges(site_from_stage.apply(aim.position), in_site).min()), floor)
 
 
-def _dodge(boards: Sequence[Card], gaze: Pose, half_width: float, height: float) -> float:
+def _dodge(boards: Sequence[Card], gaze: Pose, half_width: float, bottom: float, height: float) -> float:
     """How far captions of that angular size must rise to cover no board."""
     gaze_from_stage, taken = gaze.inverse(), []
     for board in boards:
@@ -147,7 +163,4 @@ def _dodge(boards: Sequence[Card], gaze: Pose, half_width: float, height: float)
         if min(bearings) < half_width and max(bearings) > -half_width:
             pitches = [math.atan2(y, -z) for _, y, z in corners]
             taken.append((min(pitches) - _BOARD_GAP, max(pitches) + _BOARD_GAP))
-    bottom = -_CAPTION_DROP - height
-    return (
-        clear_of(taken, bottom, height, (bottom - _MOST_DODGE, height - _CAPTION_DROP + _MOST_DODGE)) - bottom
-    )
+    return clear_of(taken, bottom, height, (bottom - _MOST_DODGE, bottom + height + _MOST_DODGE)) - bottom

@@ -14,7 +14,7 @@ _SHAPE_BLOCK = 4
 _MOST_CAPSULES = 32
 _GOLD, _GLOVE = np.array([1.0, 0.8, 0.4]), np.array([0.9, 0.92, 0.96])
 _SHELL, _KEY = (0.27, 0.29, 0.33), (0.88, 0.89, 0.92)
-_HAND_LOOK, _CONTROLLER_LOOK = (0.003, 0.88), (0.0007, 1.0)  # as in hand.frag
+_HAND_LOOK, _CONTROLLER_LOOK = (0.0055, 0.9), (0.0007, 1.0)  # as in hand.frag
 
 # XR_EXT_hand_tracking's joints: the palm, the wrist, four of the thumb and five of each finger.
 _FINGERS = (range(2, 6), range(6, 11), range(11, 16), range(16, 21), range(21, 26))
@@ -27,10 +27,10 @@ _RADII = (0.006, 0.024)  # metres; runtimes give anything from nothing upwards
 _CONTROLLER = np.array(
     [
         [(0, -0.006, 0.022, 0.019), (0, -0.008, 0.052, 0.024), (*_SHELL, 1)],  # head
-        [(0, -0.014, 0.060, 0.020), (0, -0.062, 0.135, 0.016), (*_SHELL, 1)],  # handle
+        [(0, -0.014, 0.060, 0.020), (0, -0.060, 0.112, 0.016), (*_SHELL, 1)],  # handle
         [(0, -0.001, 0.002, 0.005), (0, -0.003, 0.010, 0.009), (*_KEY, 1)],  # nose
         [(0, -0.022, 0.030, 0.007), (0, -0.044, 0.026, 0.005), (*_KEY, 1)],  # trigger
-        [(0, 0.012, 0.040, 0.004), (0, 0.022, 0.040, 0.008), (*_KEY, 1)],  # stick
+        [(0, 0.012, 0.040, 0.004), (0, 0.023, 0.040, 0.006), (*_KEY, 1)],  # stick
         [(0, 0.009, 0.063, 0.005), (0, 0.010, 0.064, 0.005), (*_KEY, 1)],  # menu button
     ]
 )

@@ -41,8 +41,7 @@ void main() {
     normal = normalize(normal);
     vec3 light = normalize(vec3(0, 1, 0) - 0.7 * ray);
     float facing = max(dot(normal, -ray), 0.0), rim = (1.0 - facing) * (1.0 - facing);
-    float gloss = pow(max(dot(normal, normalize(light - ray)), 0.0), 24.0);
-    colour = colour / total * (0.7 + 0.3 * dot(normal, light)) + 0.1 * gloss + 0.16 * rim * rim;
+    colour = colour / total * (0.7 + 0.3 * dot(normal, light)) + 0.16 * rim * rim;
     colour = mix(INK, colour, 0.35 + 0.65 * clamp(inside - 0.6, 0.0, 1.0));
     result = for_target(vec4(min(colour, 1.0), 1) * alpha);
     gl_FragDepth = NEAR / (nearest * dot(ray, -eye_back.xyz));
