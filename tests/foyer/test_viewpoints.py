@@ -16,7 +16,7 @@ from vrguide.desk import Viewpoint
 from vrguide.foyer.cameras import CLEARANCE, RANGE, flown
 from vrguide.foyer.key_help import Outlook, help_panel
 from vrguide.foyer.viewpoints import Viewpoints
-from vrguide.frame import Frame, View, field_of_view
+from vrguide.frame import NEAR, Frame, View, field_of_view
 from vrguide.space import flat_distance
 from vrguide.tablet.labels import Labels
 from vrguide.visit.visit import Visit
@@ -121,7 +121,7 @@ def test_out_of_body_circles_him_zooms_and_stays_above_the_ground(venue):
         x, y, z = desk.camera.inverse().apply(desk.body().eyes)
         assert (abs(x) < 0.01, abs(y) < 0.5, z < -0.3) == (True, True, True)
         places.append(desk.camera.position)
-    assert min(y for _, y, _ in places) > 0.2
+    assert min(y for _, y, _ in places) > 2 * NEAR
     assert flat_distance(places[0], places[1]) > 3
     desk.turn(0, 70)
     desk.step(scroll=40)

@@ -16,6 +16,7 @@ from vrguide.wishes import GoTo
 
 HELP_SECONDS = 8.0
 _LONGEST_STEP = 0.5  # seconds of flight in one frame
+_LANDING = 0.5  # seconds after coming back in which the last of a flight's speed must not move her
 _IN_HIS_HEAD = 0.35  # metres from his eyes
 _WITH_A_CHARACTER = (Viewpoint.FOLLOW, Viewpoint.OUT_OF_BODY)
 
@@ -55,6 +56,7 @@ class Spectator:
         self._subject: str | None = None
         self._thawed_view: Viewpoint | None = None  # while the world is frozen
         self._own_head = self._head = head  # on the stage: as she left it, and as the mouse has it
+        self._walks_from = time
         self._time, self._help_left, self._gamepad = time, HELP_SECONDS, False
 
     def advance(self, frame: Frame, head: Pose, desk: DeskInput) -> tuple[Snapshot, Frame]:
@@ -71,6 +73,9 @@ class Spectator:
         elif was_away:  # she looks the way that she did
             turn = wrap_angle(Camera.of(self._own_head).yaw - Camera.of(head).yaw)
             given = replace(given, intents=replace(given.intents, turn=turn))
+            self._walks_from = given.time + _LANDING
+        if given.time < self._walks_from:
+            given = replace(given, intents=replace(given.intents, walk=(0.0, 0.0)))
         snapshot = self.visit.advance(given, posed=bool(frame.views))
         if self._subject not in self.visit.troupe.bodies and self.view in _WITH_A_CHARACTER:  # he has left
             self._choose(Viewpoint.FLY)

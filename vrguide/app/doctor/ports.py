@@ -16,7 +16,7 @@ from vrguide_devices.sensors.hub import SensorHub
 from vrguide_devices.sensors.ports import present_ports
 from vrguide_devices.sensors.sources import Role
 
-_LISTENING = 9.0  # seconds: enough for every baud rate
+LISTENING = 9.0  # seconds: enough for every baud rate
 _POLL = 0.05
 _LEAST_FREE = 1_000_000_000  # bytes, for a site's built models, speech and voices
 _ROLES: tuple[Role, ...] = ("GPS", "compass")
@@ -51,7 +51,7 @@ def _listen(request: Request) -> Iterator[Finding]:
     # A sensor that is not wanted is given the other's port, so that no further ports are searched.
     gps, compass = (names[role] if role in wanted else request.gps or request.compass for role in _ROLES)
     with SensorHub(gps, compass) as hub:
-        deadline = time.monotonic() + _LISTENING
+        deadline = time.monotonic() + LISTENING
         while time.monotonic() < deadline and not all(_is_heard(hub, role) for role in wanted):
             hub.read()
             time.sleep(_POLL)

@@ -51,20 +51,17 @@ def display(_: Request) -> Iterator[Finding]:
 
 
 def runtime(_: Request) -> Iterator[Finding]:
-    from vrguide_devices.openxr.inspection import inspect_headset
+    from vrguide_devices.openxr.rig import require_headset
 
-    headset = inspect_headset()
+    can = require_headset()  # which begins no session, so a running visit keeps its focus
     extras = {
-        "hand tracking": headset.tracks_hands,
-        "a depth layer": headset.takes_depth,
-        "see-through": headset.see_through,
+        "hand tracking": can.hands,
+        "a depth layer": can.depth,
+        "a sensor for being worn": can.presence,
+        "see-through": can.see_through,
     }
     has = ", ".join(f"{'with' if there else 'without'} {name}" for name, there in extras.items())
-    width, height = headset.eye_size
-    yield Finding("ok", f"{headset.name} on {headset.runtime}, {width}x{height} for each eye; {has}")
-    if not headset.tracks_position:
-        remedy = "Switch on its base stations or cameras, light the room and run its room set-up."
-        yield Finding("warning", "it follows the head's turns but not its moves, which can sicken", remedy)
+    yield Finding("ok", f"{can.headset} on {can.runtime}, {has}")
 
 
 def camera(request: Request) -> Iterator[Finding]:
