@@ -26,6 +26,5 @@ class StaffedRig:
     def end_frame(self, frame: Frame) -> None:
         mirror = self._headset.mirror
         if width := mirror.window.size[0]:
-            present = frame.input.present and frame.input.worn is not False
-            mirror.strip = self._strip.pixels(width, connected=not self._headset.trouble, present=present)
+            mirror.strip = self._strip.pixels(width, frame.input if self._headset.connected else None)
         self._headset.end_frame(frame)

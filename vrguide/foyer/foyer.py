@@ -21,7 +21,7 @@ class Foyer:
         self.kiosk, self.menus = kiosk, menus
         self.paused = False
         self._steering, self._viewpoints = Steering(), Viewpoints()
-        self._stay, self._visit = kiosk.stay, kiosk.visit  # as of the last frame
+        self._stay, self._visit, self._beginnings = kiosk.stay, kiosk.visit, kiosk.beginnings  # as last seen
         self._time = 0.0
         self._origin = 0.0  # the rig's time at which the visit's was 0
         self._dark = 0.0
@@ -80,8 +80,9 @@ class Foyer:
             self._stay, self._put_off = kiosk.stay, []
             self.menus.reset()
         if kiosk.visit is not self._visit:
-            self._visit, self._origin, self._dark = kiosk.visit, self._time - kiosk.visit.time, 1.0
-            self._steering, self._awaited = Steering(), set()
+            self._visit, self._steering, self._awaited, self._dark = kiosk.visit, Steering(), set(), 1.0
+        if kiosk.beginnings != self._beginnings:
+            self._beginnings, self._origin = kiosk.beginnings, self._time
 
     def _situation(self) -> Situation:
         kiosk, stay, visit = self.kiosk, self._stay, self._visit

@@ -12,6 +12,7 @@ from vrguide.foyer.choices import (
     CalibrateHeight,
     ChangeSettings,
     Choice,
+    ReturnToGuide,
     SetLanguage,
     SetPeriod,
     SetTour,
@@ -26,6 +27,7 @@ from vrguide.settings import Settings
 from vrguide.visit.visit import Venue, Visit, Witness
 from vrguide.wishes import Farewell, Wish
 
+_SETTLING = 1.0  # seconds after a reset, in which the pointer jumps by itself
 _LONGEST_FAREWELL = 20.0  # seconds, after which the goodbye page comes even if a menu holds the guide up
 
 
@@ -50,7 +52,8 @@ class Stay:
     settings: Settings = field(default_factory=Settings)
     tally: Tally | None = None  # from the tour's beginning
     wishes: list[Wish] = field(default_factory=list)  # that the guide has yet to hear
-    parting: float | None = None  # seconds since he was asked to say goodbye, or since the page came
+    in_phase: float = 0.0  # seconds
+    parting: float | None = None  # seconds since he was asked to say goodbye
 
 
 class Kiosk:
@@ -67,6 +70,7 @@ class Kiosk:
         self.absence = Absence(self.rules, headset=offer.headset)
         self.stay = self._fresh(Phase.ATTRACT if offer.unattended else Phase.TOUR)
         self.stay.tally = None if offer.unattended else Tally()
+        self.beginnings = 0  # of visits whose clock starts at 0; one that is carried on keeps its own
         self.visit = self._new_visit()
         if offer.unattended:
             self._enter(Phase.ATTRACT)
@@ -85,6 +89,7 @@ class Kiosk:
         stay = self.stay
         if stay.phase is Phase.TOUR and stay.tally and frame.present:
             stay.tally.seconds += seconds
+        stay.in_phase += seconds
         if stay.parting is not None:
             stay.parting += seconds
         if stay.phase is Phase.TOUR:
@@ -93,10 +98,10 @@ class Kiosk:
             return
         self.absence.watch(frame, seconds, listening=bool(stay.tally and stay.tally.telling) and not paused)
         if stay.phase is Phase.ATTRACT:
-            if self.absence.stirred:
+            if self.absence.stirred and stay.in_phase > _SETTLING:
                 self._enter(Phase.WELCOME)
         elif self.absence.gone or (
-            stay.phase is Phase.GOODBYE and (stay.parting or 0.0) >= self.rules.goodbye_seconds
+            stay.phase is Phase.GOODBYE and stay.in_phase >= self.rules.goodbye_seconds
         ):
             self.reset(Ending.LEFT)
 
@@ -116,6 +121,8 @@ class Kiosk:
                 stay.settings = self.visit.settings = settings
             case CalibrateHeight():
                 self.visit.calibrate_height()
+            case ReturnToGuide():
+                self.visit.return_to_guide()
             case Begin():
                 self._begin()
             case StillHere():
@@ -187,7 +194,7 @@ class Kiosk:
             stay.wishes.append(Farewell())
 
     def _enter(self, phase: Phase) -> None:
-        self.stay.phase, self.stay.parting = phase, 0.0 if phase is Phase.GOODBYE else None
+        self.stay.phase, self.stay.in_phase, self.stay.parting = phase, 0.0, None
         self.absence.forget()
         for witness in self._witnesses:
             witness.event(TourEvent(self.visit.time, "phase", phase.value))
@@ -198,6 +205,7 @@ class Kiosk:
     def _new_visit(self) -> Visit:
         """Before the tour begins, the people stand about and no mind runs."""
         stay = self.stay
+        self.beginnings += 1
         witnesses = [*self._witnesses, stay.tally] if stay.tally else self._witnesses
         visit = Visit(
             self.offer.venues[stay.period], stay.language, stay.tour if stay.tally else None, 0, witnesses

@@ -10,6 +10,7 @@ from PIL import Image
 from vrguide.foyer.foyer import Foyer
 from vrguide.foyer.menus.situation import Phase
 from vrguide.foyer.tally import Ending
+from vrguide.frame import FrameInput
 from vrguide.tablet import ink
 from vrguide.tablet.ink import Colour, Pixels
 from vrguide.tablet.labels import Labels
@@ -61,26 +62,33 @@ class StaffStrip:
         )
         return next(under, None)
 
-    def pixels(self, width: int, *, connected: bool, present: bool) -> Pixels:
-        """The same array for as long as nothing in it changes."""
+    def pixels(self, width: int, seen: FrameInput | None) -> Pixels:
+        """The same array for as long as nothing in it changes. Nothing is `seen` while the runtime is away."""
         if width != self._width:
             self._width, self._buttons, self._shown = width, self._paint_buttons(width), None
-        report = self._report(connected=connected, present=present)
+        report = self._report(seen)
         if self._shown is None or self._shown[0] != report:
             self._shown = report, self._paint(report)
         return self._shown[1]
 
-    def _report(self, *, connected: bool, present: bool) -> _Report:
+    def _state(self, seen: FrameInput | None) -> tuple[Colour, str]:
+        kiosk, label = self._foyer.kiosk, self._labels
+        if seen is None:
+            return _ALARM, label("staff_no_headset")
+        if seen.present and seen.stage_from_head is None:
+            return _ALARM, label("staff_untracked")
+        if kiosk.reset_in is not None:
+            return ink.GOLD, label("staff_still", seconds=str(math.ceil(kiosk.reset_in)))
+        if kiosk.stay.phase is Phase.TOUR and (not seen.present or seen.worn is False):
+            return ink.GOLD, label("staff_off")
+        if self._foyer.paused:
+            return ink.GOLD, label("staff_paused")
+        return ink.GREEN, label(f"staff_{kiosk.stay.phase}")
+
+    def _report(self, seen: FrameInput | None) -> _Report:
         kiosk, label = self._foyer.kiosk, self._labels
         stay, left = kiosk.stay, kiosk.seconds_left
-        if not connected:
-            lamp, state = _ALARM, label("staff_no_headset")
-        elif kiosk.reset_in is not None:
-            lamp, state = ink.GOLD, label("staff_still", seconds=str(math.ceil(kiosk.reset_in)))
-        elif stay.phase is Phase.TOUR and (self._foyer.paused or not present):
-            lamp, state = ink.GOLD, label("staff_paused" if present else "staff_off")
-        else:
-            lamp, state = ink.GREEN, label(f"staff_{stay.phase}")
+        lamp, state = self._state(seen)
         if stay.tally is None or stay.tour is None:
             return _Report(lamp, state, "", "", soon=False)
         progress = kiosk.visit.progress
