@@ -33,6 +33,11 @@ class CalibrateHeight:
 
 
 @dataclass(frozen=True, slots=True)
+class ReturnToGuide:
+    """She is lost."""
+
+
+@dataclass(frozen=True, slots=True)
 class Begin:
     """From the attract page to the welcome, and from the welcome to the tour."""
 
@@ -53,6 +58,7 @@ Choice: TypeAlias = (
     | SetPeriod
     | ChangeSettings
     | CalibrateHeight
+    | ReturnToGuide
     | Begin
     | StillHere
     | StartOver

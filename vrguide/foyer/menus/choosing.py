@@ -30,7 +30,7 @@ def rows(context: Context) -> list[tuple[str, list[Option]]]:
 def programme(context: Context) -> Page:
     pieces: list[Piece] = []
     for number, (title, options) in enumerate(rows(context)):
-        pieces += option_row(title, options, 260 + 280 * number, ROW + 40)
+        pieces += option_row(title, options, 300 + 220 * number, ROW + 40)
     return inner_page(context, "programme", context.labels("language_and_tour"), pieces)
 
 
@@ -73,8 +73,8 @@ def _tours(context: Context) -> list[Option]:
 
 def _list(context: Context, label: str, options: list[Option], itself: PageMaker) -> Page:
     shown, following = sheet_of(len(options), _ON_A_SHEET, context.sheet)
-    few = len(options) <= 4
-    cells = grid(CONTENT._replace(left=300, width=800) if few else CONTENT, 1 if few else 3, 4)
+    few = len(options) <= 3
+    cells = grid(CONTENT._replace(top=340, height=300), len(options) or 1) if few else grid(CONTENT, 3, 4)
     pieces = [options[number].at(cell) for number, cell in zip(shown, cells, strict=False)]
     if following is not None:
         pieces.append(action(context, "more", Swap(itself, following), icon="more").at(cells[-1]))

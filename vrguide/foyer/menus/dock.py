@@ -6,7 +6,7 @@ from vrguide.foyer.menus.layout import ROW
 from vrguide.foyer.menus.pieces import Context, Open, Page, Piece
 from vrguide.tablet.layout import Box
 
-HINT_SECONDS = 15.0  # at the start of a tour
+_HINT_SECONDS = 15.0  # at the start of a tour
 _LAST_SECONDS = 120.0  # of a time limit
 _TAG = Box(0, 0, 900, 124)
 
@@ -17,7 +17,7 @@ def dock(context: Context, seconds_on_tour: float, *, asking: bool) -> Page:
         hint = labels("point_hint_flat" if context.flat else "point_hint")
     elif left is not None and left < _LAST_SECONDS:
         hint = pages.time_left(context)
-    elif seconds_on_tour < HINT_SECONDS and not context.flat:
+    elif seconds_on_tour < _HINT_SECONDS and not context.flat:
         hint = labels("menu_hint")
     face = Button(labels("menu_key" if context.flat else "menu"), "menu", look="alone")
     if context.flat:

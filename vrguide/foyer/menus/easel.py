@@ -13,13 +13,16 @@ _PIECES_A_SECOND = 100  # one takes a millisecond or two, so a frame loses a sma
 
 
 class Easel:
-    def __init__(self) -> None:
+    def __init__(self, lasting: Piece) -> None:
+        """`lasting` is too slow to paint again, and is never dropped."""
+        self._lasting = lasting
         self._painted: OrderedDict[tuple[Face, tuple[int, int]], Pixels] = OrderedDict()
         self._allowance = 0
         self.bytes = 0
 
     def begin_frame(self, seconds: float) -> None:
         self._allowance = max(int(seconds * _PIECES_A_SECOND), 1)
+        self.pixels(self._lasting)
 
     def pixels(self, piece: Piece) -> Pixels:
         """Paints it now if need be."""

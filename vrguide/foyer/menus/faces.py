@@ -15,7 +15,7 @@ from vrguide.typeface import sans, wrap
 NIGHT: Colour = (17, 27, 36, 255)
 SLATE: Colour = (43, 59, 73, 255)
 CREAM: Colour = (246, 240, 226, 255)
-MIST: Colour = (184, 197, 206, 255)
+MIST: Colour = (196, 207, 215, 255)
 GOLD: Colour = (240, 192, 98, 255)
 SAND: Colour = (226, 218, 198, 255)
 
@@ -91,12 +91,20 @@ class Words:
 
 @dataclass(frozen=True, slots=True)
 class Plate:
-    colour: Colour = NIGHT
-    radius: int = 44
+    colour: Colour
+    radius: int = _ROUND
     rim: int = 0
 
     def paint(self, size: tuple[int, int]) -> Image.Image:
         return _cut(Image.new("RGBA", size, self.colour), rounded(size, self.radius, self.rim))
+
+
+@dataclass(frozen=True, slots=True)
+class Backing:
+    """A page's own plate. It has no detail, so half the pixels each way do, and are quicker to upload."""
+
+    def paint(self, size: tuple[int, int]) -> Image.Image:
+        return Plate(NIGHT, 22).paint((size[0] // 2, size[1] // 2))
 
 
 HALO = Plate(GOLD, _ROUND + 8, rim=6)  # round the button that she points at
@@ -125,7 +133,7 @@ class Button:
         light = self.look in ("chief", "chosen")
         image, (width, height) = Image.new("RGBA", size, fill), size
         ink, accent = (NIGHT, NIGHT) if light else (CREAM, GOLD)
-        em, weight = (46, 700) if self.look == "chief" else (BODY, 600)
+        em, weight = (42, 700) if self.look == "chief" else (BODY, 600)
         if self.look == "tile":
             image.paste(accent, ((width - 68) // 2, 26), icon_mask(self.icon, 68))
             Words(self.text, 38, weight, ink).write(image, Box(14, 98, width - 28, height - 106))

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from vrguide.foyer.menus.faces import BODY, MIST, Button, Icon, Plate, Words
+from vrguide.foyer.menus.faces import BODY, MIST, Backing, Button, Icon, Words
 from vrguide.foyer.menus.pieces import Back, Close, Context, Effect, Page, Piece, grid
 from vrguide.foyer.menus.situation import Phase
 from vrguide.tablet.layout import Box
@@ -38,18 +38,18 @@ def action(context: Context, label: str, *does: Effect, icon: str = "") -> Optio
 
 
 def page(name: str, size: tuple[int, int], pieces: Iterable[Piece], dim: float = 0.55) -> Page:
-    return Page(name, size, (Piece(Box(0, 0, *size), Plate()), *pieces), dim)
+    return Page(name, size, (Piece(Box(0, 0, *size), Backing()), *pieces), dim)
 
 
 def inner_page(context: Context, name: str, title: str, pieces: Iterable[Piece]) -> Page:
     """It has the way back and the way out, always in the same places."""
     header = [
-        action(context, "back", Back(), icon="back").at(Box(MARGIN, 44, 280, ROW)),
-        Piece(Box(350, 34, 700, 128), Words(title, 52, 700)),
+        action(context, "back", Back(), icon="back").at(Box(MARGIN, 44, 296, ROW)),
+        Piece(Box(370, 34, 660, 128), Words(title, 52, 700)),
     ]
     if context.now.phase is Phase.TOUR:
         header.append(
-            action(context, "continue", Close(), icon="play").at(Box(1070, 44, 280, ROW), chief=True)
+            action(context, "continue", Close(), icon="play").at(Box(1054, 44, 296, ROW), chief=True)
         )
     return page(name, FULL, [*header, *pieces])
 
@@ -61,7 +61,7 @@ def notice(name: str, icon: str, title: str, text: str, options: Sequence[Option
     pieces = [
         Piece(Box(502, 50, 96, 96), Icon(icon)),
         Piece(Box(MARGIN, 160, 1000, 110), Words(title, 72, 700)),
-        Piece(Box(100, 290, 900, 170), Words(text, 44, 500, MIST, top=True)),
+        Piece(Box(100, 276, 900, 170), Words(text, 44, 500, MIST)),
         *(each.at(cell, chief=each is options[0]) for each, cell in zip(options, cells, strict=True)),
     ]
     return page(name, NOTICE, pieces, dim)

@@ -3,7 +3,7 @@
 import math
 from dataclasses import replace
 
-from vrguide.foyer.choices import Begin, StartOver, StillHere
+from vrguide.foyer.choices import Begin, ReturnToGuide, StartOver, StillHere
 from vrguide.foyer.menus import choosing, preferences
 from vrguide.foyer.menus.faces import GOLD, MIST, SMALL, Button, Icon, Plate, Words
 from vrguide.foyer.menus.layout import (
@@ -19,9 +19,16 @@ from vrguide.foyer.menus.layout import (
 )
 from vrguide.foyer.menus.map_page import site_map
 from vrguide.foyer.menus.pieces import Close, Context, Open, Page, PageMaker, Piece, grid
+from vrguide.settings import Travel
 from vrguide.tablet.labels import Labels
 from vrguide.tablet.layout import Box
 from vrguide.wishes import Farewell, Repeat, Skip
+
+_OTHER_HELP = {
+    ("controller", Travel.SMOOTH): "help_controller_smooth",
+    ("controller", Travel.FOLLOW): "help_controller_follow",
+    ("bare", Travel.FOLLOW): "help_bare_follow",
+}
 
 
 def attract(context: Context) -> Page:
@@ -73,7 +80,11 @@ def main(context: Context) -> Page:
     ]
     tiles = [tile for wanted, tile in offered if wanted]
     cells = grid(Box(MARGIN, 200, 1300, 500), max(math.ceil(len(tiles) / 2), 2), 2)
-    left, right = grid(Box(MARGIN, 742, 1300, ROW), 2)
+    ways_out = [action(context, "safe_place", Open(safe_place), icon="heart")]
+    if guided:
+        ways_out.insert(0, action(context, "to_guide", ReturnToGuide(), Close(), icon="person"))
+        ways_out.append(action(context, "end_tour", Open(ending), icon="door"))
+    foot = grid(Box(MARGIN, 742, 1300, ROW), len(ways_out))
     pieces = [
         Piece(Box(MARGIN, 44, 370, 124), Words(labels("paused"), 64, 700, align="l")),
         action(context, "continue", Close(), icon="play").at(Box(440, 44, 520, 124), chief=True),
@@ -82,10 +93,8 @@ def main(context: Context) -> Page:
             Piece(cell, Button(tile.text, tile.icon, look="tile"), tile.name, tile.does)
             for tile, cell in zip(tiles, cells, strict=False)
         ),
-        action(context, "safe_place", Open(safe_place), icon="heart").at(left),
+        *(each.at(cell) for each, cell in zip(ways_out, foot, strict=True)),
     ]
-    if guided:
-        pieces.append(action(context, "end_tour", Open(ending), icon="door").at(right))
     return page("main", FULL, pieces)
 
 
@@ -97,7 +106,8 @@ def controls(context: Context) -> Page:
     )
     pieces = []
     for (way, icon), row in zip(ways.items(), grid(CONTENT, 1, 3), strict=True):
-        title, text = context.labels(f"help_{way}"), context.labels(f"help_{way}_text")
+        title = context.labels(f"help_{way}")
+        text = context.labels(_OTHER_HELP.get((way, context.now.settings.travel), f"help_{way}_text"))
         pieces += [
             Piece(Box(row.left, row.top, row.width, 2), Plate((70, 88, 102, 255), 1)),
             Piece(Box(row.left + 24, row.top + 54, 116, 116), Icon(icon)),
@@ -128,6 +138,8 @@ def goodbye(context: Context) -> Page:
         action(context, "stay", StillHere(), icon="eye"),
         action(context, "start_over", StartOver(), icon="repeat"),
     ]
+    if context.now.seconds_left == 0:
+        del answers[0]
     text = _for_screen(context, "goodbye_text", "goodbye_text_flat")
     return notice("goodbye", "heart", context.labels("goodbye"), text, answers, 0.3)
 

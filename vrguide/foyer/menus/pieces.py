@@ -56,6 +56,7 @@ class Piece:
     face: Face
     name: str = ""  # of a button; the same in every language
     does: tuple[Effect, ...] = ()
+    subject: str = ""  # buttons that share one light up together
 
 
 @dataclass(frozen=True, slots=True)

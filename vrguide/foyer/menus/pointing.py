@@ -2,8 +2,9 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
+from vrguide.foyer.menus.asking import Sighting
 from vrguide.foyer.menus.pieces import GAP, Page, Piece
 from vrguide.frame import Hand
 from vrguide.settings import Side
@@ -11,7 +12,7 @@ from vrguide.space import Pose
 
 DWELL = 1.5  # seconds: longer than a label takes to read
 LONG_PRESS = 1.5  # seconds of the menu button, for the safe place
-LAID_DOWN = 6.0  # seconds for which a hand must lie still or be lost, before her look chooses again
+LAID_DOWN = 10.0  # seconds for which a hand must lie still or be lost, before her look chooses again
 _PRESS, _RELEASE = 0.5, 0.3  # a press comes sooner than steering's, so that it never sees one meant for us
 _STIR = 0.03  # metres, of a hand or of a point half a metre along its ray
 _GRIP = 18  # pixels by which a pointer may slip off the button that it is on
@@ -30,6 +31,7 @@ class Pointer:
     used: bool = False  # she has found its button
     hovered: str = ""
     still: float = 0.0  # seconds
+    sighting: Sighting = field(default_factory=Sighting)
     _menu: float | None = None  # seconds for which that button has been held
     _rest: Pose | None = None
 

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from vrguide.foyer.choices import CalibrateHeight, ChangeSettings
-from vrguide.foyer.menus.faces import BODY, CREAM, SLATE, Tag
+from vrguide.foyer.menus.faces import BODY, CREAM, NIGHT, Plate, Tag
 from vrguide.foyer.menus.layout import MARGIN, ROW, Option, action, inner_page, notice, option_row
 from vrguide.foyer.menus.pieces import Back, Close, Context, Open, Page, Piece, Swap, grid
 from vrguide.settings import Settings, Side, Travel
@@ -12,6 +12,8 @@ from vrguide.tablet.layout import Box
 CAPTION_SIZES = {"small": 0.8, "normal": 1.0, "large": 1.3, "largest": 1.6}
 _TOP, _PITCH = 190, ROW + 22
 _FOOT = Box(MARGIN, 742, 1300, ROW)
+_SAMPLE = Box(MARGIN, 730, 936, 132)
+_SKY = (112, 142, 168, 255)  # behind the sample of a caption
 
 
 def text_and_sound(context: Context) -> Page:
@@ -25,11 +27,12 @@ def text_and_sound(context: Context) -> Page:
         for label, styles in (("captions", shown), ("caption_size", sizes), ("contrast", contrasts))
     }
     rows["sound"] = {"stereo": replace(now, mono=False), "mono": replace(now, mono=True)}
-    colour, fill = ((255, 255, 255, 255), (0, 0, 0, 255)) if style.high_contrast else (CREAM, SLATE)
+    colour, fill = ((255, 255, 255, 255), (0, 0, 0, 255)) if style.high_contrast else (CREAM, NIGHT)
     sample = Tag(context.labels("caption_sample"), "", round(BODY * style.scale), colour, fill)
     pieces = [
         *_rows(context, rows),
-        Piece(_FOOT._replace(width=950), sample),
+        Piece(_SAMPLE, Plate(_SKY, 4)),
+        *([Piece(_SAMPLE.inset(10), sample)] if style.shown else []),
         action(context, "moving", Swap(moving), icon="more").at(_FOOT._replace(left=1010, width=340)),
     ]
     return inner_page(context, "settings", context.labels("text_and_sound"), pieces)

@@ -42,10 +42,8 @@ class Showing:
         shown, pictures = self._shown
         surface, layers = replace(surface, size=shown.size), list(zip(shown.pieces, pictures, strict=True))
         if hovered and shown.name == page.name:
-            lit = {button.does for button in page.buttons() if button.name in hovered}  # a stop and its pin
-            halos = [
-                _halo(button) for button in page.buttons() if button.name in hovered or _is_twin(button, lit)
-            ]
+            subjects = {button.subject for button in page.buttons() if button.name in hovered} - {""}
+            halos = [_halo(b) for b in page.buttons() if b.name in hovered or b.subject in subjects]
             layers += [(halo, self._easel.pixels(halo)) for halo in halos]
         turned = surface.stage_from_page.orientation
         return [
@@ -57,10 +55,6 @@ class Showing:
             )
             for piece, pixels in layers
         ]
-
-
-def _is_twin(button: Piece, lit: Collection[object]) -> bool:
-    return button.name.startswith(("stop:", "pin:")) and button.does in lit
 
 
 def _halo(button: Piece) -> Piece:

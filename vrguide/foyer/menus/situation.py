@@ -1,7 +1,7 @@
 """What the menus are told in each frame, and what they answer."""
 
 from collections.abc import Callable, Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 
 from vrguide.foyer.choices import Choice
@@ -23,7 +23,7 @@ class Situation:
     language: str
     tour: str | None
     period: str | None = None  # None: the site's first
-    settings: Settings = Settings()
+    settings: Settings = field(default_factory=Settings)
     site_from_stage: Pose = Pose()
     guide: Point | None = None  # his feet, in the site
     next_stop: str | None = None
