@@ -60,9 +60,13 @@ class Session:
         return self.mode != HEADLESS and self.sources is None
 
     @property
+    def on_site_in_headset(self) -> bool:
+        return self.sources is not None and self.sources.headset
+
+    @property
     def may_lack_a_display(self) -> bool:
         """It is then a preview; or headless, if other programs are to control it."""
-        simulated = self.sources is not None and not self.sources.real
+        simulated = self.sources is not None and not (self.sources.real or self.sources.headset)
         return self.heart is None and (self.mode in ("auto", HEADLESS) or simulated)
 
 
@@ -139,7 +143,7 @@ def _has_display() -> bool:
 
 def _require_devices(session: Session) -> None:
     """A missing device should not have to wait for the site to be built."""
-    if session.mode == "vr" and not session.heart:  # a kiosk waits for its headset
+    if (session.mode == "vr" or session.on_site_in_headset) and not session.heart:  # a kiosk waits for one
         require_headset()
     if session.sources and session.sources.real:
         from vrguide_devices.camera import open_capture  # late: only a visit on site needs OpenCV
@@ -155,7 +159,9 @@ def _open_display(session: Session, stack: ExitStack) -> tuple[str, Rig | Window
     displays: dict[str, AbstractContextManager[Rig | Window]] = {
         "vr": HeadsetRig(title, announce, patient=kiosk),
         "desktop": DesktopRig(title, full_screen=full_screen, kiosk=kiosk),
-        "ar": Window(title, _TABLET_SIZE, full_screen=full_screen),
+        "ar": HeadsetRig(title, announce, see_through=True)
+        if session.on_site_in_headset
+        else Window(title, _TABLET_SIZE, full_screen=full_screen),
     }
     last_resort = "running with no picture" if session.remote else "recording a preview"
     for mode in {"auto": ("vr", "desktop"), HEADLESS: ()}.get(session.mode, (session.mode,)):
@@ -179,18 +185,21 @@ def _open_renderer(premises: Premises, detail: str | None, stack: ExitStack) -> 
 
 
 def _on_site(
-    window: Rig | Window, session: Session, premises: Premises, core: Visit, stack: ExitStack
+    display: Rig | Window, session: Session, premises: Premises, core: Visit, stack: ExitStack
 ) -> Rig:
-    """A bare window is a tablet's. Any other display is a rig already."""
-    if not isinstance(window, Window):
-        return window
+    """On site the display is a headset, or a tablet's bare window. Elsewhere it is a rig already."""
+    if session.sources is None:
+        assert not isinstance(display, Window)
+        return display
     from vrguide.app.onsite.assembly import open_viewfinder  # late: only a visit on site needs its libraries
+    from vrguide.app.onsite.headset import OnSiteHeadsetRig
     from vrguide.app.onsite.rigs import TabletRig
 
-    assert session.sources is not None
-    return TabletRig(
-        window, open_viewfinder(session.sources, session.programme, premises, core, stack, live=True)
-    )
+    viewfinder = open_viewfinder(session.sources, session.programme, premises, core, stack, live=True)
+    if isinstance(display, HeadsetRig):
+        return OnSiteHeadsetRig(display, viewfinder.registration)
+    assert isinstance(display, Window)
+    return TabletRig(display, viewfinder)
 
 
 def _open_speakers(stack: ExitStack, *, captioned: bool) -> Speakers | None:

@@ -53,6 +53,7 @@ def run(
     ] = None,
     gps: Annotated[str | None, Option(metavar="PORT", help="On site; searched for by default.")] = None,
     compass: Annotated[str | None, Option(metavar="PORT", help="On site; searched for by default.")] = None,
+    headset: Annotated[bool, Option("--headset", help="On site: in a headset, not on a tablet.")] = False,
     walk: options.Walk = None,
     simulate: options.Simulate = False,
     record_walk: Annotated[
@@ -76,7 +77,7 @@ def run(
     from vrguide.app.onsite.sources import Sources
 
     outputs.check_writable(trace, stats)
-    sources = Sources(camera, gps, compass, walk, simulate, record_walk).for_mode(mode)
+    sources = Sources(camera, gps, compass, walk, simulate, record_walk, headset).for_mode(mode)
     programme = loading.choose(site, language, tour, period, on_site=sources is not None)
     session = live.Session(
         programme, "ar" if sources else mode, seconds, full_screen, detail, trace, stats, sources, remote

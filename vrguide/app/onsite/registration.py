@@ -32,6 +32,13 @@ class Registration:
         self.troubles: tuple[str, ...] = ()
         self.poor = True
 
+    @property
+    def picture_age(self) -> float:
+        """Seconds since the picture was taken; 0 with none."""
+        return (
+            self.time + self._began - self.picture.time if self.picture and self._began is not None else 0.0
+        )
+
     def poll(self) -> Estimate | None:
         """None when the feed is over."""
         if (capture := self.feed.poll()) is None:
