@@ -200,3 +200,13 @@ def test_speakers_play_binaural_sound_in_real_time(tmp_path):
     left, right = np.frombuffer(file.read_bytes().partition(b"data")[2][4:], "<f4").reshape(-1, 2).T
     assert level(left) - level(right) > 6
     assert np.argmax(signal.correlate(right, left)) - len(left) + 1 > 0.5e-3 * RATE
+
+
+@pytest.mark.parametrize("position", [(-2, 0, 0), (1.2, 0, 1.6)])
+def test_mono_gives_both_ears_the_same_sound_as_loud_as_from_ahead(position):
+    listener = Pose(orientation=yaw_pitch_rotation(0.4, 0.3))
+    with Loopback() as ears:
+        ears.update(listener, [voice(NOISE, position=position)], mono=True)
+        left, right = ears.render(RATE // 4).T
+    assert level(left - right) < level(left) - 40
+    assert level(left) == pytest.approx(level(play(0.25, lambda time: [voice(NOISE, time)])), abs=1)

@@ -121,7 +121,7 @@ class FloatingText:
 def _fitted(
     captions: Sequence[Caption], head_from_site: Pose, style: CaptionStyle, usual: float, sharpness: float
 ) -> tuple[Stack, float]:
-    """Enlarged text is made smaller again, at most to its usual size, rather than cover the speaker's face."""
+    """Enlarged text shrinks again, at most to its usual size, rather than cover the speaker's face."""
     scale = style.scale
     while True:
         em, room, pixel = _setting(usual * scale, sharpness)
