@@ -7,12 +7,15 @@ from typing import TYPE_CHECKING
 from vrguide.app.control.rig import Control
 from vrguide.app.counts import counting, counts_folder
 from vrguide.app.loading import Premises, Programme
+from vrguide.app.staff import StaffedRig
 from vrguide.foyer.foyer import Foyer
 from vrguide.foyer.kiosk import Kiosk, Offer
 from vrguide.foyer.menus.menus import Menus
 from vrguide.foyer.tally import Ending
+from vrguide.frame import Rig
 from vrguide.tablet.plan import Plan
 from vrguide.visit.visit import Visit, Witness
+from vrguide_devices.openxr.rig import HeadsetRig
 
 if TYPE_CHECKING:
     from vrguide.render.renderer import Renderer
@@ -33,15 +36,15 @@ class House:
 
     def open(
         self,
+        display: Rig,
         renderer: "Renderer",
         witnesses: Sequence[Witness],
         control: Control | None,
         stack: ExitStack,
         *,
-        headset: bool,
         unattended: bool,
-    ) -> Foyer:
-        programme, site = self._programme, self._programme.site
+    ) -> tuple[Foyer, Rig]:
+        programme, site, headset = self._programme, self._programme.site, isinstance(display, HeadsetRig)
         for period, premises in self._periods.items():
             if period != self._period and premises.scenery:
                 renderer.stock(premises.scenery)
@@ -57,4 +60,5 @@ class House:
         count = stack.enter_context(counting(counts_folder(site))) if unattended else None
         kiosk = Kiosk(offer, witnesses, on_visit, count)
         stack.callback(kiosk.close, Ending.CLOSED)
-        return Foyer(kiosk, Menus(site, self._plan, flat=not headset))
+        foyer = Foyer(kiosk, Menus(site, self._plan, flat=not headset))
+        return foyer, StaffedRig(display, foyer) if isinstance(display, HeadsetRig) else display

@@ -14,13 +14,11 @@ from vrguide.app.console import announce
 from vrguide.app.control.remote import Remote
 from vrguide.app.control.rig import Control
 from vrguide.app.headless import HEADLESS, HeadlessRig
-from vrguide.app.hosting import House
 from vrguide.app.loading import Premises, Programme, with_people
 from vrguide.app.onsite.sources import FIRST_CAMERA, Sources
 from vrguide.app.outputs import tracing
 from vrguide.app.record import record
 from vrguide.app.simulation import Simulation
-from vrguide.app.staff import StaffedRig
 from vrguide.app.stats import timing
 from vrguide.app.studio import Take
 from vrguide.app.supervisor import Heart
@@ -35,6 +33,7 @@ from vrguide_devices.speech.service import SpeechService
 from vrguide_devices.window import Window, require_display
 
 if TYPE_CHECKING:
+    from vrguide.app.hosting import House
     from vrguide.render.renderer import Renderer
 
 PREVIEW_SECONDS = 24.0
@@ -87,7 +86,7 @@ def visit(session: Session) -> Path | None:
         premises = programme.load()  # before any window opens, since it could not answer meanwhile
         for problem in ground_problems(premises.venue):
             announce(f"warning: {problem}")
-        house = House(programme, premises) if session.has_menus and _has_display() else None
+        house = _load_house(programme, premises) if session.has_menus else None
         speech.collect(wait=True)  # the first line may need a download, and the greeting must not be late
         if opened := _open_display(session, stack):
             mode, display = opened
@@ -96,11 +95,10 @@ def visit(session: Session) -> Path | None:
             witnesses = [*stack.enter_context(tracing(session.trace)), *([control] if control else [])]
             core: loop.Core
             if house and renderer and not isinstance(display, Window):
-                headset = display if isinstance(display, HeadsetRig) else None
-                core = foyer = house.open(
-                    renderer, witnesses, control, stack, headset=bool(headset), unattended=bool(session.heart)
+                foyer, rig = house.open(
+                    display, renderer, witnesses, control, stack, unattended=session.heart is not None
                 )
-                rig, first = StaffedRig(headset, foyer) if headset else display, foyer.kiosk.visit
+                core, first = foyer, foyer.kiosk.visit
             else:
                 first = Visit(premises.venue, programme.language, programme.tour, 0, witnesses)
                 core, rig = loop.Bare(first), _on_site(display, session, premises, first, stack)
@@ -133,12 +131,15 @@ class _Limited:
             self._heart.beat()
 
 
-def _has_display() -> bool:
+def _load_house(programme: Programme, premises: Premises) -> "House | None":
+    """None if there is no display to show menus on."""
     try:
         require_display()
     except DeviceError:
-        return False
-    return True
+        return None
+    from vrguide.app.hosting import House  # late: its OpenCV would load libGL ahead of `opengl.require`
+
+    return House(programme, premises)
 
 
 def _require_devices(session: Session) -> None:

@@ -63,7 +63,7 @@ class StaffStrip:
         return next(under, None)
 
     def pixels(self, width: int, seen: FrameInput | None) -> Pixels:
-        """The same array for as long as nothing in it changes. Nothing is `seen` while the runtime is away."""
+        """The same array for as long as nothing in it changes. With no runtime, nothing is `seen`."""
         if width != self._width:
             self._width, self._buttons, self._shown = width, self._paint_buttons(width), None
         report = self._report(seen)
