@@ -82,7 +82,7 @@ def walk(seconds):
         registration.poll = noted_poll
         loop.run(
             FilmedTabletRig(viewfinder, lambda time: time > seconds, None),
-            visit,
+            loop.Bare(visit),
             speech,
             None,
             None,

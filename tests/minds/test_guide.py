@@ -79,7 +79,7 @@ def tour(tmp_path_factory, espeak):
                 else time % 1 == 0 and f"tourEnd {tour}" in diary.news
             )
 
-        loop.run(ReplayRig(walker, over), visit, espeak, None, None, live=False)
+        loop.run(ReplayRig(walker, over), loop.Bare(visit), espeak, None, None, live=False)
         espeak.collect(wait=True)
         return diary
 

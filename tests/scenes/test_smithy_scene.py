@@ -119,7 +119,12 @@ def test_step_free_his_hammer_falls_on_the_anvil_before_during_and_after_the_sce
         return time % 1 == 0 and any(diary.blows[-1][0] > end for end in diary.at("featureEnd"))
 
     loop.run(
-        ReplayRig(Visitor("follows", visit, 0, step_free=True), over), visit, espeak, None, None, live=False
+        ReplayRig(Visitor("follows", visit, 0, step_free=True), over),
+        loop.Bare(visit),
+        espeak,
+        None,
+        None,
+        live=False,
     )
     espeak.collect(wait=True)
     assert diary.warnings == []

@@ -74,7 +74,7 @@ def visited(folder, speech, stops="follows"):
         assert time < 200, diary.news
         return getattr(walker, "done", False) or (time % 1 == 0 and bool(diary.at("featureEnd")))
 
-    loop.run(ReplayRig(walker, over), visit, speech, None, None, live=False)
+    loop.run(ReplayRig(walker, over), loop.Bare(visit), speech, None, None, live=False)
     speech.collect(wait=True)
     return diary, visit
 
@@ -173,7 +173,7 @@ def test_a_scene_that_she_has_heard_plays_again_with_the_same_people(tmp_path, e
     programme, diary = choose(str(pump_site(tmp_path)), None, None), Programme()
     visit = Visit(programme.load().venue, "en", "full", 0, [diary])
     walker = Scripted(visit, [(PUMP, 36), (AWAY, 3), (PUMP, 30)])
-    loop.run(ReplayRig(walker, lambda time: walker.done), visit, espeak, None, None, live=False)
+    loop.run(ReplayRig(walker, lambda time: walker.done), loop.Bare(visit), espeak, None, None, live=False)
     espeak.collect(wait=True)
     assert [diary.said.count(text) for text in STORY + LINES] == [2] * 5
     assert (diary.warnings, len(diary.comings)) == ([], 1)

@@ -102,7 +102,7 @@ class Guide:
 
     def _hear(self, request: Request) -> None:
         """What need not end his conduct is seen to at once."""
-        telling, scripted = self.telling, self._wits.percept.dialogue
+        telling, dialogue = self.telling, self._wits.percept.dialogue
         match request:
             case Repeat() if telling and not self._requests:
                 self._presenter.repeat()
@@ -111,7 +111,7 @@ class Guide:
             case GoTo(feature) if telling and feature == telling.id and self._wits.interest.is_in(telling):
                 pass
             case PointedAt(feature, sight) if feature is None or (telling and feature == telling.id):
-                if not (scripted or self.caution.danger):
+                if not (dialogue or self.caution.danger):
                     self._aside = self._wits.say("that_one" if feature else "unknown", stop=True, spot=sight)
             case Farewell() if self.ended or self.doing is Doing.PARTING:
                 pass
@@ -167,8 +167,9 @@ class Guide:
             case Farewell():
                 self.itinerary.abandon()
                 self._parting_words = "farewell"
-        if cut_short and isinstance(request, GoTo | Farewell):
-            wits.interest.put_off(cut_short.id)
+        if isinstance(request, GoTo | Farewell):  # she has no wish to hear of where she stands
+            for here in filter(wits.interest.in_earshot, self._site.features.values()):
+                wits.interest.put_off(here.id)
 
     def _give_the_tour(self) -> Steps:
         wits, leader = self._wits, self._leader

@@ -11,6 +11,7 @@ _UNSTEADY = math.tan(math.radians(5))  # a hand's aim, which matters for what is
 _PART_OF_IT = 2.5  # metres from a location, of a surface that the ray meets
 _REACH = 400.0  # of the ray against the scenery; locations may lie further off
 _UNDERFOOT = 0.15
+_OVER_A_FENCE = 2.1  # metres above a location
 
 
 class Sights:
@@ -43,10 +44,14 @@ class Sights:
                 meant = off < size / 2 and ahead < clear + _UNDERFOOT
             else:
                 on_it = hit is not None and math.dist(hit, point) < max(_PART_OF_IT, size)
-                meant = on_it or (off < size and ahead < clear)
+                meant = on_it or (off < size and (ahead < clear or self._behind_a_fence(origin, point)))
             if meant:
                 found.append((off / ahead, feature, name, point))
         return min(found)[1:] if found else None
+
+    def _behind_a_fence(self, origin: Point, point: Point) -> bool:
+        """What is low does not hide a thing: it may be a rail, or an unseen guard round a well."""
+        return self._ground.ray(origin, (point[0], point[1] + _OVER_A_FENCE, point[2])) is None
 
 
 def _along(origin: Point, way: Point, metres: float) -> Point:

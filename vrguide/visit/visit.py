@@ -1,6 +1,7 @@
 """One visit. Equal site, seed and input give equal events: nothing here reads a clock, a file or a device."""
 
 import copy
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Protocol, TypeAlias
@@ -20,7 +21,7 @@ from vrguide.minds.wits import Doing
 from vrguide.nav.ground import Ground
 from vrguide.settings import Settings, Travel
 from vrguide.site.site import GUIDE, Site
-from vrguide.space import Point, flat_distance, yaw_towards
+from vrguide.space import Point, yaw_towards
 from vrguide.visit.adapting import adapted
 from vrguide.visit.agenda import Agenda
 from vrguide.visit.company import Company
@@ -174,7 +175,7 @@ class Visit:
             new.troupe.bodies[GUIDE].place(guide, yaw_towards(guide, feet))
         if self._accuracy is None:
             new._usher.open_from_black()
-            if flat_distance(feet, self.ego.feet) > _STILL_THERE:
+            if math.dist(feet, self.ego.feet) > _STILL_THERE:
                 new.recentre()
         return new
 
