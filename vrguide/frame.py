@@ -179,6 +179,7 @@ class Frame:
     caption_style: CaptionStyle = field(default_factory=CaptionStyle)
     mono: bool = False  # both ears are to hear the same
     choosing: bool = False  # a menu is open, so from `end_frame` on a window's mouse points and does not look
+    turn_head_to: Pose | None = None  # once: from `end_frame` on, a window's head is this, and at rest
     pulses: tuple[Pulse, ...] = ()  # for the rig to give at `end_frame`
     see_through: bool = False  # the rig shows the real world wherever the views' premultiplied alpha lets it
 

@@ -19,11 +19,11 @@ ZOOM_SPEED = 8.0  # notches a second, with keys or triggers
 
 SHORTCUTS: dict[Asked, tuple[str, ...]] = {  # these work in a menu too
     Shortcut.PAUSE: ("p",),
-    Shortcut.MAP: ("m", "pad_back"),
+    Shortcut.MAP: ("m",),
     Shortcut.CAPTIONS: ("c",),
 }
 COMMANDS: dict[Asked, tuple[str, ...]] = {
-    Command.HELP: ("h", "f1", "pad_guide"),
+    Command.HELP: ("h", "f1", "pad_back"),
     Viewpoint.OWN_EYES: ("1", "pad_b"),
     Viewpoint.FOLLOW: ("2",),
     Viewpoint.OUT_OF_BODY: ("3",),
@@ -113,6 +113,9 @@ class Bindings:
             )
         hand = Hand(Side.RIGHT, "mouse", aim, select=float(select), menu=menu)
         return FrameInput(now, head, intents, hands=(hand,), desk=desk)
+
+    def rest_at(self, head: Pose) -> None:
+        self._walker.rest_at(head)
 
     def _point(self, keys: WindowInput, pad: PadInput, seconds: float, size: tuple[int, int]) -> Pose:
         """head_from_aim, through the cursor. The mouse has the cursor whenever it moves or clicks."""

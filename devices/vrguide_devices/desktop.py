@@ -64,6 +64,8 @@ class DesktopRig:
     def end_frame(self, frame: Frame) -> None:
         if frame.views:
             self._window.swap()
+        if frame.turn_head_to:
+            self._bindings.rest_at(frame.turn_head_to)
         if frame.choosing != self._choosing:
             self._choosing = frame.choosing
             self._window.capture(not frame.choosing)

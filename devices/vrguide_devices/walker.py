@@ -54,6 +54,11 @@ class Walker:
         head = Pose((0.0, EYE_HEIGHT, 0.0), yaw_pitch_rotation(self._yaw, self._pitch))
         return head, Intents(walk=self._walk)
 
+    def rest_at(self, head: Pose) -> None:
+        east, up, south = head.looking
+        self._yaw, self._pitch = math.atan2(-east, -south), math.atan2(up, math.hypot(east, south))
+        self._walk, self._tapped_until = (0.0, 0.0), {}
+
     def _ease_towards(self, right: float, ahead: float, seconds: float) -> None:
         left_over = math.exp(-seconds / EASING)
         self._walk = (

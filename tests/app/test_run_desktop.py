@@ -1,7 +1,9 @@
 import json
 
+import numpy as np
 import pytest
 
+from tests.site.samples import yard_site
 from tests.support.visits import BUILDING, RUN, LiveVisit, ahead, turned_right
 from tests.support.waiting import wait_until
 
@@ -51,3 +53,35 @@ def test_asking_for_a_window_without_a_display_is_one_message(screen, tmp_path):
         assert visit.finish(BUILDING) == 2
     assert "there is no display" in visit.stderr.splitlines()[-1]
     assert "Traceback" not in visit.stderr
+
+
+def test_in_a_window_the_menu_takes_a_click_and_time_can_be_frozen(screen, tmp_path):
+    site = yard_site(tmp_path)
+    with LiveVisit([*RUN, site, "--mode", "desktop", "--detail", "low"], screen.env, tmp_path) as visit:
+        start = visit.begins()
+        window = screen.window("vrguide")
+        left, top, width, height = screen.box(window)
+
+        def amber():
+            """Where the menu's Continue button is, if it shows."""
+            red, green, blue = np.moveaxis(screen.picture(window).astype(int), 2, 0)
+            places = np.argwhere((red > 220) & (abs(green - 190) < 25) & (blue < 130))
+            return np.median(places, axis=0).tolist() if len(places) > width * height / 100 else None
+
+        screen.xdotool("key", "Tab")
+        row, column = wait_until(amber, "the menu")
+        screen.xdotool("mousemove", left + int(column), top + int(row), "click", 1)
+        wait_until(lambda: not amber(), "the menu to close")
+        screen.xdotool("mousemove_relative", 250, 0)
+        ego = visit.ego_once(lambda ego: abs(turned_right(start, ego)) > 1, "the mouse to look again")
+        assert (turned_right(start, ego), ahead(start, ego)) == pytest.approx((30, 0), abs=0.01)
+
+        screen.xdotool("key", "z", "keydown", "space")
+        wait_until(
+            lambda: np.ptp(screen.picture(window)[height // 2, width // 3 :], axis=0).max() < 40, "sky"
+        )
+        screen.xdotool("keyup", "space", "key", "z", "keydown", "Left")
+        ego = visit.ego_once(lambda ego: turned_right(start, ego) < 20, "time to go on")
+        assert ego.position == pytest.approx(start.position, abs=0.01)
+        screen.xdotool("keyup", "Left", "key", "q")
+        assert visit.finish() == 0

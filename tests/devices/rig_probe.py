@@ -11,6 +11,8 @@ import time
 from contextlib import ExitStack
 from dataclasses import asdict
 
+import numpy as np
+
 from vrguide.errors import DeviceError
 from vrguide.frame import EYE_HEIGHT
 from vrguide_devices.desktop import DesktopRig
@@ -24,21 +26,22 @@ LOADING_SECONDS = 0.5
 
 
 def report(**facts):
-    print(json.dumps(facts), flush=True)
+    print(json.dumps(facts, default=lambda many: np.array([*many]).tolist()), flush=True)
 
 
-def draw(view):
+def draw(view, *, see_through=False):
     from OpenGL import GL
 
-    def fill(colour, *box):
+    def fill(colour, *box, alpha=1.0):
         GL.glScissor(*map(round, box))
-        GL.glClearColor(*(channel / 255 for channel in colour), 1.0)
+        shares = np.array(colour) / 255 * alpha
+        GL.glClearColor(*(shares**2.2 if view.linear else shares), alpha)
         GL.glClear(GL.GL_COLOR_BUFFER_BIT)
 
     _, _, width, height = view.viewport
     GL.glBindFramebuffer(GL.GL_FRAMEBUFFER, view.framebuffer)
     GL.glEnable(GL.GL_SCISSOR_TEST)
-    fill(GREY, 0, 0, width, height)
+    fill(GREY, 0, 0, width, height, alpha=0.0 if see_through else 1.0)
     fill(BLUE, 0, 0, width, height * 0.4)
     x, y, z = view.stage_from_eye.inverse().apply(SPOT)
     left, right, up, down = map(math.tan, asdict(view.field).values())
@@ -58,7 +61,7 @@ def visit(rig):
         for view in frame.views:
             draw(view)
         rig.end_frame(frame)
-        report(**asdict(frame.input), views=[asdict(view) for view in frame.views], help=bool(frame.panel))
+        report(**asdict(frame.input), views=[asdict(view) for view in frame.views])
         time.sleep(FRAME_SECONDS)
 
 
@@ -66,6 +69,7 @@ def main():
     choices = {
         "headset": lambda: HeadsetRig("probe", lambda message: report(announced=message)),
         "desktop": lambda: DesktopRig("probe", size=(640, 360)),
+        "kiosk": lambda: DesktopRig("probe", size=(640, 360), kiosk=True),
         "offscreen": lambda: Offscreen(4, 4),
     }
     for name in sys.argv[1:]:

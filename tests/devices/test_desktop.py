@@ -189,6 +189,18 @@ class TestInARealWindow:
         screen.xdotool("key", "--delay", 8, *keys)  # glfw takes two presses in one millisecond for one
         assert desktop.finish() == 0
 
+    def test_a_visitor_cannot_leave_a_kiosk_or_free_its_pointer_but_staff_can_close_it(
+        self, screen, tmp_path
+    ):
+        with Program([sys.executable, rig_probe.__file__, "kiosk"], screen.env, tmp_path) as kiosk:
+            kiosk.until(lambda record: "time" in record, "the first frame")
+            screen.xdotool("key", "--delay", 8, "q", "Escape", "Escape", "f")
+            assert toggle_help(screen, kiosk)["views"][0]["viewport"] == [0, 0, 640, 360]
+            screen.xdotool("mousemove_relative", 100, 0)
+            kiosk.until(lambda frame: looking(frame)[0] != 0, "a turn")
+            screen.xdotool("key", "ctrl+q")
+            assert kiosk.finish() == 0
+
     def test_a_display_without_opengl_4_5_is_refused_with_the_remedy(self, screen, tmp_path):
         env = screen.env | {"MESA_GL_VERSION_OVERRIDE": "3.3"}
         with Program([sys.executable, rig_probe.__file__, "desktop"], env, tmp_path) as program:

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import replace
+from itertools import product
 
 import numpy as np
 import pytest
@@ -14,7 +15,7 @@ from vrguide.app.loading import choose
 from vrguide.bml.feedback import Warned
 from vrguide.desk import Viewpoint
 from vrguide.foyer.cameras import CLEARANCE, RANGE, flown
-from vrguide.foyer.key_help import Outlook, help_panel
+from vrguide.foyer.key_help import Length, Outlook, help_panel
 from vrguide.foyer.viewpoints import Viewpoints
 from vrguide.frame import NEAR, Frame, View, field_of_view
 from vrguide.space import flat_distance
@@ -51,6 +52,8 @@ class Desk:
         self.head = given.stage_from_head
         frame = Frame(given, (View(self.head, field_of_view(64, 36), 0, (0, 0, 64, 36)),))
         self.snapshot, self.frame = self.viewpoints.advance(self.visit, frame)
+        if self.frame.turn_head_to:
+            self.bindings.rest_at(self.frame.turn_head_to)
         if self.speech:
             self.speech.request(self.snapshot.wanted)
 
@@ -140,8 +143,11 @@ def test_she_stays_behind_while_the_camera_flies_and_comes_back_to_the_same_view
     assert desk.camera.position[2] < -1  # over the wall
     assert same(desk.visit.ego.head, before)
     assert same(desk.viewpoints.site_from_stage(desk.visit), desk.snapshot.site_from_stage)
-    desk.press("1")
-    assert same(desk.camera, before)
+    desk.turn(0, 50)
+    desk.press("1", then=0)
+    for _ in range(RATE):
+        assert same(desk.camera, before)
+        desk.step()
 
 
 @given(st.lists(st.tuples(*[st.floats(-9, 9)] * 3), max_size=10))
@@ -184,7 +190,7 @@ def test_a_character_is_steered_by_bml_at_an_even_pace_and_stops_when_the_keys_d
     desk.turn(-80)
     desk.press("t")
     smith, feet = desk.body("smith"), desk.visit.ego.feet
-    assert desk.frame.panel.title.startswith("You are")
+    assert desk.frame.panel.title.startswith("Steering")
     desk.hold(2, "w")
     for _ in range(4):
         start = smith.position
@@ -238,22 +244,26 @@ def test_a_character_who_leaves_sets_the_camera_free(venue):
 
 def test_the_next_visit_begins_in_her_own_eyes_with_help_that_goes_by_itself(venue):
     desk = Desk(venue, tour=None)
+    start = desk.camera
     desk.press("z")
+    desk.turn(40, 70)
     desk.visit, desk.time = Visit(venue, "en", None, 0), 0.0
     desk.hold(1)
+    assert same(desk.camera, start)
+    brief = desk.frame.panel.rows
     assert (desk.frame.panel.title, desk.visit.time > 0.9) == ("How to get around", True)
     desk.hold(8)
     assert desk.frame.panel is None
     desk.press("h")
-    assert desk.frame.panel.title == "How to get around"
+    assert len(desk.frame.panel.rows) > len(brief)
 
 
 @pytest.mark.parametrize("language", ["en", "nb"])
 def test_every_other_view_always_shows_the_way_back(venue, language):
     labels = Labels(venue.site, language)
-    for view in Viewpoint:
-        for flags in np.ndindex(2, 2, 2, 2, 2):
-            panel = help_panel(labels, Outlook(view, "guide", *map(bool, flags)))
+    for view, length in product(Viewpoint, Length):
+        for flags in product((False, True), repeat=4):
+            panel = help_panel(labels, Outlook(view, "guide", *flags, length))
             if view is not Viewpoint.OWN_EYES:
                 assert panel.rows[-1][1] in [labels(f"desk_{name}") for name in ("back", "thaw", "let_go")]
 

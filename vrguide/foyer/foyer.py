@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from vrguide.foyer.choices import Choice
+from vrguide.foyer.choices import Choice, ReturnToGuide
 from vrguide.foyer.kiosk import Kiosk
 from vrguide.foyer.menus.menus import Menus
 from vrguide.foyer.menus.situation import Phase, Reply, Situation
@@ -31,6 +31,7 @@ class Foyer:
 
     def recentre(self) -> None:
         """For staff: puts the guide and any menu in front of her."""
+        self._viewpoints.come_back()
         self.kiosk.visit.recentre()
         self._recentring, self._dark = True, 1.0
 
@@ -45,6 +46,8 @@ class Foyer:
         for_menus = replace(frame, input=replace(seen, recentred=True)) if self._recentring else frame
         reply, self._recentring = self.menus.step(for_menus, self._situation()), False
         self._apply(reply.choices)
+        if ReturnToGuide() in reply.choices:
+            self._viewpoints.come_back()
         self.paused = reply.paused
         snapshot, frame = self._viewpoints.advance(
             kiosk.visit, replace(frame, input=self._for_visit(seen, reply, seconds), choosing=reply.open)

@@ -6,17 +6,16 @@ from dataclasses import replace
 from vrguide.desk import Act, Asked, Command, DeskInput, Viewpoint
 from vrguide.foyer.cameras import Camera, looked_at, without_head
 from vrguide.foyer.flight import Flight
-from vrguide.foyer.key_help import Outlook, help_panel
+from vrguide.foyer.key_help import Length, Outlook, help_panel
 from vrguide.foyer.puppeteer import Puppeteer
 from vrguide.frame import Frame, FrameInput, Intents, Snapshot
-from vrguide.space import Pose, wrap_angle
+from vrguide.space import Pose
 from vrguide.tablet.labels import Labels
 from vrguide.visit.visit import Visit
 from vrguide.wishes import GoTo
 
 HELP_SECONDS = 8.0
 _LONGEST_STEP = 0.5  # seconds of flight in one frame
-_LANDING = 0.5  # seconds after coming back in which the last of a flight's speed must not move her
 _IN_HIS_HEAD = 0.35  # metres from his eyes
 _WITH_A_CHARACTER = (Viewpoint.FOLLOW, Viewpoint.OUT_OF_BODY)
 
@@ -33,6 +32,11 @@ class Viewpoints:
         return (
             spectator and spectator.visit is visit and spectator.site_from_stage
         ) or visit.ego.site_from_stage
+
+    def come_back(self) -> None:
+        """To her own eyes, in a running world."""
+        if self._spectator:
+            self._spectator.come_back()
 
     def advance(self, visit: Visit, frame: Frame) -> tuple[Snapshot, Frame]:
         """Stands in for `visit.advance`. Gives what is to be heard and drawn."""
@@ -56,26 +60,23 @@ class Spectator:
         self._subject: str | None = None
         self._thawed_view: Viewpoint | None = None  # while the world is frozen
         self._own_head = self._head = head  # on the stage: as she left it, and as the mouse has it
-        self._walks_from = time
+        self._returning = visit.time == 0  # the last visitor may have left it looking at the ground
+        if self._returning:
+            self._own_head = replace(Camera.of(head), pitch=0.0).pose
         self._time, self._help_left, self._gamepad = time, HELP_SECONDS, False
 
     def advance(self, frame: Frame, head: Pose, desk: DeskInput) -> tuple[Snapshot, Frame]:
-        given, was_away = frame.input, self._flight is not None
+        given = frame.input
         seconds, self._time = min(max(given.time - self._time, 0.0), _LONGEST_STEP), given.time
         self._head = head
         if self._flight:
             self._flight.turn(Camera.of(head))
-        else:
+        elif not self._returning:
             self._own_head = head
         self._heed(given, desk)
-        if self._flight:
-            given = self._while_away(given, self._flight)
-        elif was_away:  # she looks the way that she did
-            turn = wrap_angle(Camera.of(self._own_head).yaw - Camera.of(head).yaw)
-            given = replace(given, intents=replace(given.intents, turn=turn))
-            self._walks_from = given.time + _LANDING
-        if given.time < self._walks_from:
-            given = replace(given, intents=replace(given.intents, walk=(0.0, 0.0)))
+        returning, self._returning = self._returning and not self._flight, False
+        if self._flight or returning:
+            given = self._while_away(given)
         snapshot = self.visit.advance(given, posed=bool(frame.views))
         if self._subject not in self.visit.troupe.bodies and self.view in _WITH_A_CHARACTER:  # he has left
             self._choose(Viewpoint.FLY)
@@ -83,10 +84,16 @@ class Spectator:
         if self._flight:
             self._move_camera(self._flight, frame.input.intents, desk, seconds)
             snapshot = self._seen_from(self._flight.camera.pose, snapshot)
+        elif returning:  # this frame's view still has the head as the mouse left it
+            snapshot = replace(snapshot, site_from_stage=snapshot.listener @ head.inverse())
+            frame = replace(frame, turn_head_to=self._own_head)
         if frame.choosing:
             return snapshot, frame
         self._help_left -= seconds
         return snapshot, replace(frame, panel=frame.panel or help_panel(self._labels, self._outlook(desk)))
+
+    def come_back(self) -> None:
+        self._choose(Viewpoint.OWN_EYES)
 
     def _heed(self, given: FrameInput, desk: DeskInput) -> None:
         if self._puppeteer.name not in self.visit.troupe.bodies:
@@ -98,7 +105,7 @@ class Spectator:
             self._choose(Viewpoint.OWN_EYES)
         for asked in desk.asked:
             if asked is Command.HELP:
-                self._help_left = 0.0 if self._help_left > 0 else math.inf
+                self._help_left = 0.0 if self._help_left == math.inf else math.inf
             elif given.present:
                 self._grant(asked)
 
@@ -125,6 +132,7 @@ class Spectator:
             view = view if self._subject else Viewpoint.FLY
         self.view = view
         if view is Viewpoint.OWN_EYES:
+            self._returning |= self._flight is not None
             self._flight = self._thawed_view = None
             self._puppeteer.hold(None)
             self._help_left = math.inf if self._help_left == math.inf else 0.0
@@ -161,9 +169,9 @@ class Spectator:
             self._choose(view, name, self.visit.troupe.bodies[name].yaw + math.pi)  # from behind him
             self._puppeteer.hold(name)
 
-    def _while_away(self, given: FrameInput, flight: Flight) -> FrameInput:
-        present = given.present and not self._thawed_view
-        if present and self._puppeteer.name:
+    def _while_away(self, given: FrameInput) -> FrameInput:
+        present, flight = given.present and not self._thawed_view, self._flight
+        if present and flight and self._puppeteer.name:
             flying = self.view is Viewpoint.FLY
             self._puppeteer.walk((0.0, 0.0) if flying else given.intents.walk, flight.camera.yaw)
             if self.view is Viewpoint.FOLLOW:
@@ -215,5 +223,9 @@ class Spectator:
             steering=self._puppeteer.name is not None,
             gamepad=desk.gamepad,
             locked=desk.locked,
-            in_full=self._help_left > 0,
+            length=Length.FULL
+            if self._help_left == math.inf
+            else Length.BRIEF
+            if self._help_left > 0
+            else Length.WAY_BACK,
         )
