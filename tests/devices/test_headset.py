@@ -1,102 +1,49 @@
+"""The headset's rig on Monado as it is. test_other_runtimes.py has what Monado does not do by itself."""
+
 import math
 import sys
-from contextlib import contextmanager
 from itertools import pairwise
+from pathlib import Path
 
 import numpy as np
 import pytest
 
-from tests.devices import rig_probe
-from tests.support.monado import objections
+from tests.devices import headset_probe, rig_probe
+from tests.devices.headsets import UPRIGHT, Probe, spot, spots_once, visiting
+from tests.support.monado import objections, running_monado
 from tests.support.program import Program
 from tests.support.waiting import wait_until
-from vrguide.errors import DeviceError
-from vrguide.frame import EYE_HEIGHT
+from vrguide.frame import NEAR
 from vrguide.space import Pose, yaw_pitch_rotation
 
-# From the OpenGL and OpenXR registries.
-RGBA8, RGBA16, RGBA16F, SRGB8_ALPHA8, DEPTH24 = 0x8058, 0x805B, 0x881A, 0x8C43, 0x81A6
-VIEW, LOCAL, STAGE = 1, 2, 3
+pytestmark = pytest.mark.slow
 
-UPRIGHT = Pose((0.0, EYE_HEIGHT, 0.0))
-PROBE = (sys.executable, rig_probe.__file__)
+FOCAL_LENGTH = 240 / math.tan(math.radians(85 / 2))  # pixels, in Monado's window
 
 
-def test_an_srgb_format_is_preferred_and_any_other_holds_linear_light():
-    from vrguide_devices.openxr.eyes import choose_format
-
-    assert choose_format([RGBA16, RGBA16F, SRGB8_ALPHA8, RGBA8]) == (SRGB8_ALPHA8, False)
-    assert choose_format([RGBA8, RGBA16F]) == (RGBA16F, True)
-    with pytest.raises(DeviceError, match="no colour format"):
-        choose_format([DEPTH24])
+def hands(frame):
+    return {hand["side"]: hand for hand in frame["hands"]}
 
 
-def test_without_a_room_the_floor_is_laid_at_eye_height_below_the_head():
-    from vrguide_devices.openxr.session import stage_among
+class TestOneVisit:
+    @pytest.fixture(scope="class")
+    @classmethod
+    def shared(cls, tmp_path_factory):
+        with running_monado() as monado, visiting(monado, tmp_path_factory.mktemp("probe")) as probe:
+            yield probe
 
-    room, seated = stage_among([VIEW, LOCAL, STAGE]), stage_among([VIEW, LOCAL])
-    assert (room.reference_space_type, room.pose_in_reference_space.position.y) == (STAGE, 0)
-    assert seated.reference_space_type == LOCAL
-    assert seated.pose_in_reference_space.position.y == pytest.approx(-EYE_HEIGHT)
+    @pytest.fixture
+    def headset(self, shared):
+        shared.monado.move_head(UPRIGHT)
+        for side in ("left", "right"):
+            shared.monado.use_hand(side)
+        shared.skip_to_now()
+        return shared
 
-
-def test_the_clock_follows_display_times_and_never_runs_back():
-    from vrguide_devices.openxr.headset import Clock
-
-    clock, second = Clock(), 10**9
-    times = [
-        clock.tick(display) for display in (70 * second, 72 * second, 71 * second, None, second, 4 * second)
-    ]
-    assert times[:3] == [0, 2, 2]
-    assert times == sorted(times)
-    assert times[5] - times[4] == pytest.approx(3)
-    clock.skip()
-    assert clock.tick(9 * second) == times[5]
-
-
-def is_seen(frame):
-    return frame.get("present") and frame["views"]
-
-
-@contextmanager
-def visiting(monado, folder, env=None):
-    monado.move_head(UPRIGHT)
-    with Program(monado.client(*PROBE, "headset"), env or monado.env, folder) as program:
-        program.until(is_seen, "a frame in the headset")
-        yield program
-
-
-@pytest.fixture
-def headset(monado, tmp_path):
-    with visiting(monado, tmp_path) as program:
-        yield program
-        assert not objections(program)
-
-
-def spot(eye):
-    """How far across the eye's picture the white spot lies, from 0 to 1; None if it is not there."""
-    _, columns = np.nonzero(eye.min(axis=2) > 220)
-    return (columns.mean() + 0.5) / eye.shape[1] if len(columns) else None
-
-
-def spots_once(monado, condition):
-    def look():
-        left, right = map(spot, monado.eyes())
-        return left and right and condition(left, right) and (left, right)
-
-    return wait_until(look, "the compositor's picture")
-
-
-def leave(monado, program):
-    monado.screen.xdotool("windowfocus", monado.screen.window("probe"), "key", "Escape")
-    return program.finish()
-
-
-@pytest.mark.slow
-class TestOnMonado:
-    def test_the_compositor_shows_an_upright_stereo_picture_that_follows_the_head(self, monado, headset):
-        left, right = spots_once(monado, lambda left, right: left > right)
-        eyes = headset.until(is_seen, "a frame")["views"]
+    def test_the_compositor_shows_an_upright_stereo_picture_that_follows_the_head(self, headset):
+        monado = headset.monado
+        left, right = spots_once(monado)
+        eyes = headset.seen()["views"]
         between_eyes = math.dist(*(eye["stage_from_eye"]["position"] for eye in eyes))
         span = math.tan(eyes[0]["field"]["right"]) - math.tan(eyes[0]["field"]["left"])
         assert 0.05 < between_eyes < 0.08
@@ -107,81 +54,168 @@ class TestOnMonado:
 
         turned = Pose((0.2, 1.5, 0.1), yaw_pitch_rotation(0.3))
         monado.move_head(turned)
-        frame = headset.until(lambda frame: frame["stage_from_head"]["position"][0] > 0.1, "the head")
+        frame = headset.frame(lambda frame: frame["stage_from_head"]["position"][0] > 0.1, "the head")
         assert frame["stage_from_head"]["position"] == pytest.approx(turned.position, abs=1e-3)
         assert frame["stage_from_head"]["orientation"] == pytest.approx(turned.orientation, abs=1e-3)
         x, _, z = turned.inverse().apply(rig_probe.SPOT)
         spots_once(monado, lambda left, right: abs((left + right) / 2 - (0.5 + x / -z / span)) < 0.005)
 
-    def test_the_mirror_shows_the_visit_and_escape_ends_it_cleanly(self, monado, headset):
-        mirror = monado.screen.window("probe")
-        wait_until(
-            lambda: tuple(monado.screen.picture(mirror)[2, 2]) == rig_probe.GREY, "the mirror's picture"
-        )
-        assert spot(monado.screen.picture(mirror))
-        assert leave(monado, headset) == 0
-        times = [frame["time"] for frame in headset.records if "time" in frame]
-        assert times[0] == 0
-        assert all(earlier <= later for earlier, later in pairwise(times))
+    def test_the_mirror_shows_the_visit(self, headset):
+        screen = headset.monado.screen
+        mirror = screen.window("probe")
+        wait_until(lambda: tuple(screen.picture(mirror)[2, -3]) == rig_probe.GREY, "the mirror's picture")
+        wait_until(lambda: spot(screen.picture(mirror)), "the spot in the mirror")
 
-    def test_controllers_walk_turn_and_teleport(self, monado, headset):
-        def intends(name, what):
-            return headset.until(lambda frame: frame["intents"][name] not in (None, 0, [0, 0]), what)
+    def test_the_session_names_its_visual_and_configuration(self, headset):
+        [session] = [record for record in headset.records if record.get("asked") == "session"]
+        assert session["visual"] > 0
+        assert session["config"]
 
-        monado.use_hand("left", stick=(0, 1))
-        assert intends("walk", "walking")["intents"]["walk"] == pytest.approx([0, 1.4])
-        monado.use_hand("left")
-        monado.use_hand("right", stick=(1, 0))
-        assert intends("turn", "a turn")["intents"]["turn"] == pytest.approx(math.radians(-30))
-        monado.use_hand("right", pose=Pose((0.3, 1.2, -0.4)), trigger=1)
-        assert not intends("aim", "aiming")["intents"]["teleport"]
-        monado.use_hand("right")
-        assert intends("teleport", "a teleport")["intents"]["aim"]["position"] == pytest.approx(
-            [0.3, 1.2, -0.4]
-        )
+    def test_every_controller_is_accepted(self, headset):
+        assert not [record for record in headset.records if "does not take" in record.get("announced", "")]
 
-    def test_a_controller_switched_off_while_aiming_does_not_teleport(self, monado, headset):
-        monado.use_hand("right", trigger=1)
-        headset.until(lambda frame: frame["intents"]["aim"], "aiming")
-        monado.use_hand("right", active=False)
-        headset.until(lambda frame: not frame["intents"]["aim"], "the aim to end")
-        assert not any(frame["intents"]["teleport"] for frame in headset.records if "intents" in frame)
+    def test_each_eye_comes_with_reversed_depth(self, headset):
+        assert [view["depth"] for view in headset.seen()["views"]] == [True, True]
+        frame = headset.asked("frame")
+        [layer] = frame["layers"]
+        assert (frame["blend"], layer["kind"], layer["flags"]) == ("OPAQUE", "PROJECTION", 0)
+        assert layer["depths"] == [[0, pytest.approx(1e5), 1, pytest.approx(NEAR)]] * 2
 
-    def test_the_visit_waits_and_says_so_while_another_application_has_the_headset(
-        self, monado, headset, tmp_path
-    ):
-        with visiting(monado, tmp_path / "other"):
-            headset.until(lambda frame: not frame["present"] and not frame["views"], "the focus to go")
-            assert "waits" in headset.until(lambda record: "announced" in record, "a notice")["announced"]
-        headset.until(is_seen, "the focus to come back")
+    def test_controllers_are_reported_as_they_are_and_buzz(self, headset):
+        pose = Pose((0.3, 1.2, -0.4), yaw_pitch_rotation(0.4, -0.2))
+        headset.monado.use_hand("right", pose=pose, stick=(0.5, -0.25), trigger=1, squeeze=0.75, menu=True)
+        buzz = headset.asked("buzz")
+        assert (buzz["hand"], buzz["amplitude"], buzz["nanoseconds"]) == ("/user/hand/right", 1, 20_000_000)
+        left, right = hands(headset.seen()).values()
+        assert (right["kind"], right["select"], right["squeeze"]) == ("controller", 1, 0.75)
+        assert (right["stick"], right["menu"]) == ([0.5, -0.25], True)
+        assert right["stage_from_aim"]["position"] == pytest.approx(pose.position)
+        assert right["stage_from_aim"]["orientation"] == pytest.approx(pose.orientation)
+        assert right["stage_from_grip"]["position"] == pytest.approx(pose.position)
+        assert (left["side"], left["select"], left["stick"], left["menu"]) == ("left", 0, [0, 0], False)
 
-    def test_a_lost_runtime_ends_the_visit_with_a_message_and_then_a_window_opens(
-        self, monado, headset, tmp_path
-    ):
-        monado.crash()
-        assert headset.finish() == 0
-        assert any("connection was lost" in record.get("announced", "") for record in headset.records)
-        env = monado.env | {"VRGUIDE_XR_VALIDATION": "0"}
-        with Program(monado.client(*PROBE, "headset", "desktop"), env, tmp_path / "again") as again:
-            again.until(is_seen, "a frame in a window")
-            assert "does not answer" in again.records[0]["why"]
-            assert again.stderr == ""
+    def test_a_controller_that_is_switched_off_is_gone(self, headset):
+        headset.monado.use_hand("right", trigger=1, active=False)
+        headset.frame(lambda frame: list(hands(frame)) == ["left"], "the controller to go")
 
-    def test_the_validation_layer_may_be_enabled_from_outside(self, monado, tmp_path):
-        env = monado.env | {"XR_ENABLE_API_LAYERS": "XR_APILAYER_LUNARG_core_validation"}
-        with visiting(monado, tmp_path, env) as program:
-            assert leave(monado, program) == 0
-            assert not objections(program)
+    def test_a_bare_hand_has_joints_points_and_closes_its_fingers(self, headset):
+        monado, place = headset.monado, (0.15, 1.4, -0.4)
+        monado.use_hand("right", pose=Pose(place))
+        monado.curl_fingers("left", None)
+        monado.curl_fingers("right", [0] * 5)
+        with headset.quirk("no_controllers"):
+            frame = headset.frame(lambda frame: list(hands(frame)) == ["right"], "one bare hand")
+            hand = hands(frame)["right"]
+            joints = np.array(hand["joints"])
+            assert (hand["kind"], hand["select"], joints.shape) == ("bare", 0, (26, 4))
+            assert np.linalg.norm(joints[:, :3] - place, axis=1).max() < 0.25
+            assert Pose(**hand["stage_from_aim"]).looking[2] < -0.9
 
-    def test_the_validation_layer_objects_to_a_planted_fault(self, monado, tmp_path):
-        """Its silence elsewhere would mean nothing otherwise."""
-        fault = (
-            "import xr\n"
-            "from vrguide_devices.openxr.runtime import open_runtime\n"
-            "with open_runtime() as runtime:\n"
-            "    xr.get_system(runtime.instance, xr.SystemGetInfo(type=xr.StructureType.FRAME_BEGIN_INFO))"
-        )
-        with Program(monado.client(sys.executable, "-c", fault), monado.env, tmp_path) as program:
-            program.finish()
-            assert "OpenXR validation: xrGetSystem" in program.stderr
-            assert objections(program)
+            def gap(frame):
+                return math.dist(*(hands(frame)["right"]["joints"][tip][:3] for tip in (5, 10)))
+
+            monado.curl_fingers("right", [0, 0, 0, 0.5, 1])
+            headset.frame(lambda later: gap(later) < gap(frame) - 0.02, "the fingers to close")
+            monado.curl_fingers("right", None)
+            headset.frame(lambda frame: not frame["hands"], "the hand to go out of sight")
+
+    def test_recentring_is_told(self, headset):
+        assert not any(frame["recentred"] for frame in headset.frames)
+        headset.monado.recentre()
+        assert headset.frame(lambda frame: frame["recentred"], "the recentring")["stage_from_head"]
+        headset.frame(lambda frame: not frame["recentred"], "a frame after it")
+
+    def test_the_visit_waits_and_says_so_while_another_application_has_the_headset(self, headset, tmp_path):
+        with headset.monado.rival(tmp_path):
+            frame = headset.frame(
+                lambda frame: not frame["present"] and not frame["views"], "the focus to go"
+            )
+            assert not frame["hands"]
+            headset.told("put the headset on")
+        assert headset.seen()["trouble"] == ""
+
+
+def test_the_rig_outlives_its_runtime_and_then_ends_cleanly(monado, tmp_path):
+    def open_files():
+        return len(list(Path(f"/proc/{headset.process.pid}/fd").iterdir()))
+
+    with visiting(monado, tmp_path) as headset:
+        window, files = monado.screen.window("probe"), []
+        for _ in range(2):
+            monado.crash()
+            headset.told("connection was lost")
+            away = headset.frame(lambda frame: "does not answer" in frame["trouble"], "a failed attempt")
+            assert (away["present"], away["stage_from_head"], away["views"]) == (False, None, [])
+            monado.restart()
+            headset.frame(lambda frame: frame["recentred"], "the new stage")
+            assert headset.seen()["trouble"] == ""
+            spots_once(monado)
+            files.append(open_files())
+        assert files[1] <= files[0]
+        assert monado.screen.window("probe") == window
+        assert headset.leave() == 0
+    times = [frame["time"] for frame in headset.frames]
+    assert times[0] == 0
+    assert all(earlier <= later for earlier, later in pairwise(times))
+
+
+def test_with_no_runtime_a_patient_rig_waits_and_any_other_gives_way_to_a_window(monado, tmp_path):
+    monado.crash()
+    env = monado.env | {"VRGUIDE_XR_VALIDATION": "0"}
+    command = monado.client(sys.executable, rig_probe.__file__, "headset", "desktop")
+    with Program(command, env, tmp_path / "hasty") as hasty:
+        hasty.until(lambda frame: frame.get("views"), "a frame in a window")
+        assert "does not answer" in hasty.records[0]["why"]
+        assert hasty.stderr == ""
+    with Probe(monado, tmp_path, ["patient"], env=env) as patient:
+        patient.frame(lambda frame: "does not answer" in frame["trouble"], "a frame with no runtime")
+        monado.restart()
+        patient.seen()
+        with patient.quirk("quit_from_its_menu"):
+            patient.told("closed the tour")
+            patient.told("is connected")
+            patient.seen()
+        assert patient.stderr == ""
+
+
+@pytest.mark.parametrize("quirks", [(), ("only_linear",)])
+def test_without_see_through_a_camera_shows_behind_the_scene_and_stays_put(monado, tmp_path, quirks):
+    def corner():
+        """The middle of the camera's picture, where its red quarter ends."""
+        left = monado.eyes()[0].astype(int)
+        rows, columns = np.nonzero(np.abs(left - headset_probe.RED).max(axis=2) <= 3)
+        return (columns.min(), columns.max(), rows.min(), left) if len(rows) else None
+
+    with visiting(monado, tmp_path, "see_through", quirks=quirks) as headset:
+        frame = headset.asked("frame")
+        assert [(layer["kind"], layer["flags"]) for layer in frame["layers"]] == [
+            ("QUAD", 0),
+            ("PROJECTION", 2),
+        ]
+        spots_once(monado)
+        first, last, top, left = wait_until(corner, "the camera's picture")
+        lens = headset_probe.LENS
+        assert (first, last) == pytest.approx((240 - 101 / lens.fx * FOCAL_LENGTH, 240), abs=4)
+        assert left[top + 20, 300] == pytest.approx(headset_probe.GREEN, abs=3)
+        assert left[-200, 300] == pytest.approx(rig_probe.BLUE, abs=2)  # the scene covers it
+
+        monado.move_head(Pose(UPRIGHT.position, yaw_pitch_rotation(0.2)))
+        swung = 240 + FOCAL_LENGTH * math.tan(0.2)
+        wait_until(lambda: (found := corner()) and abs(found[1] - swung) < 4, "the picture to stay behind")
+
+
+def test_the_validation_layer_may_be_enabled_from_outside_and_objects_to_a_planted_fault(monado, tmp_path):
+    """Its silence elsewhere would mean nothing otherwise."""
+    env = monado.env | {"XR_ENABLE_API_LAYERS": "XR_APILAYER_LUNARG_core_validation"}
+    with visiting(monado, tmp_path / "outside", env=env) as headset:
+        assert headset.leave() == 0
+    fault = (
+        "import xr\n"
+        "from vrguide_devices.openxr.runtime import open_runtime\n"
+        "with open_runtime() as runtime:\n"
+        "    xr.get_system(runtime.instance, xr.SystemGetInfo(type=xr.StructureType.FRAME_BEGIN_INFO))"
+    )
+    with Program(monado.client(sys.executable, "-c", fault), monado.env, tmp_path) as program:
+        program.finish()
+        assert "OpenXR validation: xrGetSystem" in program.stderr
+        assert objections(program)

@@ -6,15 +6,17 @@ import re
 import signal
 import socket
 import subprocess
+import sys
 import tempfile
 from contextlib import contextmanager
 from pathlib import Path
 
-from tests.support.program import environment
+from tests.support.program import Program, environment
 from tests.support.screen import Screen
-from tests.support.waiting import PATIENCE, unavailable
+from tests.support.waiting import PATIENCE, unavailable, wait_until
 
 SCRIPT = Path(__file__).parents[2] / "scripts" / "xr-runtime.sh"
+PROBE = Path(__file__).parents[1] / "devices" / "rig_probe.py"
 FOLDER = Path(os.environ.get("VRGUIDE_TEST_XR") or Path.home() / ".cache" / "vrguide-test" / "xr")
 
 _Pose = ctypes.c_float * 7  # an xyzw quaternion, then a position
@@ -53,15 +55,27 @@ class _Packet(ctypes.Structure):
 class Monado:
     """The headset has Valve Index controllers. Poses are `vrguide.space.Pose`s on the stage."""
 
-    def __init__(self, state, connection):
-        self._state, self._connection = state, connection
-        connection.settimeout(PATIENCE)
-        connection.connect(str(state / "remote.sock"))
-        with connection.makefile("rb") as greeting:  # the default state, then the current one
-            self._packet = _Packet.from_buffer_copy(greeting.read(2 * ctypes.sizeof(_Packet)))
-        self._packet.magic = b"mndrmt3"
-        self.screen = Screen(f":{(state / 'display').read_text().strip()}")
+    def __init__(self, state, scale_percent):
+        self._state, self._connection, self._packet = state, None, None
+        self._service_env = environment(XR_STATE=str(state), XR_SCALE=str(scale_percent), XR_HZ="30")
         self.env = environment(XR_STATE=str(state), VRGUIDE_XR_VALIDATION="1")
+
+    def start(self):
+        """After a crash, the head and the hands are where they were."""
+        self._script("start")
+        self._connection = socket.socket(socket.AF_UNIX)
+        self._connection.settimeout(PATIENCE)
+        self._connection.connect(str(self._state / "remote.sock"))
+        with self._connection.makefile("rb") as greeting:  # the default state, then the current one
+            default = _Packet.from_buffer_copy(greeting.read(2 * ctypes.sizeof(_Packet)))
+        self._packet = self._packet or default
+        self._packet.magic = b"mndrmt3"
+        self._send()
+        self.screen = Screen(f":{(self._state / 'display').read_text().strip()}")
+
+    def stop(self):
+        self._hang_up()
+        self._script("stop")
 
     def client(self, *command):
         """The command line that runs `command`, whose first word is a binary, against this runtime."""
@@ -69,14 +83,34 @@ class Monado:
 
     def move_head(self, pose):
         self._packet.head[:] = (*pose.orientation, *pose.position)
-        self._connection.sendall(bytes(self._packet))
+        self._send()
 
-    def use_hand(self, side, *, pose=None, stick=(0.0, 0.0), trigger=0.0, active=True):
+    def use_hand(
+        self, side, *, pose=None, stick=(0.0, 0.0), trigger=0.0, squeeze=0.0, menu=False, active=True
+    ):
         hand = getattr(self._packet, side)
         if pose:
             hand.pose[:] = (*pose.orientation, *pose.position)
         hand.stick[:], hand.trigger, hand.active = stick, trigger, active
-        self._connection.sendall(bytes(self._packet))
+        hand.squeeze[0], hand.b = squeeze, menu
+        self._send()
+
+    def curl_fingers(self, side, curls):
+        """0 to 1 for the little finger, ring, middle, index and thumb; None puts the hand out of sight."""
+        hand = getattr(self._packet, side)
+        hand.joints_on, hand.curl[:] = curls is not None, curls or (0,) * 5
+        self._send()
+
+    def recentre(self):
+        """As the headset's own button does."""
+        self._script("ctl", "-c")
+
+    @contextmanager
+    def rival(self, folder):
+        """A second application, which has the focus for as long as it runs."""
+        with Program(self.client(sys.executable, PROBE, "headset"), self.env, folder / "rival") as program:
+            program.until(lambda frame: frame.get("present") and frame["views"], "the rival's first frame")
+            yield program
 
     def eyes(self):
         """What the compositor shows the left eye and the right, each (height, width, 3) RGB."""
@@ -85,7 +119,36 @@ class Monado:
         return both[:, :half], both[:, half : 2 * half]
 
     def crash(self):
-        os.kill(int((self._state / "service.pid").read_text().split()[0]), signal.SIGKILL)
+        os.kill(self.service_id, signal.SIGKILL)
+        self._hang_up()
+        wait_until(lambda: self._script("status", check=False), "the runtime to die")
+
+    def restart(self):
+        """Crashes it first, if it still runs."""
+        if self._connection:
+            self.crash()
+        self.start()
+
+    @property
+    def service_id(self):
+        return int((self._state / "service.pid").read_text().split()[0])
+
+    def _send(self):
+        if self._connection:
+            self._connection.sendall(bytes(self._packet))
+
+    def _hang_up(self):
+        if self._connection:
+            self._connection.close()
+        self._connection = None
+
+    def _script(self, verb, *words, check=True):
+        command = [SCRIPT, verb, FOLDER, *words]
+        done = subprocess.run(
+            command, env=self._service_env, capture_output=True, text=True, timeout=PATIENCE
+        )
+        assert not (check and done.returncode), done.stderr
+        return done.returncode
 
 
 def objections(program):
@@ -100,11 +163,10 @@ def running_monado(*, scale_percent=25):
     if not (FOLDER / "installed").is_file() or not (FOLDER / "installed").read_text():
         unavailable(f"no OpenXR runtime in {FOLDER}")
     # Not pytest's temporary folder, whose path can be too long for a socket.
-    with tempfile.TemporaryDirectory(prefix="xr-") as state, socket.socket(socket.AF_UNIX) as connection:
-        env = environment(XR_STATE=state, XR_SCALE=str(scale_percent), XR_HZ="30")
+    with tempfile.TemporaryDirectory(prefix="xr-") as state:
+        monado = Monado(Path(state), scale_percent)
         try:
-            started = subprocess.run([SCRIPT, "start", FOLDER], env=env, capture_output=True, text=True)
-            assert started.returncode == 0, started.stderr
-            yield Monado(Path(state), connection)
+            monado.start()
+            yield monado
         finally:
-            subprocess.run([SCRIPT, "stop", FOLDER], env=env, check=True)
+            monado.stop()

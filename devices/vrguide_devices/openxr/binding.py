@@ -5,12 +5,26 @@ import sys
 from typing import Any
 
 import xr
+from OpenGL import GL
 
 from vrguide.errors import DeviceError
-from vrguide_devices.openxr.runtime import PLACE
+from vrguide_devices.openxr.runtime import PLACE, Runtime
 
 
-def current_context() -> Any:
+def current_context(runtime: Runtime) -> Any:
+    # A session is refused unless this was asked. Its newest version is only the newest that was tested.
+    oldest = xr.get_opengl_graphics_requirements_khr(
+        runtime.instance, runtime.system
+    ).min_api_version_supported
+    ours = int(GL.glGetIntegerv(GL.GL_MAJOR_VERSION)), int(GL.glGetIntegerv(GL.GL_MINOR_VERSION))
+    if ours < (oldest.major, oldest.minor):
+        graphics = GL.glGetString(GL.GL_RENDERER).decode(errors="replace")
+        raise DeviceError(
+            PLACE,
+            f"{runtime.abilities.runtime} needs OpenGL {oldest.major}.{oldest.minor}, "
+            f"and {graphics} has {ours[0]}.{ours[1]}",
+            "Run vrguide on the graphics card that drives the headset, and update its driver.",
+        )
     return _wgl() if sys.platform == "win32" else _glx()
 
 

@@ -1,101 +1,100 @@
-"""The pictures that the runtime lends for each eye."""
+"""The layer that holds the scene: colour and depth for each eye."""
 
-from collections.abc import Collection, Sequence
-from contextlib import suppress
+import ctypes
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack, suppress
 from typing import Any
 
 import xr
 from OpenGL import GL
 
-from vrguide.errors import DeviceError
-from vrguide.frame import FieldOfView, View
-from vrguide_devices.openxr.runtime import PLACE, Runtime
-from vrguide_devices.openxr.session import STEREO, Session, as_pose
+from vrguide.frame import NEAR, FieldOfView, View
+from vrguide.settings import Side
+from vrguide_devices.openxr.runtime import Runtime
+from vrguide_devices.openxr.session import Session, as_pose
+from vrguide_devices.openxr.swapchain import Swapchain, choose_depth_format, choose_format
 
-# Best first. A runtime reads every format but the sRGB ones as linear light, where 8 bits show bands.
-_SRGB_FORMATS = (GL.GL_SRGB8_ALPHA8, GL.GL_SRGB8)
-_LINEAR_FORMATS = (
-    GL.GL_RGBA16F,
-    GL.GL_RGB16F,
-    GL.GL_RGBA16,
-    GL.GL_R11F_G11F_B10F,
-    GL.GL_RGB10_A2,
-    GL.GL_RGBA8,
-)
-_WAIT_SLICE = 100_000_000  # nanoseconds; waiting in slices lets Ctrl+C through
-
-
-def choose_format(offered: Collection[int]) -> tuple[int, bool]:
-    """The OpenGL format to ask for, and whether it holds linear light."""
-    for candidate in (*_SRGB_FORMATS, *_LINEAR_FORMATS):
-        if candidate in offered:
-            return int(candidate), candidate in _LINEAR_FORMATS
-    raise DeviceError(PLACE, "the runtime offers no colour format that vrguide draws", "Update its software.")
+# Metres at depth 0. It is really infinity, which OpenXR allows but which becomes NaN in a careless formula.
+_FAR = 100_000.0
 
 
 class Eyes:
-    """A swapchain for each eye. They go with the session, and their framebuffers with the context."""
+    """`reclaim` makes our OpenGL context current again. With `alpha`, what lies behind shows through."""
 
-    def __init__(self, runtime: Runtime, session: Session) -> None:
-        advice = xr.enumerate_view_configuration_views(runtime.instance, runtime.system, STEREO)
-        width = min(eye.recommended_image_rect_width for eye in advice)
-        height = min(eye.recommended_image_rect_height for eye in advice)
-        self._size = (width, height)
-        colour_format, self._linear = choose_format(list(xr.enumerate_swapchain_formats(session.handle)))
-        request = xr.SwapchainCreateInfo(
-            usage_flags=xr.SwapchainUsageFlags.COLOR_ATTACHMENT_BIT
-            | xr.SwapchainUsageFlags.SAMPLED_BIT
-            | xr.SwapchainUsageFlags.TRANSFER_SRC_BIT  # for the mirror
-            | xr.SwapchainUsageFlags.TRANSFER_DST_BIT,
-            format=colour_format,
-            sample_count=1,
-            width=width,
-            height=height,
-            face_count=1,
-            array_size=1,
-            mip_count=1,
-        )
-        self._chains = [xr.create_swapchain(session.handle, request) for _ in advice]
-        self._textures = [
-            [image.image for image in xr.enumerate_swapchain_images(chain, xr.SwapchainImageOpenGLKHR)]
-            for chain in self._chains
+    def __init__(
+        self,
+        runtime: Runtime,
+        session: Session,
+        reclaim: Callable[[], None],
+        resources: ExitStack,
+        *,
+        alpha: bool,
+    ) -> None:
+        self._session, self._reclaim = session, reclaim
+        self._size = size = runtime.abilities.eye_size
+        colour_format, self._linear = choose_format(session.formats, alpha=alpha)
+        self._colours = [Swapchain(session, colour_format, size) for _ in Side]
+        self._depths: list[Swapchain] = []
+        if runtime.abilities.depth and (depth_format := choose_depth_format(session.formats)):
+            with suppress(xr.SwapchainFormatUnsupportedError, xr.FeatureUnsupportedError):
+                self._depths = [Swapchain(session, depth_format, size) for _ in Side]
+        # Kept, since `next` does not keep them alive. Depth is reversed, so the least is the farthest.
+        self._depth_infos = [
+            xr.CompositionLayerDepthInfoKHR(chain.whole, min_depth=0, max_depth=1, near_z=_FAR, far_z=NEAR)
+            for chain in self._depths
         ]
-        self._framebuffers: dict[int, int] = {}  # by texture
-        self._borrowed: list[tuple[Any, Any]] = []  # swapchain and located eye
-
-    def make_framebuffers(self) -> None:
-        """Apart from construction, after which a runtime may have left its own context current."""
-        for texture in (texture for textures in self._textures for texture in textures):
-            framebuffer = self._framebuffers[texture] = int(GL.glGenFramebuffers(1))
-            GL.glBindFramebuffer(GL.GL_FRAMEBUFFER, framebuffer)
-            GL.glFramebufferTexture(GL.GL_FRAMEBUFFER, GL.GL_COLOR_ATTACHMENT0, texture, 0)
-        GL.glBindFramebuffer(GL.GL_FRAMEBUFFER, 0)
+        self._flags = xr.CompositionLayerFlags(
+            xr.CompositionLayerFlags.BLEND_TEXTURE_SOURCE_ALPHA_BIT if alpha else 0
+        )
+        self._framebuffers: dict[tuple[int, ...], int] = {}  # by their textures
+        self._located: Sequence[Any] = ()
+        resources.callback(self._delete_framebuffers)
 
     def borrow(self, located: Sequence[Any]) -> tuple[View, ...]:
         """Takes a picture for each located eye."""
-        views = []
-        for chain, textures, eye in zip(self._chains, self._textures, located, strict=False):
-            framebuffer = self._framebuffers[textures[xr.acquire_swapchain_image(chain)]]
-            _wait_until_free(chain)
-            self._borrowed.append((chain, eye))
-            field = FieldOfView(eye.fov.angle_left, eye.fov.angle_right, eye.fov.angle_up, eye.fov.angle_down)
-            views.append(View(as_pose(eye.pose), field, framebuffer, (0, 0, *self._size), self._linear))
-        return tuple(views)
+        if not located:
+            return ()
+        textures = [chain.borrow() for chain in (*self._colours, *self._depths)]
+        self._located = located
+        self._reclaim()
+        return tuple(
+            View(
+                as_pose(eye.pose),
+                FieldOfView(eye.fov.angle_left, eye.fov.angle_right, eye.fov.angle_up, eye.fov.angle_down),
+                self._framebuffer(tuple(textures[index :: len(self._colours)])),
+                (0, 0, *self._size),
+                self._linear,
+                depth=bool(self._depths),
+            )
+            for index, eye in enumerate(located)
+        )
 
-    def give_back(self) -> list[Any]:
-        """Returns the projection views that show what was drawn, each with the pose it was drawn from."""
-        borrowed, self._borrowed = self._borrowed, []
-        for chain, _ in borrowed:
-            xr.release_swapchain_image(chain)
-        whole = xr.Rect2Di(xr.Offset2Di(0, 0), xr.Extent2Di(*self._size))
-        return [
-            xr.CompositionLayerProjectionView(eye.pose, eye.fov, xr.SwapchainSubImage(chain, whole))
-            for chain, eye in borrowed
+    def give_back(self) -> Any | None:
+        """The layer that shows what was drawn, from the poses that it was drawn from; None if nothing was."""
+        located, self._located = self._located, ()
+        if not located:
+            return None
+        for chain in (*self._colours, *self._depths):
+            chain.give_back()
+        depths = self._depth_infos or [None] * len(located)
+        views = [
+            xr.CompositionLayerProjectionView(eye.pose, eye.fov, chain.whole, next=depth)
+            for eye, chain, depth in zip(located, self._colours, depths, strict=True)
         ]
+        return xr.CompositionLayerProjection(self._flags, self._session.stage, views=views)
 
+    def _framebuffer(self, textures: tuple[int, ...]) -> int:
+        if textures not in self._framebuffers:
+            name = ctypes.c_uint()
+            GL.glCreateFramebuffers(1, name)
+            attachments = (GL.GL_COLOR_ATTACHMENT0, GL.GL_DEPTH_ATTACHMENT)
+            for attachment, texture in zip(attachments, textures, strict=False):
+                GL.glNamedFramebufferTexture(name.value, attachment, texture, 0)
+            self._framebuffers[textures] = name.value
+        return self._framebuffers[textures]
 
-def _wait_until_free(chain: Any) -> None:
-    while True:
-        with suppress(xr.TimeoutExpired):
-            xr.wait_swapchain_image(chain, xr.SwapchainImageWaitInfo(_WAIT_SLICE))
-            return
+    def _delete_framebuffers(self) -> None:
+        """The context outlives the session, and would otherwise hold on to its pictures."""
+        self._reclaim()
+        for name in self._framebuffers.values():
+            GL.glDeleteFramebuffers(1, [name])

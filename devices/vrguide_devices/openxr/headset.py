@@ -1,4 +1,4 @@
-"""One frame in a headset, from the runtime's beat to the picture handed back."""
+"""One connection to a headset, and its frame: from the runtime's beat to the layers handed back."""
 
 import time
 from contextlib import ExitStack
@@ -8,111 +8,107 @@ from OpenGL import GL
 
 from vrguide.errors import DeviceError
 from vrguide.frame import Frame, FrameInput
+from vrguide_devices.openxr.camera_layer import CameraLayer
+from vrguide_devices.openxr.clock import Clock
 from vrguide_devices.openxr.controllers import Controllers
 from vrguide_devices.openxr.eyes import Eyes
-from vrguide_devices.openxr.mirror import Mirror
-from vrguide_devices.openxr.runtime import PLACE, describe, open_runtime
+from vrguide_devices.openxr.hands import Hands
+from vrguide_devices.openxr.recentring import Recentring
+from vrguide_devices.openxr.runtime import PLACE, Runtime, describe
 from vrguide_devices.openxr.session import IDLE_WAIT, Session
-from vrguide_devices.openxr.steering import Steering
+from vrguide_devices.openxr.shot import Shot
+from vrguide_devices.window import Window
 
-
-class Clock:
-    """Seconds since the first frame: the runtime's display times, or our own while it gives none."""
-
-    def __init__(self) -> None:
-        self._now = 0.0
-        self._read_at: float | None = None
-        self._origin: int | None = None
-
-    def tick(self, display_time: int | None) -> float:
-        """`display_time` is in the runtime's nanoseconds."""
-        read_at = time.monotonic()
-        estimate = self._now + (0.0 if self._read_at is None else read_at - self._read_at)
-        self._read_at = read_at
-        if display_time is None:
-            self._now, self._origin = estimate, None
-        elif self._origin is None:
-            self._now, self._origin = estimate, display_time - round(estimate * 1e9)
-        else:
-            self._now = max(self._now, (display_time - self._origin) / 1e9)
-        return self._now
-
-    def skip(self) -> None:
-        """The time since the last tick does not count."""
-        self._read_at = self._origin = None
+_MOST_STALE_ERRORS = 8  # a lost context reports errors without end
 
 
 class Headset:
     """Everything is opened on construction and closed by `resources`. Every failure is a DeviceError."""
 
-    def __init__(self, title: str, resources: ExitStack) -> None:
-        # The runtime is asked first, so that no window flashes up on a computer without one. It is also
-        # closed first, since it may hold on to the window's context until then.
-        window_resources = resources.enter_context(ExitStack())
-        runtime = resources.enter_context(open_runtime())
-        self._mirror = Mirror(title, window_resources)
-        graphics = GL.glGetString(GL.GL_RENDERER).decode(errors="replace")
+    def __init__(
+        self,
+        runtime: Runtime,
+        window: Window,
+        recentring: Recentring,
+        resources: ExitStack,
+        *,
+        see_through: bool,
+    ) -> None:
+        self._window, self._recentring, self._see_through = window, recentring, see_through
+        self._reclaim_context()
+        graphics = ", OpenGL ".join(
+            GL.glGetString(name).decode(errors="replace") for name in (GL.GL_RENDERER, GL.GL_VERSION)
+        )
         try:
-            self._session = Session(runtime, resources)
-            self._eyes = Eyes(runtime, self._session)
-            self._controllers = Controllers(runtime, self._session)
+            self._session = session = Session(runtime, recentring, resources, see_through=see_through)
+            self._eyes = Eyes(runtime, session, self._reclaim_context, resources, alpha=see_through)
+            self._controllers, self._hands = Controllers(runtime, session), Hands(runtime, session)
         except xr.XrException as error:
             raise DeviceError(
                 PLACE,
-                f"{runtime.name} refuses a session on {graphics} ({describe(error)})",
+                f"{runtime.abilities.runtime} refuses a session on {graphics} ({describe(error)})",
                 "Run vrguide on the graphics card that drives the headset, and update its driver.",
             ) from None
-        resources.callback(self._session.leave)
-        self._reclaim_context()
-        self._eyes.make_framebuffers()
-        self._mirror.window.show()
-        self._steering, self._clock = Steering(), Clock()
-        self._has_drawn = False
+        finally:
+            self._reclaim_context()
+        needs_camera = see_through and not runtime.abilities.see_through
+        self._camera = CameraLayer(session, self._reclaim_context, resources) if needs_camera else None
+        self.refused_controllers = self._controllers.refused
+        resources.callback(session.leave)
 
-    def begin_frame(self) -> Frame | None:
-        session = self._session
+    def begin_frame(self, clock: Clock) -> Frame | None:
+        """None when the runtime asks the application to end."""
         try:
-            session.follow_events()
-            if self._mirror.wants_to_close() or session.exiting:
+            self._session.follow_events()
+            if self._session.exiting:
                 return None
-            if not session.running:
-                time.sleep(IDLE_WAIT)
-                self._steering = Steering()
-                return Frame(FrameInput(self._clock.tick(None), None, present=False), ())
-            seen = session.begin_frame()
-            intents = self._steering.step(*self._controllers.read())
-            views = self._eyes.borrow(session.locate_eyes()) if seen else ()
-            head = session.locate(session.head)
-        except xr.XrException as error:
-            raise _lost(error) from None
-        self._reclaim_context()
-        return Frame(
-            FrameInput(self._clock.tick(session.display_time), head, intents, session.focused), views
-        )
-
-    def end_frame(self, frame: Frame) -> None:
-        if frame.views:
-            self._mirror.copy(frame.views[0])
-        try:
-            self._session.end_frame(self._eyes.give_back())
+            if self._session.running:
+                return self._running_frame(clock)
         except xr.XrException as error:
             raise _lost(error) from None
         finally:
             self._reclaim_context()
-        self._mirror.show()
-        if frame.views and not self._has_drawn:
-            self._has_drawn = True
-            self._clock.skip()  # the first picture compiles shaders, and the greeting must not pass meanwhile
+        time.sleep(IDLE_WAIT)
+        return Frame(FrameInput(clock.tick(None), None, present=False, worn=self._session.worn), ())
+
+    def end_frame(self, frame: Frame, shot: Shot | None) -> None:
+        try:
+            if self._session.focused:
+                self._controllers.give(frame.pulses)
+            scene = self._eyes.give_back()
+            behind = self._camera.showing(shot) if self._camera and shot and scene is not None else None
+            self._session.end_frame([layer for layer in (behind, scene) if layer is not None])
+        except xr.XrException as error:
+            raise _lost(error) from None
+        finally:
+            self._reclaim_context()
+
+    def _running_frame(self, clock: Clock) -> Frame:
+        session = self._session
+        seen = session.begin_frame()
+        session.follow_changes()
+        now = clock.tick(session.display_time)
+        present = session.focused and session.worn is not False
+        controllers, head = self._controllers.read(), session.locate(session.head)
+        recentred = self._recentring.happened(session.display_time, tracked=head is not None, present=present)
+        hands = self._hands.read(controllers, head, now) if present else ()
+        return Frame(
+            FrameInput(now, head, present=present, hands=hands, worn=session.worn, recentred=recentred),
+            self._eyes.borrow(session.locate_eyes() if seen else ()),
+            see_through=self._see_through,
+        )
 
     def _reclaim_context(self) -> None:
         """SteamVR on Linux has left its own context current, and errors in ours (its issue 799)."""
-        self._mirror.window.make_current()
-        GL.glGetError()
+        self._window.make_current()
+        for _ in range(_MOST_STALE_ERRORS):
+            if GL.glGetError() == GL.GL_NO_ERROR:
+                return
 
 
 def _lost(error: Exception) -> DeviceError:
     return DeviceError(
         PLACE,
         f"the connection was lost ({describe(error)})",
-        "Check the headset's cable and software, then start vrguide again.",
+        "Check the headset's cable and software. The visit goes on when they are back.",
     )

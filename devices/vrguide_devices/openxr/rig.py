@@ -1,4 +1,4 @@
-"""The visit in an OpenXR headset. Its window and OpenGL context outlive the runtime, which may come and go."""
+"""The visit in an OpenXR headset. Its window and OpenGL context outlive a runtime that comes and goes."""
 
 import time
 from collections.abc import Callable
