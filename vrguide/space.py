@@ -81,12 +81,16 @@ def rotate(rotation: Quaternion, vector: Point) -> Point:
 def rotation_matrices(rotations: ArrayLike) -> Floats:
     """(..., 4) unit quaternions to (..., 3, 3) matrices."""
     x, y, z, w = np.moveaxis(np.asarray(rotations, dtype=float), -1, 0)
-    entries = [
+    return np.stack(_matrix_entries(x, y, z, w), axis=-1).reshape(*np.shape(x), 3, 3)
+
+
+def _matrix_entries(x: float, y: float, z: float, w: float) -> list[float]:
+    """Row by row. Arrays serve as well as numbers."""
+    return [
         *(1 - 2 * (y * y + z * z), 2 * (x * y - z * w), 2 * (x * z + y * w)),
         *(2 * (x * y + z * w), 1 - 2 * (x * x + z * z), 2 * (y * z - x * w)),
         *(2 * (x * z - y * w), 2 * (y * z + x * w), 1 - 2 * (x * x + y * y)),
     ]
-    return np.stack(entries, axis=-1).reshape(*np.shape(x), 3, 3)
 
 
 @dataclass(frozen=True, slots=True)
@@ -111,10 +115,8 @@ class Pose:
 
     def matrix(self) -> Floats:
         """(4, 4), for column vectors."""
-        result = np.eye(4)
-        result[:3, :3] = rotation_matrices(self.orientation)
-        result[:3, 3] = self.position
-        return result
+        turn, (x, y, z) = _matrix_entries(*map(float, self.orientation)), self.position
+        return np.array([(*turn[:3], x), (*turn[3:6], y), (*turn[6:], z), (0.0, 0.0, 0.0, 1.0)])
 
     @property
     def looking(self) -> Point:

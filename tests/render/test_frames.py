@@ -129,6 +129,16 @@ def test_the_teleport_ring_is_green_or_red_where_the_arc_lands(allowed, channel)
     assert middle_column(marked) == pytest.approx(256 + 128, abs=8)
 
 
+def test_the_teleport_ring_lies_on_a_slope_and_is_not_buried():
+    aim = TeleportAim(np.array([(0, 0.3, 0), (0, 0, 0)], float), True)
+    with Offscreen(512, 512) as target:
+        marked = showing(
+            photograph(target, model_of(quad(right=(3, 1.5, 0), up=(0, 0, -3))), ABOVE, aim=aim), 1
+        )
+    assert marked[:, 270:].sum() == pytest.approx(marked[:, :242].sum(), rel=0.4)
+    assert marked[:, 270:].sum() > 50
+
+
 def test_pythons_work_does_not_grow_with_the_number_of_objects(target):
     def calls(count):
         places = np.random.default_rng(0).uniform(-30, 30, (count, 3))

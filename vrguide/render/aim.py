@@ -12,7 +12,8 @@ from vrguide.render import vertices
 from vrguide.render.batches import Batches
 from vrguide.render.draws import NO_DRAWS, Draws
 from vrguide.render.gl import Objects, stream
-from vrguide.space import Floats, Ints, unit
+from vrguide.render.skylight import Ranges
+from vrguide.space import Floats, Ints, Point, as_point, unit
 
 _STEPS, _SIDES = 48, 7  # of each part, which is a sheet of vertices
 _PARTS = _SHADE, _FIRST_MARK, _SECOND_MARK, _RING, _ARC = range(5)  # in the order of drawing
@@ -24,6 +25,8 @@ _GLOW_HEIGHT = 0.22  # the glow shows over grass and on rough ground, where the 
 _ALONG, _ACROSS = np.linspace(0, 1, _STEPS), np.linspace(0, 1, _SIDES)
 _CIRCLE = np.stack([np.cos(_ALONG * 2 * np.pi), np.zeros(_STEPS), np.sin(_ALONG * 2 * np.pi)], axis=1)
 _FROM_THE_HAND = np.minimum(_ALONG * 12, 1)[:, None]
+_FEELERS, _FEELER_HEIGHT = _CIRCLE[:-1:6] * _RING_RADIUS, 1.0
+_MOST_RISE = 0.35  # metres within the ring; what is higher or lower is a wall or a drop
 _DASHES = (np.arange(_STEPS) % 4 < 2)[:, None]
 
 
@@ -65,6 +68,18 @@ def _mark(*, allowed: bool) -> Floats:
     return rows
 
 
+def _lie_of_the_land(landing: Point, ranges: Ranges) -> tuple[Floats, float]:
+    """The ground's rise along x and z, and how far steps stand above that plane. Else it buries the ring."""
+    rays = _FEELERS - (0, _FEELER_HEIGHT, 0)
+    lengths = ranges((landing[0], landing[1] + _FEELER_HEIGHT, landing[2]), rays)
+    near = np.abs(lengths - 1) * _FEELER_HEIGHT < _MOST_RISE
+    if np.count_nonzero(near) < 3:
+        return np.zeros(2), 0.0
+    hits = rays[near] * lengths[near, None] + (0, _FEELER_HEIGHT, 0)
+    slope = np.linalg.lstsq(hits[:, ::2], hits[:, 1])[0]
+    return slope, float(np.max(hits[:, 1] - hits[:, ::2] @ slope, initial=0.0))
+
+
 class Pointer:
     def __init__(self, objects: Objects, batches: Batches) -> None:
         self._marks = {allowed: _mark(allowed=allowed) for allowed in (False, True)}
@@ -78,13 +93,16 @@ class Pointer:
             np.array([batch]), np.array([0]), np.array([len(triangles)]), np.array([0]), np.zeros(1)
         )
 
-    def draws(self, aim: TeleportAim | None) -> Draws:
+    def draws(self, aim: TeleportAim | None, ranges: Ranges) -> Draws:
         if aim is None or len(aim.arc) < 2:
             return NO_DRAWS
         given = np.linspace(0, 1, len(aim.arc))
         arc = np.stack([np.interp(_ALONG, given, axis) for axis in aim.arc.T], axis=1)
         rows = self._marks[aim.allowed].copy()
-        rows[..., vertices.POSITION, :3] += arc[-1] + (0, _LIFT, 0)
-        rows[_ARC, ..., vertices.POSITION, :3] = _tube(arc, np.linspace(*_ARC_RADII, _STEPS))
+        places = rows[..., vertices.POSITION, :3]
+        slope, bumps = _lie_of_the_land(as_point(arc[-1]), ranges)
+        places[..., 1] += places[..., ::2] @ slope + bumps + _LIFT
+        places += arc[-1]
+        places[_ARC] = _tube(arc, np.linspace(*_ARC_RADII, _STEPS))
         stream(self._buffer, rows)
         return self._draws

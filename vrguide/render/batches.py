@@ -1,6 +1,5 @@
 """Draws surfaces: one indirect multi-draw for each material, for both eyes at once."""
 
-import ctypes
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
@@ -12,7 +11,7 @@ from vrguide.assets.model import Material
 from vrguide.render.camera import Camera
 from vrguide.render.detail import Shading
 from vrguide.render.draws import Draws
-from vrguide.render.gl import Defines, Objects, Programs, stream, switch
+from vrguide.render.gl import Defines, Objects, Programs, draw_indirect, stream, switch
 from vrguide.render.materials import cutout_switches, material_uniforms, surface_switches
 from vrguide.render.textures import Textures
 from vrguide.render.vertices import maps_of
@@ -20,7 +19,6 @@ from vrguide.render.vertices import maps_of
 Purpose = Literal["shadow", "colour"]
 
 _CAMERA_BLOCK, _MATERIAL_BLOCK = 0, 2
-_COMMAND_BYTES = 20
 
 # The order of drawing. Cut-outs follow opaque things, which hide most of their costly overlap.
 _MATTE, _MATTE_CUT, _OPAQUE, _CUT, _BLENDED = range(5)
@@ -125,19 +123,25 @@ class Batches:
         stream(self._commands, draws.commands(self._eyes))
         GL.glBindBuffer(GL.GL_DRAW_INDIRECT_BUFFER, self._commands)
         programs = self._chosen[purpose]
+        program = vertex_array = culled = None  # as they are set: each call saved is a few microseconds
+        samplers: dict[int, int] = {}
         for number, start, length in draws.stretches():
             batch = self._batches[number]
-            GL.glUseProgram(programs[number])
-            GL.glBindVertexArray(batch.vertex_array)
+            if program != programs[number]:
+                GL.glUseProgram(program := programs[number])
+            if vertex_array != batch.vertex_array:
+                GL.glBindVertexArray(vertex_array := batch.vertex_array)
             if purpose == "colour" or batch.material.alpha_mode == "MASK":
                 GL.glBindBufferBase(GL.GL_UNIFORM_BUFFER, _MATERIAL_BLOCK, batch.uniforms)
                 for unit, texture, sampler in batch.maps:  # PyOpenGL takes far longer over one array
                     GL.glBindTextureUnit(unit, texture)
-                    GL.glBindSampler(unit, sampler)
+                    if samplers.get(unit) != sampler:
+                        samplers[unit] = sampler
+                        GL.glBindSampler(unit, sampler)
             # A roof with no underside must still cast a shadow, whichever way it faces the sun.
-            switch(GL.GL_CULL_FACE, purpose != "shadow" and not batch.material.double_sided)
-            offset = ctypes.c_void_p(start * _COMMAND_BYTES)
-            GL.glMultiDrawElementsIndirect(GL.GL_TRIANGLES, GL.GL_UNSIGNED_INT, offset, length, 0)
+            if culled != (one_sided := purpose != "shadow" and not batch.material.double_sided):
+                switch(GL.GL_CULL_FACE, culled := one_sided)
+            draw_indirect(start, length)
         GL.glDisable(GL.GL_CULL_FACE)
 
     def _load_maps(self, material: Material) -> Iterator[tuple[int, int, int]]:

@@ -1,6 +1,6 @@
 """Lists of things to draw, as arrays, so that Python's work does not grow with their number."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -38,12 +38,12 @@ class Draws:
         commands[:, 3] = self.base_vertices
         return commands
 
-    def stretches(self) -> list[list[int]]:
-        """The batch, start and length of each stretch of draws that share a batch."""
-        starts = np.flatnonzero(np.diff(self.batches, prepend=-1))
-        lengths = np.diff(starts, append=len(self))
-        stretches: list[list[int]] = np.stack([self.batches[starts], starts, lengths], axis=1).tolist()
-        return stretches
+    def stretches(self) -> Iterator[tuple[int, int, int]]:
+        """The batch, start and length of each stretch of draws that share a batch. There must be some."""
+        changes: list[int] = ((self.batches[1:] != self.batches[:-1]).nonzero()[0] + 1).tolist()
+        starts, ends = [0, *changes], [*changes, len(self)]
+        for batch, start, end in zip(self.batches[starts].tolist(), starts, ends, strict=True):
+            yield batch, start, end - start
 
 
 _NONE = np.zeros(0, np.int64)

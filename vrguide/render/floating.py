@@ -1,8 +1,7 @@
 """Where captions and panels hang in a headset."""
 
 import math
-from collections.abc import Callable, Sequence
-from typing import TypeAlias
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -11,22 +10,18 @@ from vrguide.render.camera import pixels_per_radian
 from vrguide.render.cards import Card
 from vrguide.render.lettering import panel_card
 from vrguide.render.placing import Piece, Stack, clear_of, stack
+from vrguide.render.skylight import Ranges
 from vrguide.settings import CaptionStyle
 from vrguide.space import (
     Floats,
-    Point,
     Pose,
     as_point,
     look_at,
     rotate,
-    rotation_matrices,
     unit,
     wrap_angle,
     yaw_pitch_rotation,
 )
-
-# How many lengths of each of (N, 3) vectors lie free before a point in the site.
-Ranges: TypeAlias = Callable[[Point, Floats], Floats]
 
 _FARTHEST = 1.2  # metres: nearer than a guide stands, and far enough for the eyes to rest on
 _NEAREST = 0.25  # that the eyes can still fuse
@@ -144,8 +139,8 @@ def _tilted(gaze: Pose, pitch: float) -> Pose:
 def _free_depth(text: Stack, pixel: float, aim: Pose, site_from_stage: Pose, ranges: Ranges) -> float:
     """How far along `aim` the text could hang without passing through the site or the floor."""
     spread = _PROBES * (text.width * pixel, text.height * pixel, 1.0)
-    on_stage = spread @ rotation_matrices(aim.orientation).T
-    in_site = on_stage @ rotation_matrices(site_from_stage.orientation).T
+    on_stage = spread @ aim.matrix()[:3, :3].T
+    in_site = on_stage @ site_from_stage.matrix()[:3, :3].T
     floor = max(aim.position[1], 0.0) / max(-float(on_stage[:, 1].min()), 1e-6) or math.inf
     return min(float(ranges(site_from_stage.apply(aim.position), in_site).min()), floor)
 

@@ -1,5 +1,6 @@
 """OpenGL objects with an owner, and shader programs built from the files in `shaders`."""
 
+import ctypes
 import re
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import ExitStack
@@ -10,12 +11,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 from OpenGL import GL
+from OpenGL.raw.GL.VERSION import GL_4_3, GL_4_5  # PyOpenGL's conversions cost more than the calls
 
 from vrguide.errors import DeviceError
 
 Defines = Mapping[str, int | str]
 
 _SOFTWARE_RENDERERS = ("llvmpipe", "softpipe", "swiftshader", "basic render", "software")
+_COMMAND_BYTES = 20
 _INCLUDE = re.compile(r'^#include "(.+)"$', re.MULTILINE)
 
 
@@ -27,6 +30,24 @@ def is_software() -> bool:
 
 def switch(capability: int, on: bool) -> None:
     (GL.glEnable if on else GL.glDisable)(capability)
+
+
+def reset_state() -> None:
+    """A headset's runtime shares the context, so nothing is taken to be as it was left."""
+    for capability in (
+        GL.GL_BLEND,
+        GL.GL_CULL_FACE,
+        GL.GL_SCISSOR_TEST,
+        GL.GL_FRAMEBUFFER_SRGB,
+        GL.GL_DITHER,
+    ):
+        GL.glDisable(capability)
+    GL.glClipControl(GL.GL_LOWER_LEFT, GL.GL_ZERO_TO_ONE)
+    GL.glEnable(GL.GL_DEPTH_TEST)
+    GL.glDepthFunc(GL.GL_GEQUAL)
+    GL.glDepthMask(True)
+    GL.glClearDepth(0)
+    GL.glBlendFuncSeparate(GL.GL_SRC_ALPHA, GL.GL_ONE_MINUS_SRC_ALPHA, GL.GL_ONE, GL.GL_ONE_MINUS_SRC_ALPHA)
 
 
 class Objects(ExitStack):
@@ -81,7 +102,13 @@ class Objects(ExitStack):
 
 def stream(buffer: int, data: NDArray[Any]) -> None:
     """Replaces a buffer's store, so that the driver need not wait for draws that still read the old one."""
-    GL.glNamedBufferData(buffer, data.nbytes, _as_bytes(data), GL.GL_STREAM_DRAW)
+    GL_4_5.glNamedBufferData(buffer, data.nbytes, data.tobytes(), GL.GL_STREAM_DRAW)
+
+
+def draw_indirect(first: int, count: int) -> None:
+    """Triangles, by that many commands of the bound buffer."""
+    offset = ctypes.c_void_p(first * _COMMAND_BYTES)
+    GL_4_3.glMultiDrawElementsIndirect(GL.GL_TRIANGLES, GL.GL_UNSIGNED_INT, offset, count, 0)
 
 
 def smooth_and_clamp(texture: int) -> None:

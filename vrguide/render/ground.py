@@ -11,7 +11,7 @@ from vrguide.render import vertices
 from vrguide.render.camera import Camera
 from vrguide.render.clusters import check_size, flatten
 from vrguide.render.draws import Draws
-from vrguide.render.gl import Defines, Objects, Programs, attach_rows, stream, switch
+from vrguide.render.gl import Defines, Objects, Programs, attach_rows, draw_indirect, stream, switch
 from vrguide.render.stage import stage_floor
 from vrguide.space import Floats
 
@@ -78,5 +78,5 @@ class Ground:
         GL.glUseProgram(self._programs.get(("ground.vert", "ground.frag"), {**defines, "HIDES": self._hides}))
         GL.glBindVertexArray(self._vertex_array)
         switch(GL.GL_CULL_FACE, not self._two_sided)
-        GL.glMultiDrawElementsIndirect(GL.GL_TRIANGLES, GL.GL_UNSIGNED_INT, None, len(nearest_first), 0)
+        draw_indirect(0, len(nearest_first))
         GL.glDisable(GL.GL_CULL_FACE)

@@ -12,10 +12,11 @@ from OpenGL import GL
 from vrguide.frame import Beam, Frame, Snapshot, View
 from vrguide.render.camera import clip_from_eye, pixels_per_radian
 from vrguide.render.cards import Card, Cards, card_of
-from vrguide.render.floating import FloatingText, Ranges
+from vrguide.render.floating import FloatingText
 from vrguide.render.gl import Objects, Programs, stream, switch
 from vrguide.render.hands import Hands
 from vrguide.render.screen_text import screen_cards
+from vrguide.render.skylight import Ranges
 from vrguide.space import Floats
 
 _EYE_BLOCK = 3

@@ -21,7 +21,7 @@ from vrguide.render.compositor import Compositor, warp_of
 from vrguide.render.detail import HARDWARE_STEPS, HIGH, LOW, SOFTWARE_STEPS, Detail
 from vrguide.render.draws import Draws, joined
 from vrguide.render.figures import Figure
-from vrguide.render.gl import Defines, Objects, Programs, is_software, switch
+from vrguide.render.gl import Defines, Objects, Programs, is_software, reset_state, switch
 from vrguide.render.ground import RANGE, Ground, without_landscape
 from vrguide.render.heavens import Heavens
 from vrguide.render.lighting import Lighting, daylight
@@ -129,7 +129,7 @@ class Renderer:
             )
 
     def _draw(self, snapshot: Snapshot, frame: Frame) -> None:
-        _set_state()
+        reset_state()
         if frame.backdrop:
             cast = self._draw_on_site(snapshot, frame.backdrop, *frame.views)
         else:
@@ -151,7 +151,7 @@ class Renderer:
             [
                 cast.draws(camera),
                 self._scenery.draws(camera, camera.origin, self.detail.reach),
-                self._pointer.draws(snapshot.aim),
+                self._pointer.draws(snapshot.aim, self._scenery.skylight.ranges),
             ]
         )
         self._paint(camera, draws, RANGE if frame.see_through else None)
@@ -253,21 +253,3 @@ class Renderer:
 
     def _switches(self, eyes: int) -> Defines:
         return {**self._heavens.constants, "STEREO": eyes > 1, "NEAR": str(NEAR)}
-
-
-def _set_state() -> None:
-    """A headset's runtime shares the context, so nothing is taken to be as it was left."""
-    for capability in (
-        GL.GL_BLEND,
-        GL.GL_CULL_FACE,
-        GL.GL_SCISSOR_TEST,
-        GL.GL_FRAMEBUFFER_SRGB,
-        GL.GL_DITHER,
-    ):
-        GL.glDisable(capability)
-    GL.glClipControl(GL.GL_LOWER_LEFT, GL.GL_ZERO_TO_ONE)
-    GL.glEnable(GL.GL_DEPTH_TEST)
-    GL.glDepthFunc(GL.GL_GEQUAL)
-    GL.glDepthMask(True)
-    GL.glClearDepth(0)
-    GL.glBlendFuncSeparate(GL.GL_SRC_ALPHA, GL.GL_ONE_MINUS_SRC_ALPHA, GL.GL_ONE, GL.GL_ONE_MINUS_SRC_ALPHA)

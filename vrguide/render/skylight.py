@@ -1,7 +1,8 @@
 """How much of the sky a place sees, so that someone in a passage or a hall is lit like it."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from typing import TypeAlias
 
 import numpy as np
 from embreex.mesh_construction import TriangleMesh
@@ -10,6 +11,8 @@ from embreex.rtcore_scene import EmbreeScene
 from vrguide.render import vertices
 from vrguide.render.clusters import Piece
 from vrguide.space import Floats, Point
+
+Ranges: TypeAlias = Callable[[Point, Floats], Floats]  # as `Skylight.ranges`
 
 _RAYS = 96
 _LOWEST_RAY = 0.02  # the sine of its elevation

@@ -34,7 +34,7 @@ class _Sans(ImageFont.FreeTypeFont):
         mask, (left, top) = self.getmask2(text, stroke_width=stroke_width, anchor=anchor)
         return left, top, left + mask.size[0], top + mask.size[1]
 
-    def getmask2(  # type: ignore[override]
+    def getmask2(
         self,
         text: str | bytes,
         mode: str = "",
@@ -48,7 +48,7 @@ class _Sans(ImageFont.FreeTypeFont):
     ) -> tuple[Any, tuple[int, int]]:
         """The coverage, and its top left corner from the anchor. Text always begins on a whole pixel."""
         mask, left, top = self._coverage(_as_text(text))
-        across, level = anchor or "la"
+        across, level = tuple(anchor or "la")
         ascent, descent = self.getmetrics()
         left -= round(self.getlength(text) * {"l": 0, "m": 0.5, "r": 1}[across])
         baselines = {"a": ascent, "m": (ascent - descent) / 2, "s": 0, "d": -descent}
