@@ -17,9 +17,10 @@ class Outing(Diary):
         self.visit.settings = Settings(travel=travel)
         self.snapshots, self.head = [], AHEAD
 
-    def step(self, *wishes, **more):
+    def step(self, *wishes, intents=None, **more):
         heard = self._speech.collect(wait=True)
-        frame = FrameInput(self._time, self.head, Intents(wishes=wishes), utterances=heard, **more)
+        intents = intents or Intents(wishes=wishes)
+        frame = FrameInput(self._time, self.head, intents, utterances=heard, **more)
         self.snapshots.append(self.visit.advance(frame, posed=False))
         self._speech.request(self.snapshots[-1].wanted)
         self._time += FRAME

@@ -15,6 +15,7 @@ from tests.visit.test_scripts import LINES, STORY, pump_site
 from vrguide.app.loading import choose
 from vrguide.assets.model import Mesh, Model, Node
 from vrguide.bml.actions import Pointing
+from vrguide.frame import Intents
 from vrguide.nav.baked import bake_ground
 from vrguide.settings import Settings, Travel
 from vrguide.site.site import Text
@@ -86,6 +87,15 @@ def test_she_may_ask_to_be_carried_when_he_has_already_walked_off(outing):
     her.until("This way, when")
     her.visit.settings = Settings(travel=Travel.FOLLOW)
     her.until("featureStart pump")
+
+
+def test_one_who_never_finds_out_how_to_move_is_taken_along_until_she_does(outing):
+    her = outing(travel=Travel.TELEPORT)
+    her.until("Let me take you to the pump", worn=True)
+    her.until(MENDED)
+    her.step(intents=Intents(aim=Pose((0, 1.2, 0), yaw_pitch_rotation(0, -1.3)), teleport=True))
+    her.until("Lead on, then")
+    assert her.news == told("pump")
 
 
 def test_whoever_is_lost_is_brought_face_to_face_with_him_even_in_a_pause(outing):

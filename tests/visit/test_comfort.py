@@ -80,6 +80,10 @@ def test_she_may_choose_seated_before_she_sits_and_stand_up_again(ground):
     assert her.eyes(1.7) == pytest.approx(1.7, abs=1e-3)
 
 
+def test_a_wrong_floor_does_not_leave_her_in_the_dark(ground):
+    assert Wearer(ground).hold(head(y=-0.1)).fade == 0
+
+
 def test_the_floor_moves_only_in_the_dark(ground):
     her = Wearer(ground)
     before = her.hold(head(y=1.2))

@@ -19,11 +19,12 @@ from vrguide.minds.guide import Guide
 from vrguide.minds.mind import Convey, Percept, PointedAt, Request, TourEvent
 from vrguide.minds.wits import Doing
 from vrguide.nav.ground import Ground
-from vrguide.settings import Settings, Travel
+from vrguide.settings import Settings
 from vrguide.site.site import GUIDE, Site
 from vrguide.space import Point, yaw_towards
 from vrguide.visit.adapting import adapted
 from vrguide.visit.agenda import Agenda
+from vrguide.visit.comfort import Comfort
 from vrguide.visit.company import Company
 from vrguide.visit.director import Director
 from vrguide.visit.ego import Ego
@@ -33,7 +34,6 @@ from vrguide.visit.sights import Sights
 from vrguide.visit.thinkers import Thinkers
 from vrguide.visit.troupe import Troupe
 from vrguide.visit.usher import Usher
-from vrguide.visit.vignette import narrowed
 from vrguide.wishes import TellOf, Wish
 
 TICKS_PER_SECOND = 60
@@ -86,21 +86,20 @@ class Visit:
         self.director = Director(site, language, venue.scripts if self.guide else {}, self.troupe, self.ego)
         self._thinkers = Thinkers(site, self.troupe, self.director)
         self._usher, self._sights = Usher(self.ego, self.troupe, ground), Sights(site, ground)
-        self._seed, self._witnesses, self._settings = seed, witnesses, Settings()
+        self._comfort = Comfort(self.ego, self._usher)
+        self._seed, self._witnesses = seed, witnesses
         self._agenda = Agenda()
         self._ticks = 0
         self._accuracy: float | None = None
         self._behind = 0.0  # the rig's time less the visit's, which grows in pauses and stalls
-        self._last_frame_at = self._vignette = 0.0
 
     @property
     def settings(self) -> Settings:
-        return self._settings
+        return self._comfort.settings
 
     @settings.setter
     def settings(self, settings: Settings) -> None:
-        self._settings, self._usher.seated = settings, settings.seated
-        self.ego.height.seat(seated=settings.seated)
+        self._comfort.adopt(settings)
 
     @property
     def progress(self) -> Progress:
@@ -163,8 +162,9 @@ class Visit:
         if telling := self.guide and self.guide.telling:
             self._tell(TourEvent(self.time, "featureAbort", telling.id))
         new = Visit(venue, language or self.language, tour or self.tour, self._seed, self._witnesses, ego=ego)
-        new.time, new._ticks, new._accuracy = self.time, self._ticks, self._accuracy
-        new._behind, new._last_frame_at, new.settings = self._behind, self._last_frame_at, self.settings
+        new.time, new._ticks = self.time, self._ticks
+        new._behind, new._accuracy = self._behind, self._accuracy
+        new._comfort.take_over_from(self._comfort)
         new.troupe.realizer.advance(self.troupe.realizer.now)
         if self.guide and new.guide:
             new.guide.take_over_from(self.guide)
@@ -184,7 +184,9 @@ class Visit:
         self.troupe.repertoire.learn(frame.utterances)
         self._behind = max(self._behind, frame.time - self.time - (_LONGEST_FRAME if frame.present else 0.0))
         until = max(frame.time - self._behind, self.time)
-        self._attend(frame)
+        self._accuracy = frame.accuracy
+        self._comfort.attend(frame, self._people())
+        self._thinkers.requests += map(self._request, frame.intents.wishes)
         while frame.present and (time := self._ticks / TICKS_PER_SECOND) <= until + 1e-9:
             self._walk(frame, time)
             self._tick()
@@ -197,28 +199,10 @@ class Visit:
             voices=self.troupe.voices(self.time) if frame.present else (),
             captions=self.troupe.captions(self.time),
             aim=self.ego.aim,
-            fade=max(self.ego.fade, self._usher.fade),
-            vignette=self._vignette,
+            fade=self._comfort.fade,
+            vignette=self._comfort.vignette,
             wanted=self.troupe.repertoire.take_wanted(),
         )
-
-    def _attend(self, frame: FrameInput) -> None:
-        """To what she does in this frame. Her own comfort goes by the rig's clock, even in a pause."""
-        seconds = min(max(frame.time - self._last_frame_at, 0.0), _LONGEST_FRAME)
-        self._last_frame_at, self._accuracy = frame.time, frame.accuracy
-        if not frame.present:
-            self._usher.step(seconds)
-        if frame.accuracy is None:
-            if frame.recentred:
-                self.ego.note_recentring()
-            if not frame.present:
-                self.ego.walk((0.0, 0.0), seconds, ())
-            worn, people = frame.worn is not False, self._people()
-            self.ego.track(frame.stage_from_head, frame.intents, worn=worn, seconds=seconds, people=people)
-        else:
-            self.ego.find_at(frame.stage_from_head)
-        self._vignette = narrowed(self._vignette, frame.intents, self._settings, seconds)
-        self._thinkers.requests += map(self._request, frame.intents.wishes)
 
     def _request(self, wish: Wish) -> Request:
         if not isinstance(wish, TellOf):
@@ -264,7 +248,9 @@ class Visit:
 
     def _think(self, guide: Guide) -> None:
         feet, accuracy = self.ego.feet, self._accuracy
-        conveyed = self._settings.travel is Travel.FOLLOW and accuracy is None
+        if guide.doing is Doing.WAITING:
+            self._comfort.stranding.wait(_TICKS_PER_THOUGHT / TICKS_PER_SECOND)
+        conveyed = self._comfort.conveyed and accuracy is None
         common = Percept(self.time, feet, feet, (), accuracy, conveyed=conveyed, in_transit=self._usher.busy)
         for name, decision in self._thinkers.think(guide, common):
             if isinstance(decision, str):

@@ -11,12 +11,14 @@ _DIMS_AT, _BLACK_AT = 0.2, 0.1
 _LEAN_DIMS, LEAN_BLACK = 0.55, 0.75
 _ASTRAY = 0.08  # from the feet: anything less is rounding, and there is room round wherever they can be
 _UNDER_ANY_CEILING = 1.65
+_LOWEST = 0.5  # a head below this more likely means a wrong floor, which must not black the visit out
 _FEELERS = ((1, 0, 0), (-1, 0, 0), (0, 0, 1), (0, 0, -1), (0, 1, 0))
 
 
 def darkness(ground: Ground, feet: Point, head: Point) -> float:
     """From 0 to 1."""
-    neck = feet[0], min(max(head[1], feet[1] + _DIMS_AT), feet[1] + _UNDER_ANY_CEILING), feet[2]
+    head = head[0], max(head[1], feet[1] + _LOWEST), head[2]
+    neck = feet[0], min(head[1], feet[1] + _UNDER_ANY_CEILING), feet[2]
     if (astray := math.dist(neck, head)) < 1e-3:
         return 0.0
     if ground.ray(neck, head):
