@@ -11,7 +11,7 @@ from OpenGL import GL
 from vrguide.frame import View
 from vrguide_devices.window import Window, WindowInput
 
-SCREEN_SHARE = 0.3  # small and in a corner, clear of the runtime's own windows; F fills the screen
+SCREEN_SHARE = 0.25  # small and in a corner, clear of the runtime's own windows; F fills the screen
 INTERVAL = 1 / 30  # seconds between its pictures: the headset needs the time more
 STALE = 0.5  # seconds without an eye's picture, after which the last one is taken down
 _BACKGROUND = (0.03, 0.03, 0.04, 1.0)
@@ -20,7 +20,7 @@ _BACKGROUND = (0.03, 0.03, 0.04, 1.0)
 class Mirror:
     def __init__(self, title: str, resources: ExitStack) -> None:
         # The runtime paces the frames, so this window must never wait for its screen.
-        self.window = resources.enter_context(Window(title, (576, 324), visible=False, vsync=False))
+        self.window = resources.enter_context(Window(title, (480, 270), visible=False, vsync=False))
         self.window.tuck_into_corner(SCREEN_SHARE)
         self.controls = WindowInput()  # as last polled
         self.strip: NDArray[np.uint8] | None = None  # (H, W, 4) sRGB, along the bottom. Replace, never change
