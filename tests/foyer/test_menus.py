@@ -155,6 +155,16 @@ def test_her_look_rests_while_she_uses_a_controller_and_serves_again_when_it_is_
     assert her.chosen == [Skip()]
 
 
+def test_a_bare_hand_that_fidgets_in_her_lap_does_not_keep_her_look_from_choosing():
+    her = visitor(Phase.WELCOME)
+    place = her.menus.buttons()["tour:short"]
+    her.look("language:nb")
+    for frame in range(round(2 * DWELL / FRAME)):
+        her.hands = (Hand(Side.LEFT, "bare", look_at((0.1 * (frame % 2), 1.0, 0.0), place)),)
+        her.step()
+    assert her.chosen == [SetLanguage("nb")]
+
+
 def test_a_press_on_a_button_never_reaches_steering_even_after_the_page_has_gone():
     her = visitor()
     assert her.hold(SKY).hands == her.hands

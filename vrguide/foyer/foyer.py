@@ -53,6 +53,8 @@ class Foyer:
             kiosk.visit, replace(frame, input=self._for_visit(seen, reply, seconds), choosing=reply.open)
         )
         self._awaited.update(snapshot.wanted)
+        if reply.dim >= 1:  # the safe place
+            snapshot = replace(snapshot, captions=())
         settings = kiosk.stay.settings
         return replace(snapshot, fade=max(snapshot.fade, reply.dim, self._dark)), replace(
             frame,

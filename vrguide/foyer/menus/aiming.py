@@ -35,26 +35,23 @@ class Aiming:
     by_look: bool = False  # is how it was pressed
     tag: tuple[str, str | None, Point] | None = None  # a feature, the kind of hand, and where it is
 
-    def point(self, pointer: Pointer) -> bool:
-        """Whether the hand points at the page."""
+    def point(self, pointer: Pointer) -> None:
         hand = pointer.hand
         pointer.taken |= self.is_open and pointer.held
         teleports = pointer.held and not (pointer.pressed or pointer.taken)
         steers = not self.is_open and (teleports or math.hypot(*hand.stick) > _STEERING)
         if (ray := hand.stage_from_aim) is None or steers:
             pointer.hovered = ""
-            return False
+            return
         start, met = None if hand.kind == "mouse" else ray.position, self.surface.meet(ray)
         button = button_at(self.page, met[0], pointer.hovered) if met else None
         self._hover(pointer, button)
         if met and (button or (self.is_open and Box(0, 0, *self.page.size).holds(met[0]))):
             self.beams.append(Beam(start, met[1], lit=button is not None))
-            return True
-        if self.is_open:
+        elif self.is_open:
             self.beams.append(Beam(start, ray.apply((0.0, 0.0, -DISTANCE))))
         elif pointer.awake and (hand.kind == "mouse" or self.now.settings.one_hand in (None, hand.side)):
             self._point_into_site(pointer, ray)
-        return False
 
     def look(self, head: Pose, dwell: Dwell, sighting: Sighting) -> None:
         met = self.surface.meet(head)

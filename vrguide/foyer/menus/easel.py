@@ -8,7 +8,7 @@ import numpy as np
 from vrguide.foyer.menus.pieces import Face, Piece
 from vrguide.tablet.ink import Pixels
 
-MOST_BYTES = 48_000_000  # several times the largest page
+MOST_BYTES = 80_000_000  # all pages in a few languages
 _PIECES_A_SECOND = 100  # one takes a millisecond or two, so a frame loses a small share of its time
 
 

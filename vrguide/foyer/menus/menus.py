@@ -127,8 +127,9 @@ class Menus:
         return page, surface
 
     def _choose(self, aiming: Aiming, given: FrameInput, pointers: list[Pointer]) -> list[Choice]:
-        on_page = [aiming.point(pointer) for pointer in pointers]
-        hands_rule = any(p.awake and (p.used or on) for p, on in zip(pointers, on_page, strict=True))
+        for pointer in pointers:
+            aiming.point(pointer)
+        hands_rule = any(pointer.in_use for pointer in pointers)
         attends = given.present and given.stage_from_head and given.worn is not False
         if attends and not self._flat and (aiming.asking or not hands_rule):
             aiming.look(self._head, self._dwell, self._sighting)

@@ -28,16 +28,23 @@ class Pointer:
     taken: bool = False  # the menus have its press, until it is let go
     menu_pressed: bool = False
     menu_held_long: bool = False  # once
-    used: bool = False  # she has found its button
     hovered: str = ""
     still: float = 0.0  # seconds
     sighting: Sighting = field(default_factory=Sighting)
+    _since_press: float = math.inf
     _menu: float | None = None  # seconds for which that button has been held
     _rest: Pose | None = None
 
     @property
     def awake(self) -> bool:
         return self.hand.kind == "mouse" or self.still < LAID_DOWN
+
+    @property
+    def in_use(self) -> bool:
+        """A bare hand stirs and points all the time, so only a recent pinch shows that she means it."""
+        if self.hand.kind == "bare":
+            return self._since_press < LAID_DOWN
+        return self.awake and (self._since_press < math.inf or bool(self.hovered))
 
     def update(self, hand: Hand, seconds: float) -> None:
         was_held, self.hand = self.held, hand
@@ -47,7 +54,7 @@ class Pointer:
         before, self._menu = self._menu, (self._menu or 0.0) + seconds if hand.menu else None
         self.menu_pressed = hand.menu and before is None
         self.menu_held_long = (before or 0.0) < LONG_PRESS <= (self._menu or 0.0)
-        self.used |= self.pressed or self.menu_pressed
+        self._since_press = 0.0 if self.pressed or self.menu_pressed else self._since_press + seconds
         self.still += seconds
         if (aim := hand.stage_from_aim) and (self.pressed or self.menu_pressed or self._has_moved(aim)):
             self._rest, self.still = aim, 0.0
