@@ -26,7 +26,8 @@ class Absence:
         self.stirred = False  # in the last frame, somebody gave a sign of life
         self._still = self._off = 0.0
         self._smoothed: Floats | None = None
-        self._low = self._high = np.zeros((3, 3))  # of all that it has been since it last stirred
+        self._low: Floats = np.zeros((3, 3))  # of all that it has been since it last stirred
+        self._high = self._low
         self._controls: object = None
         self._worn: bool | None = None
         self._lay_at: float | None = None  # the height at which it lay for so long that she was asked
