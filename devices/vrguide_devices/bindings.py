@@ -22,16 +22,16 @@ SHORTCUTS: dict[Asked, tuple[str, ...]] = {  # these work in a menu too
     Shortcut.MAP: ("m",),
     Shortcut.CAPTIONS: ("c",),
 }
-COMMANDS: dict[Asked, tuple[str, ...]] = {
+COMMANDS: dict[Asked, tuple[str, ...]] = {  # those of one slow frame come in this order
     Command.HELP: ("h", "f1", "pad_back"),
+    Command.FREEZE: ("z", "pad_rs"),
+    Command.TAKE_OVER: ("t", "pad_up"),
     Viewpoint.OWN_EYES: ("1", "pad_b"),
     Viewpoint.FOLLOW: ("2",),
     Viewpoint.OUT_OF_BODY: ("3",),
     Viewpoint.FLY: ("4",),
     Command.NEXT_VIEW: ("v", "pad_lb"),
     Command.NEXT_CHARACTER: ("g", "pad_rb"),
-    Command.FREEZE: ("z", "pad_rs"),
-    Command.TAKE_OVER: ("t", "pad_up"),
     Act.WAVE: ("5", "pad_left"),
     Act.POINT: ("6", "pad_right"),
     Act.NOD: ("7", "pad_down"),

@@ -55,7 +55,7 @@ def test_asking_for_a_window_without_a_display_is_one_message(screen, tmp_path):
     assert "Traceback" not in visit.stderr
 
 
-def test_in_a_window_the_menu_takes_a_click_and_time_can_be_frozen(screen, tmp_path):
+def test_in_a_window_the_menu_takes_a_click_and_a_frozen_flight_leaves_her_in_place(screen, tmp_path):
     site = yard_site(tmp_path)
     with LiveVisit([*RUN, site, "--mode", "desktop", "--detail", "low"], screen.env, tmp_path) as visit:
         start = visit.begins()
@@ -76,10 +76,12 @@ def test_in_a_window_the_menu_takes_a_click_and_time_can_be_frozen(screen, tmp_p
         ego = visit.ego_once(lambda ego: abs(turned_right(start, ego)) > 1, "the mouse to look again")
         assert (turned_right(start, ego), ahead(start, ego)) == pytest.approx((30, 0), abs=0.01)
 
+        def above_the_yard():
+            return np.ptp(screen.picture(window)[height * 6 // 10, width // 3 :], axis=0).max() < 40
+
+        assert not above_the_yard()
         screen.xdotool("key", "z", "keydown", "space")
-        wait_until(
-            lambda: np.ptp(screen.picture(window)[height // 2, width // 3 :], axis=0).max() < 40, "sky"
-        )
+        wait_until(above_the_yard, "the camera to rise")
         screen.xdotool("keyup", "space", "key", "z", "keydown", "Left")
         ego = visit.ego_once(lambda ego: turned_right(start, ego) < 20, "time to go on")
         assert ego.position == pytest.approx(start.position, abs=0.01)

@@ -52,7 +52,7 @@ def test_no_key_has_two_meanings():
 def test_keys_and_buttons_ask_once():
     player = Player()
     assert player.step(tap("r", "n")).intents.wishes == (Repeat(), Skip())
-    assert player.step(tap("m", "3", "z")).desk.asked == (Shortcut.MAP, Viewpoint.OUT_OF_BODY, Command.FREEZE)
+    assert player.step(tap("m", "3", "z")).desk.asked == (Shortcut.MAP, Command.FREEZE, Viewpoint.OUT_OF_BODY)
     assert [player.step(pad=state(X, Y)).intents.wishes for _ in range(2)] == [(Repeat(), Skip()), ()]
 
 
@@ -102,6 +102,13 @@ def test_a_gamepad_works_a_menu_with_the_mouse_lying_anywhere():
     assert player.step(mouse, state(A), choosing=True).hands[0].select == 1
     assert player.step(mouse, state(B), choosing=True).hands[0].menu
     assert pixel(player.step(WindowInput(pointer=Pointer((9, 9))), choosing=True)) == pytest.approx((9, 9))
+
+
+def test_the_keys_alone_work_a_menu():
+    player, mouse = Player(), Pointer((400, 200))
+    for key in ("right", "right", "up", "enter"):
+        given = player.step(WindowInput(pressed=frozenset({key}), pointer=mouse), choosing=True)
+    assert (*pixel(given), given.hands[0].select) == pytest.approx((424, 188, 1))
 
 
 def test_a_worn_stick_rests_and_a_pad_that_is_pulled_out_lets_go():

@@ -173,7 +173,7 @@ def test_a_frozen_world_holds_still_in_mid_word_and_then_goes_on_as_if_it_never_
     desk.press("z")
     desk.hold(1, "s")
     assert math.dist(desk.camera.position, start) > 2
-    assert (desk.snapshot.time, desk.snapshot.voices) == (before.time, ())
+    assert (desk.snapshot.time, desk.snapshot.voices, desk.snapshot.captions) == (before.time, (), ())
     for then, now in zip(before.actors, desk.snapshot.actors, strict=True):
         assert np.array_equal(then.site_from_joint, now.site_from_joint)
         assert np.array_equal(then.morph_weights, now.morph_weights)
@@ -240,6 +240,17 @@ def test_a_character_who_leaves_sets_the_camera_free(venue):
     desk.visit.troupe.company.remove("smith")
     desk.hold(0.5, "w")
     assert desk.frame.panel.title == "Flying"
+
+
+def test_a_visit_that_carries_on_from_a_flight_has_the_view_that_she_left(venue):
+    desk = Desk(venue)
+    desk.turn(20, 10)
+    before = desk.camera
+    desk.press("t")
+    desk.turn(100, 40)
+    desk.visit = desk.visit.carry_on(tour="full")
+    desk.hold(0.2)
+    assert same(desk.camera, before)
 
 
 def test_the_next_visit_begins_in_her_own_eyes_with_help_that_goes_by_itself(venue):

@@ -44,14 +44,19 @@ class Viewpoints:
         if head is None or desk is None:
             return visit.advance(frame.input, posed=bool(frame.views)), frame
         if self._spectator is None or self._spectator.visit is not visit:
-            self._spectator = Spectator(visit, head, frame.input.time)
+            if self._spectator and visit.time > 0:  # it carries on from the last
+                own_head = self._spectator.own_head if self._spectator.site_from_stage else None
+            else:  # the last visitor may have left her head looking at the ground
+                own_head = replace(Camera.of(head), pitch=0.0).pose
+            self._spectator = Spectator(visit, head, own_head, frame.input.time)
         return self._spectator.advance(frame, head, desk)
 
 
 class Spectator:
     """While the camera is away, the visitor stands where she was, and the characters see her there."""
 
-    def __init__(self, visit: Visit, head: Pose, time: float) -> None:
+    def __init__(self, visit: Visit, head: Pose, own_head: Pose | None, time: float) -> None:
+        """It begins by turning the `head` to `own_head`, if there is one."""
         self.visit, self.view = visit, Viewpoint.OWN_EYES
         self.site_from_stage: Pose | None = None  # while the camera is away
         self._labels = Labels(visit.venue.site, visit.language)
@@ -59,10 +64,8 @@ class Spectator:
         self._flight: Flight | None = None
         self._subject: str | None = None
         self._thawed_view: Viewpoint | None = None  # while the world is frozen
-        self._own_head = self._head = head  # on the stage: as she left it, and as the mouse has it
-        self._returning = visit.time == 0  # the last visitor may have left it looking at the ground
-        if self._returning:
-            self._own_head = replace(Camera.of(head), pitch=0.0).pose
+        self.own_head, self._head = own_head or head, head  # on the stage: as she left it, and as it is
+        self._returning = own_head is not None
         self._time, self._help_left, self._gamepad = time, HELP_SECONDS, False
 
     def advance(self, frame: Frame, head: Pose, desk: DeskInput) -> tuple[Snapshot, Frame]:
@@ -72,7 +75,7 @@ class Spectator:
         if self._flight:
             self._flight.turn(Camera.of(head))
         elif not self._returning:
-            self._own_head = head
+            self.own_head = head
         self._heed(given, desk)
         returning, self._returning = self._returning and not self._flight, False
         if self._flight or returning:
@@ -86,7 +89,7 @@ class Spectator:
             snapshot = self._seen_from(self._flight.camera.pose, snapshot)
         elif returning:  # this frame's view still has the head as the mouse left it
             snapshot = replace(snapshot, site_from_stage=snapshot.listener @ head.inverse())
-            frame = replace(frame, turn_head_to=self._own_head)
+            frame = replace(frame, turn_head_to=self.own_head)
         if frame.choosing:
             return snapshot, frame
         self._help_left -= seconds
@@ -177,7 +180,7 @@ class Spectator:
             if self.view is Viewpoint.FOLLOW:
                 self._puppeteer.look(flight.camera)
         intents = Intents(wishes=given.intents.wishes)
-        return replace(given, stage_from_head=self._own_head, intents=intents, present=present)
+        return replace(given, stage_from_head=self.own_head, intents=intents, present=present)
 
     def _move_camera(self, flight: Flight, intents: Intents, desk: DeskInput, seconds: float) -> None:
         if self.view is Viewpoint.FLY:
@@ -209,6 +212,7 @@ class Spectator:
                 if caption.position and math.dist(caption.position, camera.position) < _IN_HIS_HEAD
                 else caption
                 for caption in snapshot.captions
+                if not self._thawed_view  # it would hang over what she has come to study
             ),
             aim=None,
             fade=0.0,
