@@ -75,8 +75,6 @@ class Bindings:
     ) -> FrameInput:
         """While she is `choosing` in a menu, the controls move a cursor and her head stays as it is."""
         seconds, self._time = min(now - self._time, LONGEST_STEP), now
-        if "alt" in keys.held | keys.pressed:  # Alt+Tab and the like are the desktop's
-            keys = replace(keys, pressed=frozenset())
         held, pressed = keys.held | pad.held, keys.pressed | pad.pressed
         self._gamepad = pad.used or (self._gamepad and not (keys.pressed or any(keys.motion)))
 

@@ -74,9 +74,7 @@ class DesktopRig:
 
     def _asks_to_leave(self, controls: WindowInput) -> bool:
         if self._kiosk:
-            return controls.closing or (
-                "q" in controls.pressed and "ctrl" in controls.held | controls.pressed
-            )
+            return controls.closing or "ctrl+q" in controls.pressed
         escapes = "escape" in controls.pressed and not (self._window.captured or self._choosing)
         return controls.closing or "q" in controls.pressed or escapes
 

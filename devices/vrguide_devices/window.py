@@ -22,9 +22,6 @@ _KEYS = {getattr(glfw, f"KEY_{sign.upper()}"): sign for sign in string.ascii_low
     glfw.KEY_KP_ENTER: "enter",
     glfw.KEY_PAGE_UP: "page_up",
     glfw.KEY_PAGE_DOWN: "page_down",
-    glfw.KEY_LEFT_CONTROL: "ctrl",
-    glfw.KEY_RIGHT_CONTROL: "ctrl",
-    glfw.KEY_LEFT_ALT: "alt",
     glfw.KEY_UP: "up",
     glfw.KEY_DOWN: "down",
     glfw.KEY_LEFT: "left",
@@ -189,7 +186,12 @@ class Window:
     def _on_move(self, _window: object, x: float, y: float) -> None:
         self._last_move = x, y
 
-    def _on_key(self, _window: object, key: int, _scancode: int, action: int, _modifiers: int) -> None:
+    def _on_key(self, _window: object, key: int, _scancode: int, action: int, modifiers: int) -> None:
+        """Modifiers are taken from the event, since they may be up again by the next poll."""
+        if action == glfw.PRESS and modifiers & glfw.MOD_ALT:  # Alt+Tab and the like are the desktop's
+            return
+        if action == glfw.PRESS and modifiers & glfw.MOD_CONTROL and key == glfw.KEY_Q:
+            self._presses["ctrl+q"] = 1
         self._note(_KEYS.get(key), action)
 
     def _on_button(self, _window: object, button: int, action: int, _modifiers: int) -> None:

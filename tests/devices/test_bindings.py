@@ -62,10 +62,6 @@ def test_two_quick_presses_are_two_and_a_long_one_is_one():
     assert [player.step(keys).hands[0].menu for keys in frames] == [True, False, True, True, False, False]
 
 
-def test_alt_tab_is_left_to_the_desktop():
-    assert not Player().step(WindowInput(frozenset({"alt"}), frozenset({"tab"}))).hands[0].menu
-
-
 @given(st.floats(0, SIZE[0]), st.floats(0, SIZE[1]), st.floats(-3000, 3000), st.floats(-900, 900))
 def test_a_click_in_a_menu_aims_through_its_pixel_wherever_she_looks(x, y, pan, tilt):
     player = Player()

@@ -184,6 +184,13 @@ class TestInARealWindow:
         turned = desktop.until(lambda frame: looking(frame)[0] != 0, "a turn")
         assert looking(turned)[0] == pytest.approx(math.sin(100 * LOOK_PER_UNIT))
 
+    def test_tab_presses_the_menu_button_but_alt_tab_is_left_to_the_desktop(self, screen, desktop):
+        screen.xdotool("key", "alt+Tab")
+        toggle_help(screen, desktop)
+        assert not any(frame["hands"][0]["menu"] for frame in desktop.records[1:])
+        screen.xdotool("key", "Tab")
+        desktop.until(lambda frame: frame["hands"][0]["menu"], "the menu button")
+
     @pytest.mark.parametrize("keys", [["q"], ["Escape", "Escape"]])
     def test_q_or_a_second_escape_ends_the_visit(self, screen, desktop, keys):
         screen.xdotool("key", "--delay", 8, *keys)  # glfw takes two presses in one millisecond for one
