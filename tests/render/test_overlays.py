@@ -260,15 +260,24 @@ def test_captions_can_be_hidden_enlarged_and_made_stark(headset, renderer, eyes)
     assert card(high_contrast=True).min() == 0 < card().min()
 
 
-@pytest.mark.parametrize(("eyes", "level"), [(1, 0.7), (2, 1.25)])
-def test_captions_make_way_for_a_board(headset, renderer, eyes, level):
-    boards = (Board(RED, Pose((0, level, -1)), 0.5),)
+@pytest.mark.parametrize(("eyes", "level", "width"), [(1, 0.7, 0.5), (2, 1.5, 0.8)])
+def test_captions_make_way_for_a_board(headset, renderer, eyes, level, width):
+    boards = (Board(RED, Pose((0, level, -1)), width),)
     alone = red(headset.see(renderer, eyes=eyes, boards=boards)[0])
     assert (dark(headset.see(renderer, eyes=eyes, world={"captions": (CAPTION,)})[0]) & alone).any()
     headset.see(renderer)
     both, _ = headset.see(renderer, eyes=eyes, boards=boards, world={"captions": (CAPTION,)})
     assert red(both).sum() == alone.sum()
     assert dark(both).sum() > 500
+
+
+@pytest.mark.parametrize("words", [2, 5, 8])
+def test_a_button_never_pushes_captions_out_of_view_or_shows_through_them(headset, renderer, words):
+    boards = (Board(RED, Pose((0, 1.25, -0.8)), 0.25),)
+    left, _ = headset.see(renderer, boards=boards, world={"captions": (Caption("Guide", "word " * words),)})
+    assert dark(left).any()
+    assert not dark(left)[-15:].any()
+    assert red(left).sum() > 600 or headset.metres()[dark(left)].max() < 0.85
 
 
 @settings(derandomize=True)

@@ -37,7 +37,8 @@ _CAPTION_DROP = math.radians(12)  # from the line of sight to the top of the cap
 _LOWEST_LINE = math.radians(32)  # and at most to their bottom: large ones rise to stay in view
 _PANEL_LIFT = math.radians(8)  # and to a panel's bottom, which leaves the guide's face clear
 _BOARD_GAP = math.radians(0.7)
-_MOST_DODGE = math.radians(35)
+_IN_VIEW = (math.radians(-38), math.radians(4))  # where captions may go to make way
+_PAGE = math.radians(18)  # a taller board is being read
 _DODGE_TIME = 0.12  # seconds
 _SLACK = math.radians(8)  # the head turns this far before the text follows; text fixed to it sickens
 _FOLLOW_TIME = 0.25  # seconds
@@ -71,11 +72,12 @@ class FloatingText:
         sharpness, style = pixels_per_radian(frame.views[0]), frame.caption_style
         usual = max(_EM, _LEAST_EM_PIXELS / sharpness)
         hung: list[tuple[Stack, float, Pose]] = []  # with the tangent of one pixel, and the aim at its middle
+        free = math.inf
         if captions:
             text, pixel = _fitted(captions, (site_from_stage @ head).inverse(), style, usual, sharpness)
             half = math.atan(text.height * pixel / 2)
             bottom = -min(_CAPTION_DROP + 2 * half, _LOWEST_LINE)
-            dodge = _dodge(boards, gaze, math.atan(text.width * pixel / 2), bottom, 2 * half)
+            dodge, free = _dodge(boards, gaze, math.atan(text.width * pixel / 2), bottom, 2 * half)
             self._dodge = dodge + (self._dodge - dodge) * math.exp(-seconds / _DODGE_TIME)
             hung.append((text, pixel, _tilted(gaze, bottom + self._dodge + half)))
         if frame.panel:
@@ -83,7 +85,7 @@ class FloatingText:
             down, across = (pixels := panel_card(frame.panel, em, room)).shape[:2]
             text = Stack((Piece(pixels, 0, down / 2),), across, down)
             hung.append((text, pixel, _tilted(gaze, _PANEL_LIFT + math.atan(down * pixel / 2))))
-        free = min(_free_depth(*each, site_from_stage, ranges) for each in hung)
+        free = min(free, *(_free_depth(*each, site_from_stage, ranges) for each in hung))
         wanted = min(max(free * _CLEARANCE, _NEAREST), _FARTHEST)
         self._distance = wanted + min(self._distance - wanted, 0.0) * math.exp(-seconds / _RETREAT_TIME)
         return [self._card(piece, text, pixel, aim) for text, pixel, aim in hung for piece in text.pieces]
@@ -145,9 +147,14 @@ def _free_depth(text: Stack, pixel: float, aim: Pose, site_from_stage: Pose, ran
     return min(float(ranges(site_from_stage.apply(aim.position), in_site).min()), floor)
 
 
-def _dodge(boards: Sequence[Card], gaze: Pose, half_width: float, bottom: float, height: float) -> float:
-    """How far captions of that angular size must rise to cover no board."""
-    gaze_from_stage, taken = gaze.inverse(), []
+def _dodge(
+    boards: Sequence[Card], gaze: Pose, half_width: float, bottom: float, height: float
+) -> tuple[float, float]:
+    """How far captions of that angular size should rise, and the distance of any board that they still cover.
+
+    They leave the view only for a menu's page, and never for a mere button.
+    """
+    gaze_from_stage, taken, distances = gaze.inverse(), [], []
     for board in boards:
         x, _, z = gaze_from_stage.apply(board.middle)
         if board.opacity <= 0 or z >= 0:
@@ -158,4 +165,10 @@ def _dodge(boards: Sequence[Card], gaze: Pose, half_width: float, bottom: float,
         if min(bearings) < half_width and max(bearings) > -half_width:
             pitches = [math.atan2(y, -z) for _, y, z in corners]
             taken.append((min(pitches) - _BOARD_GAP, max(pitches) + _BOARD_GAP))
-    return clear_of(taken, bottom, height, (bottom - _MOST_DODGE, bottom + height + _MOST_DODGE)) - bottom
+            distances.append(math.dist(board.middle, gaze.position))
+    page = any(high - low > _PAGE for low, high in taken)
+    level = clear_of(taken, bottom, height, (-math.pi / 2 if page else _IN_VIEW[0], _IN_VIEW[1]))
+    covered = (
+        away for (low, high), away in zip(taken, distances, strict=True) if low - height < level < high
+    )
+    return level - bottom, min(covered, default=math.inf)
