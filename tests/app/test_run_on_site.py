@@ -116,6 +116,7 @@ def test_unplugging_in_mid_story_is_shown_and_the_tour_goes_on_and_the_walk_repl
     [
         ("run {site} --mode ar --camera absent.mp4", "absent.mp4"),
         ("run {site} --mode desktop --simulate", "Use --mode ar."),
+        ("run {site} --mode vr --headset", "--headset is only for a visit on site"),
         ("run {site} --simulate --gps port", "more than one source"),
         ("run {site} --period tomorrow", "Use one of: then."),
         ("record {site} --simulate --out film.png", "no model of today"),

@@ -33,7 +33,12 @@ class Probe(Program):
         try:
             yield
         finally:
-            (self._folder / name).unlink()
+            (self._folder / name).unlink(missing_ok=True)
+
+    def reconnect(self):
+        with self.quirk("loss_pending"):
+            self.told("session lost")
+        self.asked("session")
 
     def skip_to_now(self):
         self._looked_at = len(self.catch_up())
@@ -53,6 +58,9 @@ class Probe(Program):
     @property
     def frames(self):
         return [record for record in self.catch_up() if "time" in record]
+
+    def open_files(self):
+        return len(list(Path(f"/proc/{self.process.pid}/fd").iterdir()))
 
     def leave(self):
         screen = self.monado.screen

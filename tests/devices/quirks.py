@@ -31,7 +31,6 @@ def ended(name):
 
 
 def install(report):
-    deadline.LETTING_GO = 5.0
     for wrapper in _WRAPPERS:
         real = getattr(xr, wrapper.__name__)
         setattr(xr, wrapper.__name__, lambda *args, w=wrapper, real=real: w(real, report, *args))
@@ -53,7 +52,8 @@ def poll_event(real, _report, instance):
         _states(State.VISIBLE, State.SYNCHRONIZED, State.STOPPING, State.IDLE)
     if ended("stopped"):
         _states(State.READY, State.SYNCHRONIZED, State.VISIBLE, State.FOCUSED)
-    if began("loss_pending"):
+    if holds("loss_pending"):
+        Path("loss_pending").unlink()
         _states(State.LOSS_PENDING)
     if began("taken_off") or ended("taken_off"):
         _queue(xr.EventDataUserPresenceChangedEXT(is_user_present=not holds("taken_off")))
@@ -78,6 +78,8 @@ def wait_frame(real, _report, session):
     assert not _stopped, "a frame was begun in a session that has ended"
     if began("quit_from_its_menu"):
         xr.request_exit_session(session)
+        if holds("never_lets_go"):
+            deadline.LETTING_GO = 1.0
     timing = real(session)
     timing.should_render = timing.should_render and not holds("unseen")
     return timing
@@ -106,7 +108,8 @@ def enumerate_environment_blend_modes(real, _report, *args):
 
 
 def suggest_interaction_profile_bindings(real, _report, instance, suggestion):
-    if holds("refuses_touch") and "oculus" in xr.path_to_string(instance, suggestion.interaction_profile):
+    maker = xr.path_to_string(instance, suggestion.interaction_profile).split("/")[2]
+    if holds(f"refuses_{maker}"):
         raise xr.PathUnsupportedError
     real(instance, suggestion)
 
@@ -124,8 +127,10 @@ def locate_space(real, _report, *args):
     return xr.SpaceLocation() if holds("untracked") else real(*args)
 
 
-def get_action_state_float(real, _report, *args):
-    return xr.ActionStateFloat() if holds("no_controllers") else real(*args)
+def get_current_interaction_profile(real, report, session, hand):
+    state = real(session, hand)
+    report(asked="profile", name=xr.path_to_string(session.instance, state.interaction_profile))
+    return state
 
 
 def apply_haptic_feedback(real, report, session, where, vibration):
@@ -172,6 +177,6 @@ def destroy_instance(real, _report, instance):
 _WRAPPERS = (
     *(poll_event, end_session, begin_session, wait_frame, create_session, end_frame, destroy_instance),
     *(get_opengl_graphics_requirements_khr, enumerate_swapchain_formats, enumerate_environment_blend_modes),
-    *(suggest_interaction_profile_bindings, locate_views, locate_space, get_action_state_float),
+    *(suggest_interaction_profile_bindings, locate_views, locate_space, get_current_interaction_profile),
     *(apply_haptic_feedback, acquire_swapchain_image),
 )

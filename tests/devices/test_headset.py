@@ -3,7 +3,6 @@
 import math
 import sys
 from itertools import pairwise
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -98,26 +97,24 @@ class TestOneVisit:
         headset.monado.use_hand("right", trigger=1, active=False)
         headset.frame(lambda frame: list(hands(frame)) == ["left"], "the controller to go")
 
-    def test_a_bare_hand_has_joints_points_and_closes_its_fingers(self, headset):
-        monado, place = headset.monado, (0.15, 1.4, -0.4)
-        monado.use_hand("right", pose=Pose(place))
-        monado.curl_fingers("left", None)
-        monado.curl_fingers("right", [0] * 5)
-        with headset.quirk("no_controllers"):
-            frame = headset.frame(lambda frame: list(hands(frame)) == ["right"], "one bare hand")
-            hand = hands(frame)["right"]
-            joints = np.array(hand["joints"])
-            assert (hand["kind"], hand["select"], joints.shape) == ("bare", 0, (26, 4))
-            assert np.linalg.norm(joints[:, :3] - place, axis=1).max() < 0.25
-            assert Pose(**hand["stage_from_aim"]).looking[2] < -0.9
+    def test_a_bare_hand_has_joints_points_and_pinches(self, headset):
+        monado, held_out = headset.monado, Pose((0.15, 1.4, -0.4))
+        monado.use_bare_hand("right", held_out)
+        hand = hands(headset.frame(lambda frame: hands(frame)["right"]["kind"] == "bare", "the hand"))[
+            "right"
+        ]
+        joints = np.array(hand["joints"])
+        assert (hand["select"], joints.shape) == (0, (26, 4))
+        assert np.linalg.norm(joints[:, :3] - held_out.position, axis=1).max() < 0.25
+        assert Pose(**hand["stage_from_aim"]).looking[2] < -0.9
 
-            def gap(frame):
-                return math.dist(*(hands(frame)["right"]["joints"][tip][:3] for tip in (5, 10)))
-
-            monado.curl_fingers("right", [0, 0, 0, 0.5, 1])
-            headset.frame(lambda later: gap(later) < gap(frame) - 0.02, "the fingers to close")
-            monado.curl_fingers("right", None)
-            headset.frame(lambda frame: not frame["hands"], "the hand to go out of sight")
+        monado.use_bare_hand("right", held_out, curls=(0, 0, 0, 0.8, 0.7))
+        pinching = hands(headset.frame(lambda frame: hands(frame)["right"]["select"] == 1, "a pinch"))[
+            "right"
+        ]
+        assert pinching["stage_from_aim"]["orientation"] == pytest.approx(
+            hand["stage_from_aim"]["orientation"], abs=0.01
+        )
 
     def test_recentring_is_told(self, headset):
         assert not any(frame["recentred"] for frame in headset.frames)
@@ -136,22 +133,20 @@ class TestOneVisit:
 
 
 def test_the_rig_outlives_its_runtime_and_then_ends_cleanly(monado, tmp_path):
-    def open_files():
-        return len(list(Path(f"/proc/{headset.process.pid}/fd").iterdir()))
-
-    with visiting(monado, tmp_path) as headset:
-        window, files = monado.screen.window("probe"), []
-        for _ in range(2):
-            monado.crash()
-            headset.told("connection was lost")
-            away = headset.frame(lambda frame: "does not answer" in frame["trouble"], "a failed attempt")
-            assert (away["present"], away["stage_from_head"], away["views"]) == (False, None, [])
-            monado.restart()
-            headset.frame(lambda frame: frame["recentred"], "the new stage")
-            assert headset.seen()["trouble"] == ""
-            spots_once(monado)
-            files.append(open_files())
-        assert files[1] <= files[0]
+    env = monado.env | {
+        "XR_ENABLE_API_LAYERS": "XR_APILAYER_LUNARG_core_validation"
+    }  # works from outside too
+    with visiting(monado, tmp_path, env=env) as headset:
+        window, files = monado.screen.window("probe"), headset.open_files()
+        monado.crash()
+        headset.told("connection was lost")
+        away = headset.frame(lambda frame: "does not answer" in frame["trouble"], "a failed attempt")
+        assert (away["present"], away["stage_from_head"], away["views"]) == (False, None, [])
+        monado.restart()
+        headset.frame(lambda frame: frame["recentred"], "the new stage")
+        assert headset.seen()["trouble"] == ""
+        spots_once(monado)
+        wait_until(lambda: headset.open_files() <= files, "the first runtime's files to be closed")
         assert monado.screen.window("probe") == window
         assert headset.leave() == 0
     times = [frame["time"] for frame in headset.frames]
@@ -204,11 +199,8 @@ def test_without_see_through_a_camera_shows_behind_the_scene_and_stays_put(monad
         wait_until(lambda: (found := corner()) and abs(found[1] - swung) < 4, "the picture to stay behind")
 
 
-def test_the_validation_layer_may_be_enabled_from_outside_and_objects_to_a_planted_fault(monado, tmp_path):
+def test_the_validation_layer_objects_to_a_planted_fault(monado, tmp_path):
     """Its silence elsewhere would mean nothing otherwise."""
-    env = monado.env | {"XR_ENABLE_API_LAYERS": "XR_APILAYER_LUNARG_core_validation"}
-    with visiting(monado, tmp_path / "outside", env=env) as headset:
-        assert headset.leave() == 0
     fault = (
         "import xr\n"
         "from vrguide_devices.openxr.runtime import open_runtime\n"

@@ -21,7 +21,7 @@ class TestAnAwkwardRuntime:
     @pytest.fixture(scope="class")
     @classmethod
     def headset(cls, monado, tmp_path_factory):
-        quirks = ("only_srgb", "refuses_touch", "ALPHA_BLEND")
+        quirks = ("only_srgb", "refuses_valve", "ALPHA_BLEND")
         with visiting(monado, tmp_path_factory.mktemp("probe"), quirks=quirks) as probe:
             yield probe
 
@@ -35,9 +35,11 @@ class TestAnAwkwardRuntime:
 
     def test_a_refused_controller_is_named_and_the_others_work(self, monado, headset):
         [notice] = [record["announced"] for record in headset.records if "announced" in record]
-        assert notice.endswith("controllers: oculus/touch_controller.")
-        monado.use_hand("left", trigger=0.5)
-        headset.frame(lambda frame: frame["hands"] and frame["hands"][0]["select"] == 0.5, "the trigger")
+        assert notice.endswith("controllers: valve/index_controller.")
+        monado.use_hand("right", trigger=0.5, stick=(0, 1), menu=True)
+        right = headset.frame(lambda frame: frame["hands"][1]["select"] == 0.5, "the trigger")["hands"][1]
+        assert (right["stick"], right["menu"]) == ([0, 1], True)
+        assert "touch_controller" in next(r["name"] for r in headset.records if r.get("asked") == "profile")
 
     @pytest.mark.parametrize("quirk", ["steals_context", "leaves_an_error"])
     def test_what_the_runtime_does_to_opengl_is_undone(self, headset, quirk):
@@ -66,11 +68,13 @@ class TestAnAwkwardRuntime:
             assert not headset.frame(lambda frame: frame["worn"] is False, "it to come off")["present"]
         assert headset.seen()["worn"] is True
 
-    def test_a_pending_loss_makes_a_new_session(self, headset):
-        with headset.quirk("loss_pending"):
-            headset.told("session lost")
-            headset.asked("session")
-            headset.seen()
+    def test_a_pending_loss_makes_a_new_session_in_which_the_simplest_controller_works(self, monado, headset):
+        monado.use_hand("right", trigger=1, menu=True)
+        with headset.quirk("refuses_oculus"):
+            headset.reconnect()
+            assert "simple_controller" in headset.asked("profile")["name"]
+        right = headset.seen()["hands"][1]
+        assert (right["select"], right["menu"], right["stage_from_aim"] is None) == (1, True, False)
 
     def test_quitting_from_its_menu_ends_the_visit_even_if_it_never_lets_go(self, headset):
         with headset.quirk("never_lets_go"), headset.quirk("quit_from_its_menu"):

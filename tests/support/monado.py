@@ -92,13 +92,14 @@ class Monado:
         if pose:
             hand.pose[:] = (*pose.orientation, *pose.position)
         hand.stick[:], hand.trigger, hand.active = stick, trigger, active
-        hand.squeeze[0], hand.b = squeeze, menu
+        hand.squeeze[0], hand.b, hand.joints_on = squeeze, menu, active
         self._send()
 
-    def curl_fingers(self, side, curls):
-        """0 to 1 for the little finger, ring, middle, index and thumb; None puts the hand out of sight."""
+    def use_bare_hand(self, side, pose, curls=(0,) * 5):
+        """`curls` are 0 to 1, for the little finger, ring, middle, index and thumb."""
         hand = getattr(self._packet, side)
-        hand.joints_on, hand.curl[:] = curls is not None, curls or (0,) * 5
+        hand.pose[:], hand.curl[:] = (*pose.orientation, *pose.position), curls
+        hand.active, hand.joints_on = False, True
         self._send()
 
     def recentre(self):
