@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.app.command import vrguide
 from tests.site.samples import yard_site
 from tests.support.processes import in_session
 from tests.support.program import Program, environment
@@ -66,3 +67,9 @@ def test_no_process_outlives_the_supervisor_even_one_that_hangs(tmp_path, how):
 def test_a_session_can_be_handed_to_a_spawned_process_as_windows_needs(tmp_path):
     session = Session(choose(str(yard_site(tmp_path)), None, None), "vr")
     assert pickle.loads(pickle.dumps(session)) == session
+
+
+def test_a_kiosk_with_no_display_says_so_once_and_records_no_preview(tmp_path):
+    done = vrguide("run", yard_site(tmp_path), "--kiosk", status=2, folder=tmp_path)
+    assert len(done.stderr.splitlines()) == 1
+    assert "there is no display" in done.stderr
