@@ -271,6 +271,11 @@ def test_captions_make_way_for_a_board(headset, renderer, eyes, level, width):
     assert dark(both).sum() > 500
 
 
+def test_on_a_screen_captions_give_way_to_a_page_that_fills_it(headset, renderer):
+    boards = (Board(RED, Pose((0, 1.6, -1)), 3.8),)
+    assert not dark(headset.see(renderer, eyes=1, boards=boards, world={"captions": (CAPTION,)})[0]).any()
+
+
 @pytest.mark.parametrize("words", [2, 5, 8])
 def test_a_button_never_pushes_captions_out_of_view_or_shows_through_them(headset, renderer, words):
     boards = (Board(RED, Pose((0, 1.25, -0.8)), 0.25),)

@@ -15,6 +15,7 @@ _SMALLEST_EM = 11  # pixels
 _PANEL_SHRINK = 0.75
 _MARGIN = 0.035  # of the picture's height
 _LINE_EMS = 32
+_PAGE = 0.33  # of the picture: a taller board is being read, and captions that would cover it are left out
 _HIGHEST = 0.5  # of the picture: captions that make way for a board stay under this
 
 
@@ -36,11 +37,12 @@ def screen_cards(
         em = max(_SMALLEST_EM, round(usual * style.scale))
         text = stack(captions, eye_from_site, em, room(em), stark=style.high_contrast)
         taken = _rows_taken(boards, view, text.width)
-        bottom = round(clear_of(taken, margin, text.height, (0, height * _HIGHEST)))
-        cards += [
-            _flat(piece.pixels, width // 2 + piece.right, bottom + piece.up, turn=piece.turn)
-            for piece in text.pieces
-        ]
+        bottom = clear_of(taken, margin, text.height, (0, height * _HIGHEST))
+        if not any(low - text.height < bottom < high and high - low > _PAGE * height for low, high in taken):
+            cards += [
+                _flat(piece.pixels, width // 2 + piece.right, round(bottom) + piece.up, turn=piece.turn)
+                for piece in text.pieces
+            ]
     if frame.panel:
         pixels = panel_card(frame.panel, max(_SMALLEST_EM, round(usual * _PANEL_SHRINK)), room(usual))
         down, across = pixels.shape[:2]
