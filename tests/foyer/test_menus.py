@@ -114,6 +114,22 @@ def test_a_head_that_never_moves_chooses_nothing(pitch_deg):
     assert her.chosen == []
 
 
+@pytest.mark.parametrize("pitch_deg", range(-10, 11, 2))
+def test_looking_ahead_again_does_not_undo_her_choice(pitch_deg):
+    her = visitor(Phase.WELCOME)
+    her.stare("language:nb")
+    her.head = Pose(EYES, yaw_pitch_rotation(0.0, math.radians(pitch_deg)))
+    her.wait(2 * DWELL)
+    assert her.chosen == [SetLanguage("nb")]
+
+
+def test_a_controller_that_she_has_never_pressed_does_not_keep_her_look_from_choosing():
+    her = visitor(Phase.WELCOME)
+    her.hold("tour:short")
+    her.stare("language:nb")
+    assert her.chosen == [SetLanguage("nb")]
+
+
 def test_a_stare_chooses_once_and_not_what_comes_up_under_it():
     her = visitor()
     her.stare("menu", "settings")

@@ -56,6 +56,8 @@ class Aiming:
     def look(self, head: Pose, dwell: Dwell, sighting: Sighting) -> None:
         met = self.surface.meet(head)
         button = button_at(self.page, met[0], dwell.target) if met else None
+        if met and button and not dwell.heeds(button, met[0]):
+            button = None
         if self.asking and not button:
             self._look_into_site(head, dwell, sighting)
             return

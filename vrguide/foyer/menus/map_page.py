@@ -79,6 +79,7 @@ def _people(context: Context) -> Iterator[Piece]:
     yield Piece(_on_map(context.plan, (x, z), 112), _Mark("you", step))
     if context.now.guide:
         yield Piece(_on_map(context.plan, context.now.guide[::2], 56), _Mark("guide"))
+    yield Piece(_on_map(context.plan, (x, z), 56), _Mark("you"))  # he is over her look, but never over her
     kinds: tuple[symbols.Symbol, ...] = ("you", "guide")
     for kind, cell in zip(kinds, grid(Box(_MAP.left, _MAP.bottom + 10, _MAP.width, 56), 2), strict=True):
         yield Piece(cell._replace(width=56), _Mark(kind))

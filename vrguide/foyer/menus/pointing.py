@@ -15,6 +15,7 @@ LONG_PRESS = 1.5  # seconds of the menu button, for the safe place
 LAID_DOWN = 10.0  # seconds for which a hand must lie still or be lost, before her look chooses again
 _PRESS, _RELEASE = 0.5, 0.3  # a press comes sooner than steering's, so that it never sees one meant for us
 _STIR = 0.03  # metres, of a hand or of a point half a metre along its ray
+_LABEL_REACH = 110, 0.22  # to each side of a button's middle: pixels, or this share of its width if more
 _GRIP = 18  # pixels by which a pointer may slip off the button that it is on
 
 
@@ -41,10 +42,10 @@ class Pointer:
 
     @property
     def in_use(self) -> bool:
-        """A bare hand stirs and points all the time, so only a recent pinch shows that she means it."""
+        """Only a press shows that she means to use it; a recent one for a bare hand, which always stirs."""
         if self.hand.kind == "bare":
             return self._since_press < LAID_DOWN
-        return self.awake and (self._since_press < math.inf or bool(self.hovered))
+        return self.awake and self._since_press < math.inf
 
     def update(self, hand: Hand, seconds: float) -> None:
         was_held, self.hand = self.held, hand
@@ -96,6 +97,12 @@ class Dwell:
     def disarm(self) -> None:
         """Whatever she next looks at has come under her look, and not the other way round."""
         self._fresh, self._seconds = True, None
+
+    def heeds(self, button: Piece, pixel: tuple[float, float]) -> bool:
+        """A look takes hold only at the label, which leaves room on a full page for a head to rest."""
+        box, (least, share) = button.box, _LABEL_REACH
+        at_label = abs(pixel[0] - box.left - box.width / 2) <= max(least, share * box.width)
+        return self._fresh or button.name == self.target or (at_label and box.holds(pixel))
 
     def rest_on(self, target: str, seconds: float) -> bool:
         if target != self.target and not self._fresh:
