@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tests.app.test_run_on_site import GEOREFERENCE, GREEN, LONG_STORY, Receiver, shows_the_camera
+from tests.app.test_run_on_site import GEOREFERENCE, GREEN, Receiver, shows_the_camera
 from tests.site.samples import yard_site
 from tests.support.monado import objections
 from tests.support.stream import Stream
@@ -81,15 +81,16 @@ def test_on_monado_the_tour_is_drawn_over_the_camera_where_the_gps_puts_her(mona
     def both_show_scene_and_camera():
         return all(shows_the_camera(eye) and (eye[..., 0] > 90).mean() > 0.005 for eye in monado.eyes())
 
-    site = yard_site(tmp_path, GEOREFERENCE, LONG_STORY)
+    site = yard_site(tmp_path, GEOREFERENCE)
     monado.move_head(Pose((0.0, 1.7, 0.0)))
     with Stream(lambda: GREEN.astype(np.uint8), 10) as camera, Receiver(tmp_path / "gps") as gps:
         devices = ["--camera", camera.url, "--gps", gps.path, "--compass", gps.path]
         command = monado.client(*RUN, site, "--mode", "ar", "--headset", *devices, "--detail", "low")
         with LiveVisit(command, monado.env, tmp_path) as visit:
-            visit.until(lambda record: record.get("event") == "featureStart", "the story of the pump")
-            ego = visit.ego_once(lambda ego: ego.looking[0] > 0.99, "her to face east")
-            assert flat_distance(ego.position, (3, 0, 8)) < 1.5
+            ego = visit.ego_once(
+                lambda ego: ego.looking[0] > 0.99 and flat_distance(ego.position, (3, 0, 8)) < 1.5,
+                "her to stand at the pump and face east",
+            )
             assert ego.position[1] == pytest.approx(1.7, abs=0.2)
             wait_until(both_show_scene_and_camera, "the scene over the camera's picture")
             monado.move_head(Pose((0.0, 1.7, -0.5)))

@@ -94,7 +94,7 @@ class Headset:
         hands = self._hands.read(controllers, head, now) if present else ()
         return Frame(
             FrameInput(now, head, present=present, hands=hands, worn=session.worn, recentred=recentred),
-            self._eyes.borrow(session.locate_eyes() if seen else ()),
+            self._eyes.borrow(session.locate_eyes() if seen and head else ()),
             see_through=self._see_through,
         )
 

@@ -72,7 +72,7 @@ class Swapchain:
 
     def borrow(self) -> int:
         """The texture to draw into."""
-        texture = self._textures[xr.acquire_swapchain_image(self._handle)]
+        texture: int = self._textures[xr.acquire_swapchain_image(self._handle)]
         deadline = time.monotonic() + _LONGEST_WAIT
         while time.monotonic() < deadline:
             with suppress(xr.TimeoutExpired):  # a success code, which pyopenxr raises

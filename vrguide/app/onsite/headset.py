@@ -29,8 +29,7 @@ class OnSiteHeadsetRig:
             return None
         head = frame.input.stage_from_head
         if head is None:
-            lost = replace(frame.input, hands=(), accuracy=estimate.position_accuracy)
-            return replace(frame, input=lost, views=())
+            return replace(frame, input=replace(frame.input, hands=(), accuracy=estimate.position_accuracy))
         site_from_stage = self._place(estimate, frame.input, head)
         placed = replace(
             frame.input,
