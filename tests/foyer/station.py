@@ -27,8 +27,8 @@ period = "old"
 periods.new = { model = "new.glb" }
 visitor = { position = [-8, 0, 8], facing = [1, 0, 0] }
 characters.guide = { model = "mannequin.glb", position = [-5.5, 0, 8.5], facing = [-1, 0, 0] }
-tours.full = { ordered = true }
-tours.short = { features = ["pump"] }
+tours.full = { features = ["pump", "gate"], ordered = true }
+tours.short = { features = ["bench"] }
 
 [[features]]
 id = "pump"
@@ -43,12 +43,20 @@ guide = [[1.5, 0, 6.5]]
 location = [[0, 1, 0]]
 script = "gate.xml"
 
+[[features]]
+id = "bench"
+activation = [{ position = [-9, 0, 4], inner = 1.0, outer = 3.0 }]
+guide = [[-7.5, 0, 3]]
+location = [[-11, 1, 3]]
+script = "bench.xml"
+
 [kiosk]
 """
 TEXTS = """\
 id,title_en,text_en,title_nb,text_nb
 pump,The pump,All the water came from [that pump](pump).,Pumpa,Alt vannet kom fra [den pumpa](pump).
 gate,The gate,It was shut.,Porten,Den var stengt.
+bench,The bench,Sit.,Benken,Sitt.
 guide.welcome,,Hello.,,Hei.
 guide.goodbye,,Goodbye.,,Ha det.
 """
@@ -58,12 +66,14 @@ SCRIPT = """\
   <head id="h" lexeme="NOD" start="0" end="2"/>
 </bml>
 """
+LONG_SCRIPT = SCRIPT.replace("knock", "rest").replace("</bml>", '<wait id="w" duration="200"/></bml>')
 FRAME = 1 / 16  # exact in binary, so that every visit's frames fall at the same times
 
 
 def station_site(parent, rules=""):
     folder = yard_site(parent)
-    for name, text in {"site.toml": SITE + rules, "texts.csv": TEXTS, "gate.xml": SCRIPT}.items():
+    files = {"site.toml": SITE + rules, "texts.csv": TEXTS, "gate.xml": SCRIPT, "bench.xml": LONG_SCRIPT}
+    for name, text in files.items():
         (folder / name).write_text(text, encoding="utf-8")
     (folder / "new.glb").write_bytes(write_glb(yard(box((-11, 0, 3), (-10, 1, 4)))))
     return folder

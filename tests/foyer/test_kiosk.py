@@ -127,8 +127,10 @@ def test_without_the_kiosk_the_tour_begins_at_once_and_nothing_ends_it_but_her(o
     station = open_station(unattended=False, minutes=0.05, still_seconds=5, goodbye_seconds=1)
     station.still = True
     station.until(lambda: station.snapshot.captions, 3)
+    station.click("menu")
+    assert not (station.snapshot.captions or station.snapshot.voices)
     station.wait(8)
-    station.click("menu", "end_tour", "end_yes")
+    station.click("end_tour", "end_yes")
     station.until(lambda: station.foyer.menus.page == "goodbye")
     station.wait(8)
     station.click("stay")

@@ -56,7 +56,8 @@ class Foyer:
         if reply.dim >= 1:  # the safe place
             snapshot = replace(snapshot, captions=())
         settings = kiosk.stay.settings
-        return replace(snapshot, fade=max(snapshot.fade, reply.dim, self._dark)), replace(
+        fade, captions = max(snapshot.fade, reply.dim, self._dark), () if reply.paused else snapshot.captions
+        return replace(snapshot, fade=fade, captions=captions), replace(
             frame,
             input=seen,
             boards=frame.boards + reply.boards,

@@ -14,6 +14,7 @@ from vrguide_devices.window import Window, WindowInput
 SCREEN_SHARE = 0.25  # small and in a corner, clear of the runtime's own windows; F fills the screen
 INTERVAL = 1 / 30  # seconds between its pictures: the headset needs the time more
 STALE = 0.5  # seconds without an eye's picture, after which the last one is taken down
+_LOWERED = 0.07  # of an eye's height, so that those who watch can read the captions
 _BACKGROUND = (0.03, 0.03, 0.04, 1.0)
 
 
@@ -49,6 +50,7 @@ class Mirror:
         x, y, eye_width, eye_height = view.viewport
         scale = min(eye_width / width, eye_height / height)
         across, up = round((eye_width - width * scale) / 2), round((eye_height - height * scale) / 2)
+        y -= min(up, round(_LOWERED * eye_height))
         source = (x + across, y + up, x + eye_width - across, y + eye_height - up)
         if view.linear:
             GL.glEnable(GL.GL_FRAMEBUFFER_SRGB)
