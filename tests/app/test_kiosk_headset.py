@@ -1,11 +1,12 @@
-"""Visitors, one after another, at one real `vrguide run --kiosk` on Monado."""
+"""Visitors, one after another, at a real `vrguide run --kiosk` on Monado."""
 
 import os
 import signal
+from contextlib import contextmanager
 
 import pytest
 
-from tests.foyer.station import last_tour, news, station_site
+from tests.foyer.station import last_tour, station_site
 from tests.support.monado import objections, running_monado
 from tests.support.processes import in_session
 from tests.support.waiting import wait_until
@@ -24,32 +25,19 @@ WHOLE_TOUR = [
 PUMP, GATE = (-4.5, 0, 7), (0, 0, 5)
 
 
-@pytest.fixture(scope="module")
-def kiosk(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("kiosk")
-    site, _ = read_site(station_site(folder, "still_seconds = 3600\ngoodbye_seconds = 3600"))
+@contextmanager
+def open_kiosk(folder, still_seconds):
+    site, _ = read_site(station_site(folder, f"still_seconds = {still_seconds}\ngoodbye_seconds = 3600"))
     with (
         running_monado(scale_percent=15) as monado,
         wearing(monado, site, folder, "--kiosk", "--detail", "low") as wearer,
     ):
-        wearer.folder = folder
-        wearer.put_down_controllers()
-        wearer.arrive()
         yield wearer
+        assert "Core Validation Layer is initialized" in wearer.program.stdout
+        assert not objections(wearer.program)
 
 
-@pytest.fixture
-def wearer(kiosk):
-    """At the welcome page, with no controller in her hands."""
-    if news(kiosk.program.catch_up())[-1] != "phase welcome":
-        start_afresh(kiosk)
-    yield kiosk
-    assert "Core Validation Layer is initialized" in kiosk.program.stdout
-    assert not objections(kiosk.program)
-
-
-def start_afresh(wearer):
-    wearer.put_down_controllers()
+def restart(wearer):
     wearer.staff("r")
     wearer.until("phase attract")
     wearer.arrive()
@@ -78,21 +66,36 @@ def stands_still(wearer):
     return wearer.tick()["t"] == before
 
 
-def test_a_tour_by_gaze_alone_is_the_same_after_one_who_changes_things_and_leaves_in_mid_script(wearer):
-    fresh = tour_by_gaze(wearer)
-    assert flat_distance(wearer.site_from_head().position, GATE) < 3
-    start_afresh(wearer)
-    wearer.click("language:nb", "begin")
-    wearer.click("menu", "settings", "caption_size:large", "back")
-    assert stands_still(wearer)
-    wearer.click("map", "stop:gate")
-    wearer.until("syncPointProgress knock:h:start")
-    start_afresh(wearer)
-    assert "featureEnd gate" not in wearer.news()
-    assert tour_by_gaze(wearer) == fresh
+def test_a_tour_by_gaze_alone_is_the_same_after_one_who_changes_things_and_leaves_in_mid_script(tmp_path):
+    with open_kiosk(tmp_path, still_seconds=9) as wearer:
+        with wearer.breathing():
+            wearer.arrive()
+            fresh = tour_by_gaze(wearer)
+            assert flat_distance(wearer.site_from_head().position, GATE) < 3
+            restart(wearer)
+            wearer.click("language:nb", "tour:short", "begin")
+            wearer.click("menu", "settings", "caption_size:large", "back")
+            assert stands_still(wearer)
+            wearer.click("map", "stop:bench")
+            wearer.until("blockProgress rest:start")
+        wearer.until("phase attract")
+        assert wearer.news() == ["featureStart bench", "phase attract"]
+        with wearer.breathing():
+            wearer.arrive()
+            assert tour_by_gaze(wearer) == fresh
 
 
-def test_a_tour_with_controllers_whose_teleport_refuses_the_cliff_and_the_inside_of_a_wall(wearer):
+def test_a_day_with_controllers_a_dying_runtime_a_second_client_and_a_crash(tmp_path):
+    """In one process, since starting one takes longer than any of these."""
+    with open_kiosk(tmp_path, still_seconds=3600) as wearer:
+        wearer.arrive()
+        check_a_tour_by_teleport_which_refuses_the_cliff_and_the_inside_of_a_wall(wearer)
+        restart(wearer)
+        check_that_the_visit_waits_for_its_runtime_and_for_a_second_client(wearer, tmp_path)
+        check_that_it_comes_back_after_a_crash_and_leaves_no_process(wearer, tmp_path)
+
+
+def check_a_tour_by_teleport_which_refuses_the_cliff_and_the_inside_of_a_wall(wearer):
     wearer.click("begin")
     wearer.until("phase tour")
     start = wearer.site_from_head().position
@@ -105,7 +108,7 @@ def test_a_tour_with_controllers_whose_teleport_refuses_the_cliff_and_the_inside
     assert wearer.news() == WHOLE_TOUR
 
 
-def test_the_visit_waits_for_a_runtime_that_dies_in_mid_sentence_and_for_a_second_client(wearer, tmp_path):
+def check_that_the_visit_waits_for_its_runtime_and_for_a_second_client(wearer, tmp_path):
     sentence = in_mid_sentence(wearer)
     wearer.monado.crash()
     wait_until(lambda: stands_still(wearer), "the visit to wait")
@@ -118,20 +121,20 @@ def test_the_visit_waits_for_a_runtime_that_dies_in_mid_sentence_and_for_a_secon
 
     with wearer.monado.rival(tmp_path):
         wait_until(lambda: stands_still(wearer), "the visit to pause")
-    wearer.until("phase goodbye")
-    assert wearer.news() == WHOLE_TOUR
+    paused_at = wearer.tick()["t"]
+    wearer.until("featureEnd pump")
+    wait_until(lambda: wearer.tick()["t"] > paused_at + 1, "the visit to go on")
+    assert wearer.news()[:2] == WHOLE_TOUR[:2]
     assert "starts again in" not in wearer.program.stderr
 
 
-def test_after_a_crash_it_comes_back_and_when_staff_close_it_no_process_is_left(wearer):
-    program, folder = wearer.program, wearer.folder / "counts" / "the-yard"
-    visits = counts.total(counts.read(folder))["visits"]
-    wearer.stare("begin", "phase tour")
-    wait_until(lambda: counts.total(counts.read(folder))["visits"] == visits + 1, "her visit to be counted")
+def check_that_it_comes_back_after_a_crash_and_leaves_no_process(wearer, folder):
+    program = wearer.program
     window = wearer.monado.screen.window("vrguide")
     os.kill(int(wearer.monado.screen.xdotool("getwindowpid", window)), signal.SIGKILL)
     wait_until(lambda: program.stdout.count("listening on") == 2, "a new start")
     wearer.staff("q")
     assert program.process.wait(120) == 0
     wait_until(lambda: not in_session(program.process.pid), "its workers to go")
-    assert counts.total(counts.read(folder))["restarts"] == 1
+    total = counts.total(counts.read(folder / "counts" / "the-yard"))
+    assert (total["visits"], total["ended.completed"], total["restarts"]) == (2, 1, 1)

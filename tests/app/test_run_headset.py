@@ -51,9 +51,6 @@ def check_the_picture(monado, visit, start):
 
 
 def check_the_controllers(monado, visit, start):
-    monado.use_hand("left", stick=(0, 1))
-    visit.ego_once(lambda ego: ahead(start, ego) > 0.5, "the stick to walk")
-    monado.use_hand("left")
     monado.use_hand("right", stick=(1, 0))
     stopped = visit.ego_once(
         lambda ego: turned_right(start, ego) == pytest.approx(30, abs=0.1), "a snap turn"

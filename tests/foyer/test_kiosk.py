@@ -128,7 +128,7 @@ def test_without_the_kiosk_the_tour_begins_at_once_and_nothing_ends_it_but_her(o
     station.still = True
     station.until(lambda: station.snapshot.captions, 3)
     station.click("menu")
-    assert not (station.snapshot.captions or station.snapshot.voices)
+    assert station.snapshot.captions == station.snapshot.voices == ()
     station.wait(8)
     station.click("end_tour", "end_yes")
     station.until(lambda: station.foyer.menus.page == "goodbye")

@@ -2,9 +2,9 @@
 
 import math
 import re
+import threading
 import time
 from contextlib import contextmanager
-from dataclasses import replace
 
 import numpy as np
 
@@ -48,12 +48,29 @@ class Wearer:
         self.head = pose
         self.monado.move_head(pose)
 
+    @contextmanager
+    def breathing(self):
+        """Her head sways by 4 mm, as a quiet listener's does."""
+        done = threading.Event()
+
+        def sway():
+            while not done.wait(0.05):
+                self.monado.move_head(Pose((0.0, 0.0, 0.004 * math.sin(2 * time.monotonic()))) @ self.head)
+
+        lungs = threading.Thread(target=sway)
+        lungs.start()
+        try:
+            yield
+        finally:
+            done.set()
+            lungs.join()
+
     def staff(self, key):
         self.monado.screen.xdotool("windowfocus", self.monado.screen.window("vrguide"), "key", key)
 
-    def until(self, name, *others):
-        """The next of these events, each written as "kind id"."""
-        return self.program.until(lambda row: f"{row.get('event')} {row.get('id')}" in (name, *others), name)
+    def until(self, name):
+        """The next such event, written as "kind id"."""
+        return self.program.until(lambda row: f"{row.get('event')} {row.get('id')}" == name, name)
 
     def tick(self):
         """The latest."""
@@ -64,20 +81,14 @@ class Wearer:
         told = news(self.program.catch_up())
         return told[len(told) - told[::-1].index("phase tour") :]
 
-    def expect(self, phase, **situation):
-        shadow = self.shadow
-        shadow.now = replace(shadow.now, phase=phase, **situation)
-        shadow.head, shadow.hands = Pose(EYES), ()
-        shadow.wait(0.2)
-
     def arrive(self):
         """Puts the headset on, and fidgets until she is welcomed."""
-        before = len(self.program.catch_up())
+        self.put_down_controllers()
 
         def welcomed():
             self.move_head(Pose((0.0, EYES[1] + (0.01 if self.head.position == EYES else 0.0), 0.0)))
             self.frames()
-            return "phase welcome" in news(self.program.catch_up()[before:])
+            return "phase welcome" in news(self.program.catch_up())[-1:]
 
         wait_until(welcomed, "the welcome")
         self.until("phase welcome")
