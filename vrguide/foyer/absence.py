@@ -27,7 +27,7 @@ class Absence:
         self._still = self._off = 0.0
         self._smoothed: Floats | None = None
         self._low: Floats = np.zeros((3, 3))  # of all that it has been since it last stirred
-        self._high = self._low
+        self._high: Floats = self._low
         self._controls: object = None
         self._worn: bool | None = None
         self._lay_at: float | None = None  # the height at which it lay for so long that she was asked

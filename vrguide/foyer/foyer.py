@@ -53,8 +53,6 @@ class Foyer:
             kiosk.visit, replace(frame, input=self._for_visit(seen, reply, seconds), choosing=reply.open)
         )
         self._awaited.update(snapshot.wanted)
-        if reply.dim >= 1:  # the safe place
-            snapshot = replace(snapshot, captions=())
         settings = kiosk.stay.settings
         fade, captions = max(snapshot.fade, reply.dim, self._dark), () if reply.paused else snapshot.captions
         return replace(snapshot, fade=fade, captions=captions), replace(
