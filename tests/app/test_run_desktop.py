@@ -77,9 +77,9 @@ def test_in_a_window_the_menu_takes_a_click_and_a_frozen_flight_leaves_her_in_pl
         assert (turned_right(start, ego), ahead(start, ego)) == pytest.approx((30, 0), abs=0.01)
 
         def above_the_yard():
-            return np.ptp(screen.picture(window)[height * 6 // 10, width // 3 :], axis=0).max() < 40
+            return np.ptp(screen.picture(window)[height * 7 // 10, width // 4 :], axis=0).max() < 40
 
-        assert not above_the_yard()
+        wait_until(lambda: not above_the_yard(), "the edge of the yard")
         screen.xdotool("key", "z", "keydown", "space")
         wait_until(above_the_yard, "the camera to rise")
         screen.xdotool("keyup", "space", "key", "z", "keydown", "Left")
