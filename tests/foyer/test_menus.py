@@ -75,6 +75,33 @@ def test_every_errand_can_be_done_by_controller_or_by_look_alone(way, buttons, c
     assert not her.reply.open
 
 
+def pitch(place):
+    return math.degrees(math.atan2(place[1] - EYES[1], math.hypot(place[0], place[2])))
+
+
+def highest(boards):
+    tops = ((each, each.width * each.pixels.shape[0] / each.pixels.shape[1] / 2) for each in boards)
+    return max(pitch(board.stage_from_board.apply((0, up, 0))) for board, up in tops)
+
+
+@pytest.mark.parametrize("flat", [False, True])
+@pytest.mark.parametrize("phase", [Phase.ATTRACT, Phase.GOODBYE])
+def test_the_first_and_last_pages_leave_the_guides_face_in_view(phase, flat):
+    assert highest(visitor(phase, flat).wait(1).boards) < -6
+
+
+def test_the_dock_starts_below_the_captions():
+    assert highest(visitor().wait(1).boards) < -32.7
+
+
+def test_the_dwell_ring_stands_clear_of_the_label():
+    her = visitor(Phase.WELCOME)
+    her.look(SKY, 0.2)
+    dot, ring = her.look("begin", DWELL / 2).beams
+    assert dot.dwell == 0 < ring.dwell
+    assert pitch(ring.end) - pitch(her.menus.buttons()["begin"]) > 3
+
+
 def test_every_setting_can_be_made():
     her = visitor()
     her.click(
@@ -145,7 +172,7 @@ def test_reading_the_buttons_chooses_nothing_and_nor_does_a_stall():
     her = visitor(Phase.WELCOME)
     for name in her.menus.buttons():
         her.look(name, 1.0)
-    (beam,) = her.reply.beams
+    _, beam = her.reply.beams
     assert beam.start is None
     assert beam.dwell == pytest.approx(1.0 / DWELL, abs=0.05)
     her.look("language:nb")

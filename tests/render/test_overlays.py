@@ -241,12 +241,15 @@ def test_captions_are_nearer_than_a_character_who_steps_up_to_her(headset):
 
 
 @pytest.mark.parametrize("eyes", [1, 2])
-def test_an_arrow_rides_towards_the_speaker(headset, renderer, eyes):
-    def arrow(x, z):
+def test_an_arrow_rides_towards_the_speaker_unless_he_is_in_plain_sight(headset, renderer, eyes):
+    def picture(x, z):
         caption = Caption("", CAPTION.text, (x, 1.6, z))
-        return middle(gold(headset.see(renderer, eyes=eyes, world={"captions": (caption,)})[0]))[0]
+        return headset.see(renderer, eyes=eyes, world={"captions": (caption,)})[0]
 
-    assert arrow(-3, 0) + 20 < arrow(0, -3) < arrow(1, -3) < arrow(3, 0) - 10
+    left, behind, aside, right = (middle(gold(picture(*at)))[0] for at in ((-3, 0), (0, 3), (2, -3), (3, 0)))
+    assert left + 20 < behind < aside < right - 10
+    assert not gold(picture(1, -3)).any()
+    assert dark(picture(3, 0))[dark(picture(1, -3))].all()  # the card has not moved
 
 
 @pytest.mark.parametrize("eyes", [1, 2])

@@ -45,7 +45,7 @@ def caption_card(speaker: str, text: str, size: int, width: int, *, stark: bool 
     return np.array(card)
 
 
-@lru_cache(maxsize=4)
+@lru_cache(maxsize=16)
 def arrow_badge(side: int) -> Pixels:
     """It points up."""
     fine = 4 * side

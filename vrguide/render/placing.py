@@ -11,6 +11,8 @@ from vrguide.space import Pose
 
 _MOST_CAPTIONS = 4
 _BADGE, _GAP = 1.4, 0.2  # ems
+_PLAIN_SIGHT = math.radians(26)  # a speaker this near the line of sight needs no arrow
+_GROWTH = math.radians(2)  # further out for each quarter of its size, so that it never flashes
 _AT_THE_END = math.radians(60)  # a speaker this far round has his arrow at the end of his card
 
 
@@ -32,7 +34,7 @@ class Stack:
 
 
 def stack(captions: Sequence[Caption], head_from_site: Pose, em: int, room: int, *, stark: bool) -> Stack:
-    """The first caption is on top. Over each rides an arrow: up for a speaker ahead, down for one behind."""
+    """The first caption is on top. Over each rides an arrow to its speaker, unless he is in plain sight."""
     pieces, width, height = [], 0, 0
     gap, badge = round(_GAP * em), round(_BADGE * em)
     for caption in reversed(captions[-_MOST_CAPTIONS:]):
@@ -41,12 +43,17 @@ def stack(captions: Sequence[Caption], head_from_site: Pose, em: int, room: int,
         pieces.append(Piece(pixels, across % 2 / 2, height + down / 2))
         width, height = max(width, across), height + down + gap
         if caption.position:
-            right, _, back = head_from_site.apply(caption.position)
+            right, up, back = head_from_site.apply(caption.position)
             turn = math.atan2(right, -back)
             # It comes back to the middle for a speaker behind, so that it never jumps from end to end.
             share = min(max(math.sin(turn) / math.sin(_AT_THE_END), -1.0), 1.0)
-            pieces.append(Piece(arrow_badge(badge), share * (across - badge) / 2, height + badge / 2, turn))
-            height += badge + gap
+            aside = math.atan2(math.hypot(right, up), -back)
+            if aside > _PLAIN_SIGHT:
+                arrow = arrow_badge(
+                    math.ceil(badge * min(math.ceil((aside - _PLAIN_SIGHT) / _GROWTH), 4) / 4)
+                )
+                pieces.append(Piece(arrow, share * (across - badge) / 2, height + badge / 2, turn))
+            height += badge + gap  # even without an arrow, so that the words keep still when it comes
     return Stack(tuple(pieces), width, height - gap)
 
 

@@ -15,6 +15,7 @@ from vrguide.tablet.layout import Box
 
 _STUB = 0.25  # metres of a ray that points at nothing
 _TICK, _CLICK = (0.2, 0.015), (0.6, 0.04)  # strength and seconds
+_RING_LIFT = 40  # pixels over a button's top edge, where the ring leaves its label free
 _STEERING = 0.5  # of a stick's travel
 
 
@@ -66,7 +67,10 @@ class Aiming:
         if button:
             self.hovered.add(button.name)
         if met and Box(0, 0, *self.page.size).inset(-60 if self.is_open else 0).holds(met[0]):
-            self.beams.append(Beam(None, met[1], lit=button is not None, dwell=dwell.share))
+            self.beams.append(Beam(None, met[1], lit=button is not None))
+        if button and dwell.share:
+            above = button.box._replace(top=button.box.top - _RING_LIFT, height=0)
+            self.beams.append(Beam(None, self.surface.middle(above), lit=True, dwell=dwell.share))
 
     def _hover(self, pointer: Pointer, button: Piece | None) -> None:
         if button and pointer.pressed:

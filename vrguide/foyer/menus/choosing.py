@@ -3,12 +3,14 @@
 from dataclasses import replace
 
 from vrguide.foyer.choices import SetLanguage, SetPeriod, SetTour
+from vrguide.foyer.menus.faces import MIST, Icon, Words
 from vrguide.foyer.menus.layout import CONTENT, ROW, Option, action, inner_page, option_row, sheet_of
 from vrguide.foyer.menus.pieces import Back, Close, Context, Open, Page, PageMaker, Piece, Swap, grid
 from vrguide.tablet.labels import Labels
+from vrguide.tablet.layout import Box
 
 _LANGUAGES_IN_A_ROW, _TOURS_IN_A_ROW = 4, 3
-_ON_A_SHEET = 12
+_FEW, _ON_A_SHEET = 3, 12
 
 
 def rows(context: Context) -> list[tuple[str, list[Option]]]:
@@ -51,7 +53,15 @@ def periods(context: Context) -> Page:
         Option(f"period:{name}", context.labels.title(name), (SetPeriod(name), Close()), name == shown)
         for name in context.site.periods
     ]
-    return _list(context, "period", options, periods)
+    if len(options) > _FEW:
+        return _list(context, "period", options, periods)
+    cells = grid(CONTENT._replace(top=590, height=260), len(options) or 1)
+    pieces = [
+        Piece(Box(610, 220, 180, 180), Icon("hourglass")),
+        Piece(CONTENT._replace(top=420, height=130), Words(context.labels("period_text"), 48, 500, MIST)),
+        *(option.at(cell) for option, cell in zip(options, cells, strict=False)),
+    ]
+    return inner_page(context, "period", context.labels("period"), pieces)
 
 
 def _languages(context: Context) -> list[Option]:
@@ -73,7 +83,7 @@ def _tours(context: Context) -> list[Option]:
 
 def _list(context: Context, label: str, options: list[Option], itself: PageMaker) -> Page:
     shown, following = sheet_of(len(options), _ON_A_SHEET, context.sheet)
-    few = len(options) <= 3
+    few = len(options) <= _FEW
     cells = grid(CONTENT._replace(top=340, height=300), len(options) or 1) if few else grid(CONTENT, 3, 4)
     pieces = [options[number].at(cell) for number, cell in zip(shown, cells, strict=False)]
     if following is not None:

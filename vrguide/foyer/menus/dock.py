@@ -17,14 +17,14 @@ def dock(context: Context, seconds_on_tour: float, *, asking: bool) -> Page:
         hint = labels("point_hint_flat" if context.flat else "point_hint")
     elif left is not None and left < _LAST_SECONDS:
         hint = pages.time_left(context)
-    elif seconds_on_tour < _HINT_SECONDS and not context.flat:
-        hint = labels("menu_hint")
-    face = Button(labels("menu_key" if context.flat else "menu"), "menu", look="alone")
     if context.flat:
+        label = "menu_key"
         button, line, size = Box(760, 0, 340, 84), Box(0, 0, 740, 84), (1100, 84)
     else:
-        button, line, size = Box(310, 90, 280, ROW - 8), Box(0, 0, 900, 76), (900, 280)
-    pieces = [Piece(button, face, "menu", (Open(pages.main),))]
+        # At first the button explains itself: a line above it would take the captions' room.
+        label, width = ("menu_hint", 640) if seconds_on_tour < _HINT_SECONDS else ("menu", 280)
+        button, line, size = Box(450 - width // 2, 90, width, ROW - 8), Box(0, 0, 900, 76), (900, 280)
+    pieces = [Piece(button, Button(labels(label), "menu", look="alone"), "menu", (Open(pages.main),))]
     if hint:
         pieces.append(Piece(line, Tag(hint, size=SMALL + 2)))
     return Page("dock", size, tuple(pieces), 0.0)

@@ -10,6 +10,7 @@ from vrguide.tablet.layout import Box
 
 FULL = (1400, 900)
 NOTICE = (1100, 660)
+BANNER = (1100, 380)
 MARGIN = 50
 CONTENT = Box(MARGIN, 190, 1300, 660)
 ROW = 108  # pixels: four degrees, which a head can hold
@@ -56,15 +57,29 @@ def inner_page(context: Context, name: str, title: str, pieces: Iterable[Piece])
 
 def notice(name: str, icon: str, title: str, text: str, options: Sequence[Option], dim: float = 0.55) -> Page:
     """A few words where her look falls, and below them the answers. The first is the chief one."""
-    width = 520 if len(options) == 1 else 1000
-    cells = grid(Box((NOTICE[0] - width) // 2, 486, width, 124), len(options))
     pieces = [
         Piece(Box(502, 50, 96, 96), Icon(icon)),
         Piece(Box(MARGIN, 160, 1000, 110), Words(title, 72, 700)),
         Piece(Box(100, 276, 900, 170), Words(text, 44, 500, MIST)),
-        *(each.at(cell, chief=each is options[0]) for each, cell in zip(options, cells, strict=True)),
+        *_answers(options, 486),
     ]
     return page(name, NOTICE, pieces, dim)
+
+
+def banner(name: str, title: str, text: str, options: Sequence[Option], dim: float) -> Page:
+    """A low notice, for when the guide and the site are the thing to see."""
+    pieces = [
+        Piece(Box(MARGIN, 20, 1000, 96), Words(title, 68, 700)),
+        Piece(Box(MARGIN, 112, 1000, 104), Words(text, BODY, 500, MIST)),
+        *_answers(options, 224),
+    ]
+    return replace(page(name, BANNER, pieces, dim), low=True)
+
+
+def _answers(options: Sequence[Option], top: int) -> list[Piece]:
+    width = 520 if len(options) == 1 else 1000
+    cells = grid(Box((NOTICE[0] - width) // 2, top, width, 124), len(options))
+    return [each.at(cell, chief=each is options[0]) for each, cell in zip(options, cells, strict=True)]
 
 
 def option_row(title: str, options: Sequence[Option], top: int, height: int = ROW) -> Iterator[Piece]:

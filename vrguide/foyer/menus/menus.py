@@ -111,10 +111,10 @@ class Menus:
         anchor = self._anchor or Anchor(self._head)
         if self._flat:
             field = frame.views[0].field if frame.views else field_of_view(16, 9)
-            surface = placement.in_window(self._head, field, page.size, cornered=not current)
+            surface = placement.in_window(self._head, field, page.size, cornered=not current, low=page.low)
         elif current:
             anchor.keep_before(self._head, seconds)
-            surface = anchor.page(page.size)
+            surface = anchor.page(page.size, low=page.low)
         else:
             anchor.trail(self._head, seconds)
             surface = anchor.dock(page.size)

@@ -12,6 +12,7 @@ from vrguide.foyer.menus.layout import (
     MARGIN,
     ROW,
     action,
+    banner,
     inner_page,
     notice,
     option_row,
@@ -35,9 +36,7 @@ def attract(context: Context) -> Page:
     site = context.site
     lines = dict.fromkeys(Labels(site, language)("attract") for language in site.languages[:4])
     begin = action(context, "begin", Begin(), icon="play")
-    return notice(
-        "attract", "map" if context.flat else "headset", site.name, "  ·  ".join(lines), [begin], 0.0
-    )
+    return banner("attract", site.name, "  ·  ".join(lines), [begin], 0.0)
 
 
 def welcome(context: Context) -> Page:
@@ -141,7 +140,7 @@ def goodbye(context: Context) -> Page:
     if context.now.seconds_left == 0:
         del answers[0]
     text = _for_screen(context, "goodbye_text", "goodbye_text_flat")
-    return notice("goodbye", "heart", context.labels("goodbye"), text, answers, 0.3)
+    return banner("goodbye", context.labels("goodbye"), text, answers, 0.0)
 
 
 def still_there(context: Context) -> Page:

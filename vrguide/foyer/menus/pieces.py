@@ -65,6 +65,7 @@ class Page:
     size: tuple[int, int]
     pieces: tuple[Piece, ...]
     dim: float = 0.55  # how far the world behind it fades
+    low: bool = False  # it stands below the line of sight, and leaves the guide and the site in view
 
     def buttons(self) -> Iterator[Piece]:
         return (piece for piece in self.pieces if piece.name)

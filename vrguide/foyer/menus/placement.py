@@ -10,7 +10,8 @@ from vrguide.tablet.layout import Box
 DISTANCE = 1.6  # metres: out of reach, and near where headsets' lenses focus
 _METRES_A_PIXEL = DISTANCE / 1400  # so that the widest page spans 53 degrees
 _PAGE_PITCH = math.radians(-4)  # eyes rest a little below the horizon
-_DOCK_PITCH = math.radians(-31)  # below the captions, and below what a listener looks at
+_LOW_PITCH = math.radians(-17)  # a banner's top is then at the waist of a guide three metres off
+_DOCK_PITCH = math.radians(-35)  # below the captions, and below what a listener looks at
 _DOCK_SLACK = math.radians(16)
 _STRAYED_YAW, _STRAYED_ALONG, _STRAYED_UP = math.radians(36), 0.7, 0.25
 _PATIENCE = 0.7  # seconds: a glance aside moves nothing
@@ -71,8 +72,8 @@ class Anchor:
         aside = wrap_angle(heading(head) - self._yaw)
         self._approach(head.position, math.copysign(max(abs(aside) - _DOCK_SLACK, 0.0), aside), seconds)
 
-    def page(self, size: tuple[int, int]) -> Surface:
-        return self._facing(_PAGE_PITCH, size)
+    def page(self, size: tuple[int, int], *, low: bool = False) -> Surface:
+        return self._facing(_LOW_PITCH if low else _PAGE_PITCH, size)
 
     def dock(self, size: tuple[int, int]) -> Surface:
         return self._facing(_DOCK_PITCH, size)
@@ -86,12 +87,15 @@ class Anchor:
         self._yaw += turn * share
 
 
-def in_window(eye: Pose, field: FieldOfView, size: tuple[int, int], *, cornered: bool = False) -> Surface:
-    """Square to a flat picture, in its middle; or smaller, at its top right."""
+def in_window(
+    eye: Pose, field: FieldOfView, size: tuple[int, int], *, cornered: bool = False, low: bool = False
+) -> Surface:
+    """Square to a flat picture, in its middle or at its foot; or smaller, at its top right."""
     right, up = DISTANCE * math.tan(field.right), DISTANCE * math.tan(field.up)
     scale = 2 * min(right / _FLAT_ROOM[0], up / _FLAT_ROOM[1])
     if not cornered:
-        return Surface(eye @ Pose((0, 0, -DISTANCE)), size, scale)
+        level = (size[1] / 2 + 24) * scale - up if low else 0.0
+        return Surface(eye @ Pose((0, level, -DISTANCE)), size, scale)
     scale *= 0.62
     corner = right - (size[0] / 2 + 24) * scale, up - (size[1] / 2 + 24) * scale, -DISTANCE
     return Surface(eye @ Pose(corner), size, scale)
