@@ -136,8 +136,12 @@ class Window:
             glfw.set_window_size(self._handle, width, height)
             glfw.set_window_pos(self._handle, left + full_width - width, top + full_height - height)
 
+    @property
+    def full_screen(self) -> bool:
+        return bool(glfw.get_window_monitor(self._handle))
+
     def toggle_full_screen(self) -> None:
-        if glfw.get_window_monitor(self._handle):
+        if self.full_screen:
             glfw.set_window_monitor(self._handle, None, *self._frame, glfw.DONT_CARE)
         else:
             self._frame = (*glfw.get_window_pos(self._handle), *glfw.get_window_size(self._handle))

@@ -25,6 +25,7 @@ class Mirror:
         self.window.tuck_into_corner(SCREEN_SHARE)
         self.controls = WindowInput()  # as last polled
         self.strip: NDArray[np.uint8] | None = None  # (H, W, 4) sRGB, along the bottom. Replace, never change
+        self.closing_keys = {"escape", "q"}
         self.closed = False  # by staff
         self._loaded: NDArray[np.uint8] | None = None
         self._texture = self._framebuffer = 0  # they go with the context
@@ -33,9 +34,11 @@ class Mirror:
 
     def wants_to_close(self) -> bool:
         self.controls = controls = self.window.poll()
-        if controls.pressed & {"f", "f11"}:
+        # Whoever presses Escape at a full screen wants her desktop back, and not the end of a visit.
+        shrinks = "escape" in controls.pressed and self.window.full_screen
+        if shrinks or controls.pressed & {"f", "f11"}:
             self.window.toggle_full_screen()
-        self.closed |= controls.closing or bool(controls.pressed & {"escape", "q"})
+        self.closed |= controls.closing or (not shrinks and bool(controls.pressed & self.closing_keys))
         return self.closed
 
     def copy(self, view: View) -> None:
