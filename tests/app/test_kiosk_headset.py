@@ -38,6 +38,7 @@ def open_kiosk(folder, still_seconds):
 
 
 def restart(wearer):
+    wearer.staff("Escape")  # which must not close a kiosk
     wearer.staff("r")
     wearer.until("phase attract")
     wearer.arrive()
@@ -133,7 +134,7 @@ def check_that_it_comes_back_after_a_crash_and_leaves_no_process(wearer, folder)
     window = wearer.monado.screen.window("vrguide")
     os.kill(int(wearer.monado.screen.xdotool("getwindowpid", window)), signal.SIGKILL)
     wait_until(lambda: program.stdout.count("listening on") == 2, "a new start")
-    wearer.staff("q")
+    wearer.staff("ctrl+q")
     assert program.process.wait(120) == 0
     wait_until(lambda: not in_session(program.process.pid), "its workers to go")
     total = counts.total(counts.read(folder / "counts" / "the-yard"))

@@ -11,6 +11,8 @@ class StaffedRig:
 
     def __init__(self, headset: HeadsetRig, foyer: Foyer) -> None:
         self._headset, self._strip = headset, StaffStrip(foyer)
+        if foyer.kiosk.offer.unattended:  # no slip of a finger may close it for the day
+            headset.mirror.closing_keys = {"ctrl+q"}
 
     def begin_frame(self) -> Frame | None:
         frame, mirror = self._headset.begin_frame(), self._headset.mirror
