@@ -13,6 +13,7 @@ from vrguide.site.figures import read_clips, read_fitting
 from vrguide.site.kiosk import read_kiosk
 from vrguide.site.problems import Problem, refuse_errors
 from vrguide.site.props import read_props
+from vrguide.site.questions import read_questions
 from vrguide.site.site import (
     EGO,
     GUIDE,
@@ -32,7 +33,7 @@ from vrguide.site.survey_reader import (
     read_outline,
     read_periods,
 )
-from vrguide.site.texts import read_texts, text_problems, unused_rows
+from vrguide.site.texts import answer_problems, read_texts, text_problems, unused_rows
 from vrguide.space import ORIGIN, Point, as_point
 
 FORMAT = 1
@@ -50,10 +51,15 @@ def read_site(path: Path) -> tuple[Site, list[Problem]]:
     root = open_versioned(file, FORMAT, problems)
     site = _site(root, file)
     texts = find_file(file.parent, root.get("texts", str, "texts.csv"))
+    questions = read_questions(
+        root.table("questions"), file.parent, site.languages, [*site.features], problems
+    )
+    site = replace(site, questions=questions)
     root.refuse_strangers()
     try:
         site = replace(site, texts=read_texts(texts, site.languages, problems))
         problems += text_problems(site, texts)
+        problems += answer_problems(site)
         if not any(feature.script for feature in site.features.values()):  # else only they can tell
             problems += unused_rows(site, ())
     except InputError as error:

@@ -7,6 +7,7 @@ from pathlib import Path, PurePath
 from vrguide.site.figures import ClipEntry, Fitting
 from vrguide.site.kiosk import KioskRules
 from vrguide.site.props import Prop
+from vrguide.site.questions import Questions
 from vrguide.site.sky import Sky
 from vrguide.site.survey import Georeference, KeepOut, Marker, Outline, Period
 from vrguide.space import Point, flat_distance
@@ -127,6 +128,7 @@ class Site:
     clips: tuple[ClipEntry, ...] = ()  # those that are declared
     props: Mapping[str, Prop] = field(default_factory=dict)
     kiosk: KioskRules = field(default_factory=KioskRules)
+    questions: Questions = field(default_factory=Questions)
 
     @property
     def lead(self) -> Character:

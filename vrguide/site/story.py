@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 
 _LINK = re.compile(r"\[([^\[\]]+)\]\(\s*([^()\s]+)\s*\)")
 _ENDING = re.compile(r"[.!?…。][\"'”’»)]*$")
@@ -46,6 +47,17 @@ def sentences(text: str) -> tuple[Sentence, ...]:
         links = tuple(Link(at - first, targets[at].casefold()) for at in range(first, end) if at in targets)
         found.append(Sentence(tuple(words[first:end]), links))
     return tuple(found)
+
+
+def marked_sentences(text: str) -> list[str]:
+    """Each sentence as it was written, with its links. A link that runs over an ending joins two."""
+    links = [link.span() for link in _LINK.finditer(text)]
+    # Blanking a link's markup leaves every word where it stands in the text.
+    blanked = _LINK.sub(lambda link: f"\0{link[1]}".ljust(len(link[0]), "\0"), text)
+    found = [word for word in re.finditer(r"\S+", blanked) if word[0].strip("\0")]
+    starts = [found[first].start() for first, _ in sentence_edges([w[0].replace("\0", "") for w in found])]
+    cuts = [at for at in starts[1:] if not any(start < at < end for start, end in links)]
+    return [text[a:b].strip() for a, b in pairwise([0, *cuts, len(text)])] if found else []
 
 
 def sentence_edges(words: list[str]) -> Iterator[tuple[int, int]]:

@@ -78,6 +78,14 @@ def text_problems(site: Site, path: Path) -> Iterator[Problem]:
             yield from _unknown_targets(text, [*targets, SPOT] if name.startswith(PHRASE) else targets)
 
 
+def answer_problems(site: Site) -> Iterator[Problem]:
+    targets = [*site.targets(), *site.characters, EGO]
+    for entry in site.questions.entries:
+        text = Text("", entry.answer, entry.place)
+        yield from malformed_links(text)
+        yield from _unknown_targets(text, targets)
+
+
 def unused_rows(site: Site, spoken: Iterable[str]) -> Iterator[Problem]:
     """`spoken` are the rows that scripts name."""
     used = dict.fromkeys([*_owners(site), *spoken])

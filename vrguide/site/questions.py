@@ -1,0 +1,111 @@
+"""The `[questions]` table, and the spreadsheet of questions that the curator has answered."""
+
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from vrguide.errors import InputError, suggest
+from vrguide.files import find_file
+from vrguide.site.fields import Fields
+from vrguide.site.problems import Problem
+from vrguide.site.spreadsheet import Row, read_rows
+
+MOST_ROWS = 2_000
+MOST_WORDINGS = 30  # of one question
+MOST_CHARACTERS = 2_000  # in one cell: some two minutes of speech
+
+_USUAL_FILES = ("questions.csv", "questions.xlsx")
+_WORDING = re.compile(r"[^?？؟|]+[?？؟]*")
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    """One row, in one language."""
+
+    language: str
+    feature: str | None
+    wordings: tuple[str, ...]  # the first is suggested to visitors
+    answer: str  # empty where the feature's story is the answer
+    place: str  # for messages
+
+
+@dataclass(frozen=True, slots=True)
+class Questions:
+    entries: tuple[Entry, ...] = ()
+    keep_unanswered: bool = False
+    speech_model: str = ""  # a name on the hub or a folder; empty for the usual one
+    sentence_models: Mapping[str, str] = field(default_factory=dict)  # likewise, by language
+    caution: float = 0.0  # from -1 to 1: how much readier than usual the guide is to decline
+
+
+def read_questions(
+    fields: Fields, folder: Path, languages: tuple[str, ...], features: list[str], problems: list[Problem]
+) -> Questions:
+    named = fields.get("file", str, "").strip()
+    usual = (path for name in _USUAL_FILES if (path := find_file(folder, name)).is_file())
+    entries: tuple[Entry, ...] = ()
+    if path := find_file(folder, named) if named else next(usual, None):
+        try:
+            entries = tuple(_entries(path, languages, features, problems))
+        except InputError as error:
+            problems.append(Problem.of(error))
+    models = fields.table("sentence_models")
+    return Questions(
+        entries,
+        fields.get("keep_unanswered", bool, False),
+        fields.get("speech_model", str, "").strip(),
+        {_code(language): models.get(language, str).strip() for language in models.names()},
+        fields.number("caution", 0.0, -1, 1),
+    )
+
+
+def _code(language: str) -> str:
+    return language.strip().casefold().replace("_", "-")
+
+
+def _column(kind: str, language: str) -> str:
+    return f"{kind}_{language.replace('-', '_')}"
+
+
+def _entries(
+    path: Path, languages: tuple[str, ...], features: list[str], problems: list[Problem]
+) -> Iterator[Entry]:
+    wanted = [_column(kind, language) for language in languages for kind in ("question", "answer")]
+    rows = read_rows(path, "feature", ", ".join(wanted[:2]))
+    if len(rows) > MOST_ROWS:
+        raise InputError(path, f"there are more than {MOST_ROWS} questions", "Remove some.")
+    headings = {heading for row in rows for heading in row.cells}
+    for column in wanted if rows else ():
+        if column not in headings:
+            problems.append(Problem(str(path), f'no column is headed "{column}"', "Add it.", "warning"))
+    for row in rows:
+        feature = row.cells.get("feature", "").casefold() or None
+        if feature and feature not in features:
+            cause = f'there is no feature "{feature}"'
+            problems.append(Problem(f"{path} row {row.number}", cause, suggest(feature, features)))
+            continue
+        for language in languages:
+            try:
+                yield from _entry(path, row, language, feature)
+            except InputError as error:
+                problems.append(Problem.of(error))
+
+
+def _entry(path: Path, row: Row, language: str, feature: str | None) -> Iterator[Entry]:
+    columns = _column("question", language), _column("answer", language)
+    asked, answer = (row.cells.get(column, "") for column in columns)
+    asked_at, answer_at = (f"{path} row {row.number}, column {column}" for column in columns)
+    for place, cell in ((asked_at, asked), (answer_at, answer)):
+        if len(cell) > MOST_CHARACTERS:
+            raise InputError(place, f"there are more than {MOST_CHARACTERS} characters", "Shorten it.")
+    wordings = tuple(each.strip() for each in _WORDING.findall(asked) if any(map(str.isalnum, each)))
+    if len(wordings) > MOST_WORDINGS:
+        raise InputError(asked_at, f"there are more than {MOST_WORDINGS} wordings", "Remove some.")
+    if answer and not wordings:
+        raise InputError(asked_at, "the answer has no question", "Write what a visitor would ask.")
+    if wordings and not (answer or feature):
+        remedy = "Write one, or name the feature whose story answers it."
+        raise InputError(answer_at, "the question has no answer", remedy)
+    if wordings:
+        yield Entry(language, feature, wordings, answer, answer_at)
