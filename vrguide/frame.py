@@ -210,6 +210,41 @@ class Voice:
     elapsed: float  # seconds of the utterance already spoken
     position: Point  # the speaker's mouth, in the site
     facing: Point
+    muffling: float = 0.0  # 0 in plain view to 1 behind a stone wall; the mixer smooths changes
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Clip:
+    """An effect or a loop. Keep it and never change it: it is uploaded once."""
+
+    samples: NDArray[np.int16]  # mono
+    rate: int
+
+
+@dataclass(frozen=True, slots=True)
+class Sound:
+    """A clip that sounds now. It plays once for each `id`, and dies away when snapshots cease to list it."""
+
+    id: str
+    clip: Clip
+    elapsed: float  # seconds since it began
+    position: Point | None = None  # in the site. None: a loop is all round her, and an effect is ahead
+    gain: float = 1.0  # of amplitude, up to 4. At 1 and within `radius`, it is as loud as a voice at 1 m
+    radius: float = 1.0  # metres. Beyond, it falls by 6 dB for each doubling of distance
+    loop: bool = False
+    speed: float = 1.0  # 0.5 to 2; it changes the pitch too
+    muffling: float = 0.0  # as for a voice
+    ducks: bool = True  # it is turned down while speech is heard
+
+
+@dataclass(frozen=True, slots=True)
+class Room:
+    """How the place where she stands reverberates. The mixer blends from one to the next."""
+
+    decay: float = 1.0  # seconds to fall by 60 dB, 0.1 to 20
+    level: float = 0.0  # 0 for none, to 1 for a bare stone vault
+    brightness: float = 0.7  # the treble's decay as a share of `decay`, 0.1 to 1: wood 0.5, stone 0.8
+    size: float = 8.0  # metres across, which delays the first echoes
 
 
 @dataclass(frozen=True, slots=True)
@@ -237,3 +272,5 @@ class Snapshot:
     fade: float = 0.0  # 1 is black
     vignette: float = 0.0  # 0 to 1: how far the edges of the view close in while she glides
     wanted: tuple[Line, ...] = ()  # speech that the visit newly needs; each line is asked for once
+    sounds: tuple[Sound, ...] = ()
+    room: Room = Room()

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from scipy import signal
 
-from vrguide.frame import Voice
+from vrguide.frame import Snapshot, Voice
 from vrguide.space import Pose, yaw_pitch_rotation
 from vrguide.speech.takes import PEAK_LEVEL
 from vrguide.utterance import Line, Utterance
@@ -41,7 +41,7 @@ def play(seconds, voices_at, listener=Pose()):
     with Loopback() as ears:
         frames = []
         for start in range(0, round(seconds * RATE), FRAME):
-            ears.update(listener, voices_at(start / RATE))
+            ears.update(Snapshot(0.0, Pose(), listener, voices=voices_at(start / RATE)))
             frames.append(ears.render(FRAME))
     return np.concatenate(frames)
 
@@ -142,7 +142,7 @@ def test_a_fitted_voice_is_heard_whole_at_its_own_pitch_and_without_clicks(stret
 def test_sources_are_freed_so_that_the_thousandth_line_is_still_heard():
     with Loopback() as ears:
         for count in range(1000):  # OpenAL Soft has 256 sources
-            ears.update(Pose(), [voice(NOISE, name=str(count))])
+            ears.update(Snapshot(0.0, Pose(), Pose(), voices=[voice(NOISE, name=str(count))]))
             heard = ears.render(FRAME) if count % 4 == 3 else None
         assert level(heard) > -45
 
@@ -155,8 +155,8 @@ def test_a_voice_outside_its_line_is_silent(elapsed):
 
 def test_two_outputs_do_not_disturb_each_other():
     with Loopback() as one, Loopback() as other:
-        one.update(Pose(), [voice(NOISE)])
-        other.update(Pose(), [])
+        one.update(Snapshot(0.0, Pose(), Pose(), voices=[voice(NOISE)]))
+        other.update(Snapshot(0.0, Pose(), Pose(), voices=[]))
         assert level(other.render(FRAME)) < -90 < level(one.render(FRAME))
         assert one.render(0).shape == (0, 2)
 
@@ -164,7 +164,7 @@ def test_two_outputs_do_not_disturb_each_other():
 SPEAKERS_PROGRAM = """
 import time, numpy as np
 from vrguide.errors import DeviceError
-from vrguide.frame import Voice
+from vrguide.frame import Snapshot, Voice
 from vrguide.space import Pose
 from vrguide.utterance import Line, Utterance
 from vrguide_devices.audio.outputs import Speakers
@@ -172,7 +172,7 @@ noise = Utterance(Line(""), (), (), np.random.default_rng(1).integers(-3000, 300
 try:
     with Speakers() as speakers:
         for frame in range(25):
-            speakers.update(Pose(), [Voice("saying", noise, frame / 50, (-2, 0, 0), (1, 0, 0))])
+            speakers.update(Snapshot(0.0, Pose(), Pose(), voices=[Voice("saying", noise, frame / 50, (-2, 0, 0), (1, 0, 0))]))
             time.sleep(1 / 50)
 except DeviceError as error:
     print(error)
@@ -206,7 +206,7 @@ def test_speakers_play_binaural_sound_in_real_time(tmp_path):
 def test_mono_gives_both_ears_the_same_sound_as_loud_as_from_ahead(position):
     listener = Pose(orientation=yaw_pitch_rotation(0.4, 0.3))
     with Loopback() as ears:
-        ears.update(listener, [voice(NOISE, position=position)], mono=True)
+        ears.update(Snapshot(0.0, Pose(), listener, voices=[voice(NOISE, position=position)]), mono=True)
         left, right = ears.render(RATE // 4).T
     assert level(left - right) < level(left) - 40
     assert level(left) == pytest.approx(level(play(0.25, lambda time: [voice(NOISE, time)])), abs=1)

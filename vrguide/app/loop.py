@@ -1,11 +1,9 @@
 """The one frame loop. A headset, a window and a replay differ only in the rig that is passed in."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Protocol
 
-from vrguide.frame import Frame, Rig, Snapshot, Voice
-from vrguide.space import Pose
+from vrguide.frame import Frame, Rig, Snapshot
 from vrguide.visit.visit import Visit
 from vrguide_devices.speech.service import SpeechService
 
@@ -16,7 +14,7 @@ class Core(Protocol):
 
 
 class Audio(Protocol):
-    def update(self, listener: Pose, voices: Sequence[Voice], *, mono: bool = False) -> None: ...
+    def update(self, snapshot: Snapshot, *, mono: bool = False) -> None: ...
 
 
 class Painter(Protocol):
@@ -42,7 +40,7 @@ def run(
         snapshot, frame = core.step(replace(frame, input=heard))
         speech.request(snapshot.wanted)
         if audio:
-            audio.update(snapshot.listener, snapshot.voices, mono=frame.mono)
+            audio.update(snapshot, mono=frame.mono)
         if renderer:
             renderer.draw(snapshot, frame)
         rig.end_frame(frame)

@@ -1,22 +1,17 @@
 """`vrguide say`: one line through the guide's voice, with the times of its words and mouth shapes."""
 
-import time
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 from vrguide.body.faces import standard_faces
 from vrguide.errors import DeviceError, InputError
-from vrguide.frame import Voice
-from vrguide.space import Pose
-from vrguide.utterance import Line, Span, Utterance
-from vrguide_devices.audio.outputs import Speakers
+from vrguide.utterance import Line, Span
+from vrguide_devices.audio.outputs import play_aloud
 from vrguide_devices.speech.service import SpeechService
 from vrguide_devices.video import WaveFile
 
 LONGEST_TEXT = 10_000  # characters: over ten minutes of speech
-_RING_OUT = 0.3  # seconds for the sound card to play what it holds
-_UPDATE_INTERVAL = 0.02
 
 
 def say(
@@ -35,7 +30,7 @@ def say(
             file.add_sound(utterance.samples[:, None] / 32768)
     if aloud:
         try:
-            _play(utterance)
+            play_aloud(utterance)
         except DeviceError as error:
             announce(str(error))
     return {
@@ -50,11 +45,3 @@ def _visemes(phoneme: Span) -> list[dict[str, Any]]:
         {"viseme": viseme.name, "phoneme": phoneme.text, "start": phoneme.start, "end": phoneme.end}
         for viseme in standard_faces().visemes_of(phoneme.text)[:1]
     ]
-
-
-def _play(utterance: Utterance) -> None:
-    with Speakers() as speakers:
-        began = time.perf_counter()
-        while (elapsed := time.perf_counter() - began) < utterance.duration + _RING_OUT:
-            speakers.update(Pose(), [Voice("line", utterance, elapsed, (0.0, 0.0, -1.0), (0.0, 0.0, 1.0))])
-            time.sleep(_UPDATE_INTERVAL)
