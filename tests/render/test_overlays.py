@@ -288,6 +288,15 @@ def test_a_button_never_pushes_captions_out_of_view_or_shows_through_them(headse
     assert red(left).sum() > 600 or headset.metres()[dark(left)].max() < 0.85
 
 
+@pytest.mark.parametrize("below_deg", range(8, 36, 4))
+def test_a_caption_hides_no_button_however_far_down_she_looks(headset, renderer, below_deg):
+    boards = (Board(RED, Pose((0, 1.6 - math.tan(math.radians(below_deg)), -1)), 0.2),)
+    alone = red(headset.see(renderer, boards=boards)[0]).sum()
+    both, _ = headset.see(renderer, boards=boards, world={"captions": (Caption("Guide", "word"),)})
+    assert red(both).sum() == alone > 0
+    assert dark(both).any()
+
+
 @settings(derandomize=True)
 @given(st.lists(st.tuples(st.integers(-50, 50), st.integers(1, 30)), max_size=5), st.integers(1, 30))
 def test_the_level_found_is_the_nearest_free_one(spans, height):
