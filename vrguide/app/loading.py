@@ -10,6 +10,7 @@ from vrguide.app.console import announce
 from vrguide.app.models import load_model
 from vrguide.app.props import load_props
 from vrguide.app.scripts import read_scripts, spoken_rows
+from vrguide.app.sounds import load_effects
 from vrguide.assets.model import Model
 from vrguide.bml.actions import Create
 from vrguide.bml.reading import Reading
@@ -30,6 +31,7 @@ from vrguide.utterance import Line
 from vrguide.visit.adapting import actions
 from vrguide.visit.playscript import Playscript
 from vrguide.visit.repertoire import line_for
+from vrguide.visit.soundscape import Soundtrack
 from vrguide.visit.visit import Venue
 from vrguide_scenes import bundled
 from vrguide_scenes.people.cast import CAST as PEOPLE
@@ -90,7 +92,9 @@ class Premises:
         scenery = _load_models(site, [name])[name]
         ground = _ground(site, scenery, None)
         site = site if name == site.model else within_reach(site, ground, step_free=False)
-        return replace(self, venue=replace(self.venue, site=site, ground=ground), scenery=scenery)
+        soundtrack = replace(self.venue.soundtrack, soundings=site.soundings.in_period(period))
+        venue = replace(self.venue, site=site, ground=ground, soundtrack=soundtrack)
+        return replace(self, venue=venue, scenery=scenery)
 
     def renderer(self, detail: "Detail | None") -> "Renderer":
         from vrguide.render.renderer import Renderer  # late: a rig reports a missing OpenGL better
@@ -156,6 +160,9 @@ def load(site: Site, period: str | None = None, *, on_site: bool = False) -> Pre
     real = site.present.model if on_site and site.present else None
     motion, cast = read_motion(site.file), [fitting.model for fitting in site.fittings().values()]
     shapes, things = load_props(site)
+    soundtrack = Soundtrack(
+        load_effects(site), site.soundings.in_period(period or next(iter(site.periods), ""))
+    )
     models = _load_models(site, filter(None, (shown, real, *cast)))
     characters, skeletons = make_characters(site, models)
     scenery, present = (models[name] if name else None for name in (shown, real))
@@ -166,7 +173,7 @@ def load(site: Site, period: str | None = None, *, on_site: bool = False) -> Pre
         )  # the model's stairs may be long gone
     warm_up()
     return Premises(
-        Venue(site, ground, skeletons, read_scripts(site), motion, shapes),
+        Venue(site, ground, skeletons, read_scripts(site), motion, shapes, soundtrack),
         scenery,
         {**characters, **things},
         on_site,

@@ -243,6 +243,15 @@ class Query:
 
 
 @dataclass(frozen=True, slots=True)
+class PlaySound:
+    name: str  # in lower case
+    location: str | None = None  # a target; None: where the character is
+    gain: float = 1.0
+    seconds: float | None = None  # after which it ends
+    stop: bool = False  # it ends those of that name instead
+
+
+@dataclass(frozen=True, slots=True)
 class Emit:
     message: str  # only ever reported as text
 
@@ -280,6 +289,6 @@ BodyAction: TypeAlias = (
     | Handling
 )
 # These two kinds take no time. They are PLAIN, and happen at their start.
-StageAction: TypeAlias = Create | Destroy | Place | Query
+StageAction: TypeAlias = Create | Destroy | Place | Query | PlaySound
 Signal: TypeAlias = Emit | Interrupt | Halt | Activate
 Action: TypeAlias = BodyAction | Speech | Wait | StageAction | Signal

@@ -23,6 +23,7 @@ from vrguide.body.focus import OVERHEAD
 from vrguide.body.gaze import Look
 from vrguide.body.hands import Hands
 from vrguide.body.idle import Idle
+from vrguide.body.legs import Footfall
 from vrguide.body.locomotion import Walker
 from vrguide.body.motion import Motion, standard_motion
 from vrguide.body.performance import Performance
@@ -90,6 +91,14 @@ class Body:
         """The head's direction, without its nods and shakes."""
         yaw, elevation = self._demeanour.direction
         return math.sin(yaw) * math.cos(elevation), math.sin(elevation), math.cos(yaw) * math.cos(elevation)
+
+    @property
+    def footfall(self) -> Footfall | None:
+        return self._walker.legs.footfall
+
+    def beats(self, since: float, until: float) -> list[tuple[str, float, float]]:
+        """The lexeme, side and time of each stroke that a gesture has made meanwhile."""
+        return self._performance.beats(since, until)
 
     def joint(self, name: str) -> Point | None:
         """Where a VRM bone begins. Pointing is left out, so that two can point at each other's hands."""

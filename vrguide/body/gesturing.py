@@ -104,6 +104,15 @@ class Gesturing(ArmTrack):
         self._enliven(time - self._start, pose)
         return raised(pose * self._scale + self._shift, chest.clearance)
 
+    def beats(self) -> list[float]:
+        """When each stroke lands, or each full swing peaks."""
+        first, last = self.cue.times["stroke"], self.cue.times["strokeEnd"]
+        if not math.isfinite(last):
+            return [first]
+        periods = self._cycles - 0.25 if self._cycles else self._periods
+        further = int(self._cycles - 0.75) if self._cycles else self._repeats
+        return [first, *(first + (last - first) * count / periods for count in range(1, further + 1))]
+
     def _vary(self, random: np.random.Generator, hands: int) -> None:
         """Hands that meet each other or the face must keep their places."""
         free = (1 - self._form.stroke[arm_pose.BY_HEAD]) / hands

@@ -20,7 +20,7 @@ from vrguide.body.rotations import add
 from vrguide.body.skeleton import Skeleton
 from vrguide.body.stoop import HAND, Stand, stoop_for, stooped
 from vrguide.body.surroundings import Surroundings
-from vrguide.space import ORIGIN, Floats, Pose, wrap_angle, yaw_towards
+from vrguide.space import ORIGIN, Floats, Point, Pose, wrap_angle, yaw_towards
 
 MISS = 0.06  # metres by which a hand may be off at the stroke
 HEAD_FOLLOWS = 0.45  # share of a stoop's lean
@@ -246,13 +246,15 @@ class Hands:
             self._take(reach, prop, self.time)
         elif prop and reach.purpose == "leave":
             prop.lay(aim.site_from_prop, self.time)
-        elif (
-            reach.purpose == "strike"
-            and (other := self._holds.get(-reach.fist.side))
-            and other.prop.shape.work
-        ):
-            self._props.blows.append((self.time, other.prop.pose(self.time).apply(other.prop.shape.work)))
+            self._props.knocks.append((self.time, aim.site_from_prop.position, "laid"))
+        elif reach.purpose == "strike":
+            self._strike(reach.fist.side, aim.wrist)
         reach.done += reach.pace.halted == math.inf
+
+    def _strike(self, side: float, wrist: Point) -> None:
+        self._props.knocks.append((self.time, wrist, "tool" if self.holding(side) else "fist"))
+        if (other := self._holds.get(-side)) and other.prop.shape.work:
+            self._props.blows.append((self.time, other.prop.pose(self.time).apply(other.prop.shape.work)))
 
     def _is_on(self, reach: Reaching) -> bool:
         aim, side = reach.aim, reach.fist.side

@@ -12,7 +12,7 @@ from vrguide.body.carriage import Carriage, Touchdown
 from vrguide.body.curves import clamp, ease, mix
 from vrguide.body.footing import Footprint
 from vrguide.body.landing import push_off, rise_between, standing_touchdown, walking_touchdown
-from vrguide.body.leap import LEAP_SECONDS, Leap
+from vrguide.body.leap import LANDING, LEAP_SECONDS, Leap
 from vrguide.body.placing import EASY_RISE, FULL_STEP, SHORT_STEP, Placer, Support
 from vrguide.body.running import RunningStride, running_touchdown
 from vrguide.body.skeleton import Skeleton
@@ -41,6 +41,8 @@ QUICKEST_WALKING = 0.42  # seconds for a runner's step without flight
 FLYING_STEP, FLYING_RISE, FLYING_TURN = 0.66, 0.13, math.radians(40)  # the least, most and most with flight
 MOMENTUM = 0.72  # a step that follows a flight is at least this share of it
 
+SHUFFLE_FORCE, RUNNING_FORCE, LEAPING_FORCE = 0.3, 1.6, 2.5
+
 Kind = Literal["walk", "run", "jump"]
 
 
@@ -52,6 +54,12 @@ class Move(NamedTuple):
     distance: float = 0.0
     seconds: float = TURN_STEP_SECONDS
     kind: Kind = "walk"
+
+
+class Footfall(NamedTuple):
+    time: float
+    at: Point
+    force: float  # 1 in a full walk
 
 
 def turn_seconds(angle: float) -> float:
@@ -77,6 +85,17 @@ class Legs:
     def ready(self, time: float) -> bool:
         """Whether a new step can begin."""
         return self.stride is None or time > self.stride.end.time - TICK / 2
+
+    @property
+    def footfall(self) -> Footfall | None:
+        """The landing of the step that is under way."""
+        if self.stride is None:
+            return None
+        at = self.prints[self._side].at
+        if isinstance(self.stride, Leap):
+            return Footfall(self.stride.start.time + LANDING, at, LEAPING_FORCE)
+        walking = mix(SHUFFLE_FORCE, 1.0, min(self.advance / self._skeleton.size / FULL_STEP, 1.0))
+        return Footfall(self.stride.end.time, at, RUNNING_FORCE if self.stride.end.trailing else walking)
 
     def root(self, time: float) -> tuple[Point, float]:
         if self.stride:

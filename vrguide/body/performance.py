@@ -78,6 +78,15 @@ class Performance:
         """The arms that point, or are on their way to."""
         return [t for t in self._tracks if isinstance(t, PointingArm) and t.playing and t.phase(time) < RELAX]
 
+    def beats(self, since: float, until: float) -> list[tuple[str, float, float]]:
+        return [
+            (track.cue.action.lexeme, track.side, time)
+            for track in self._tracks
+            if isinstance(track, Gesturing) and isinstance(track.cue.action, Gesture) and track.playing
+            for time in track.beats()
+            if since < time <= until
+        ]
+
     def move_arms(self, time: float, chest: Chest, left: Floats, right: Floats, pointing: bool) -> None:
         for side, arm in ((1.0, left), (-1.0, right)):
             if (poise := self._poise[side].after(time - self._time)) > 1e-3:

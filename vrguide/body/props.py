@@ -3,7 +3,7 @@
 import math
 from collections import deque
 from collections.abc import Mapping
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal
 
 from vrguide.body.curves import mix
 from vrguide.body.grips import between
@@ -75,6 +75,7 @@ class Props:
         self.all = {name: PropState(name, prop, shapes[name]) for name, prop in declared.items()}
         self.hands: dict[str, Hands] = {}  # by character
         self.blows: deque[tuple[float, Point]] = deque(maxlen=MOST_BLOWS)  # when, and where
+        self.knocks: deque[tuple[float, Point, Literal["tool", "fist", "laid"]]] = deque(maxlen=MOST_BLOWS)
 
     def present(self) -> list[PropState]:
         return [prop for prop in self.all.values() if prop.present]

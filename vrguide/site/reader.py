@@ -26,6 +26,7 @@ from vrguide.site.site import (
     Tour,
 )
 from vrguide.site.sky import Sky
+from vrguide.site.sounds import read_soundings
 from vrguide.site.survey_reader import (
     read_georeference,
     read_keep_outs,
@@ -131,7 +132,8 @@ def _site(root: Fields, file: Path) -> Site:
     return Site(
         file=file,
         name=root.get("name", str, file.resolve().parent.name),
-        periods=read_periods(root),
+        periods=(periods := read_periods(root)),
+        soundings=read_soundings(root, periods),
         languages=languages,
         sky=_sky(root.table("sky")),
         boundary=read_outline(root.table("ground"), "boundary"),

@@ -9,6 +9,7 @@ from vrguide.site.kiosk import KioskRules
 from vrguide.site.props import Prop
 from vrguide.site.questions import Questions
 from vrguide.site.sky import Sky
+from vrguide.site.sounds import Soundings
 from vrguide.site.survey import Georeference, KeepOut, Marker, Outline, Period
 from vrguide.space import Point, flat_distance
 
@@ -128,6 +129,7 @@ class Site:
     clips: tuple[ClipEntry, ...] = ()  # those that are declared
     props: Mapping[str, Prop] = field(default_factory=dict)
     kiosk: KioskRules = field(default_factory=KioskRules)
+    soundings: Soundings = field(default_factory=Soundings)
     questions: Questions = field(default_factory=Questions)
 
     @property

@@ -48,14 +48,16 @@ class KeepOut:
 
     def distance(self, point: Point) -> float:
         """On the map; 0 inside."""
-        x, _, z = point
-        nearest, inside = math.inf, False
-        for (x0, z0), (x1, z1) in zip(self.outline, (*self.outline[1:], self.outline[0]), strict=True):
-            across, down = x1 - x0, z1 - z0
-            along = min(
-                max(((x - x0) * across + (z - z0) * down) / max(across**2 + down**2, 1e-12), 0.0), 1.0
-            )
-            nearest = min(nearest, math.hypot(x - x0 - along * across, z - z0 - along * down))
-            if (z0 > z) != (z1 > z) and x < x0 + (z - z0) * across / down:
-                inside = not inside
-        return 0.0 if inside else nearest
+        return distance_outside(self.outline, point)
+
+
+def distance_outside(outline: Outline, point: Point) -> float:
+    x, _, z = point
+    nearest, inside = math.inf, False
+    for (x0, z0), (x1, z1) in zip(outline, (*outline[1:], outline[0]), strict=True):
+        across, down = x1 - x0, z1 - z0
+        along = min(max(((x - x0) * across + (z - z0) * down) / max(across**2 + down**2, 1e-12), 0.0), 1.0)
+        nearest = min(nearest, math.hypot(x - x0 - along * across, z - z0 - along * down))
+        if (z0 > z) != (z1 > z) and x < x0 + (z - z0) * across / down:
+            inside = not inside
+    return 0.0 if inside else nearest

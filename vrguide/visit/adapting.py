@@ -3,12 +3,13 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from vrguide.bml.actions import Action, Create, Destroy, Marker, Place, Speech
+from vrguide.bml.actions import Action, Create, Destroy, Marker, Place, PlaySound, Speech
 from vrguide.bml.block import Block
 from vrguide.bml.feedback import Warned
 from vrguide.bml.reading import Reading
 from vrguide.bml.timing import Failure, Refusal
 from vrguide.errors import suggest
+from vrguide.foley.library import RECIPES
 from vrguide.site.site import Site
 from vrguide.site.story import marked_words
 from vrguide.visit.targets import as_known
@@ -47,6 +48,9 @@ def _adapted(action: Action, site: Site, language: str) -> Action | Refusal:
             return _worded(action, row, site, language)
         case Create(name=str(name)) | Destroy(name=str(name)) | Place(name=str(name)):
             return replace(action, name=_own(name, site))
+        case PlaySound(name=name) if name not in (known := [*site.soundings.sounds, *RECIPES]):
+            message = f'there is no sound "{name}". {suggest(name, known)}'
+            return Refusal(Failure.CANNOT_CREATE_BEHAVIOR, message)
     return action
 
 

@@ -1,13 +1,13 @@
 """Who and what is on the site just now. Characters come, go and are moved, and so are named places."""
 
 import math
-from collections import ChainMap
+from collections import ChainMap, deque
 from collections.abc import Collection, Mapping
 from typing import Any
 
 import numpy as np
 
-from vrguide.bml.actions import Create, Place
+from vrguide.bml.actions import Create, Place, PlaySound
 from vrguide.bml.timing import Failure, Refusal
 from vrguide.body.body import Body
 from vrguide.body.motion import Motion
@@ -21,6 +21,7 @@ from vrguide.site.site import EGO, MOST_CHARACTERS, Character, Placement, Site
 from vrguide.space import ORIGIN, Point, as_point, yaw_towards
 from vrguide.visit import joints, spots, targets
 from vrguide.visit.ego import Ego
+from vrguide.visit.noises import MOST_NOISES
 from vrguide.visit.targets import Coordinates, Named, Person
 
 MOST_MARKS = 1000  # places that BML may add to the site's own
@@ -48,6 +49,7 @@ class Company:
         self._named: Collection[str] = ChainMap[str, Any](self.places, self.props.all)
         self.speaking: set[str] = set()
         self.intents: dict[str, Intent] = {}
+        self.sound_cues: deque[tuple[float, PlaySound, Point | None]] = deque(maxlen=MOST_NOISES)
         self.early: set[str] = set()  # who have come ahead of the `Create` that asks for them
         self._site, self._skeletons, self._ego, self._random = site, skeletons, ego, random
         self._most_places = len(self.places) + MOST_MARKS
@@ -181,6 +183,14 @@ class Company:
             self.places[place.name] = point
         else:
             return _cannot(f"{MOST_MARKS} targets have been made already. Move one of those.")
+        return None
+
+    def sound(self, time: float, actor: str, cue: PlaySound) -> Refusal | None:
+        """One that is at the visitor, or at nobody, is all round her."""
+        target = self.usual_name(cue.location or (actor if actor in self.bodies else EGO))
+        if isinstance(target, Refusal):
+            return target
+        self.sound_cues.append((time, cue, None if target == EGO else self.sight(target)))
         return None
 
     def _point_of(self, thing: Named | Coordinates | None) -> Point | None:

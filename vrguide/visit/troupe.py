@@ -13,6 +13,7 @@ from vrguide.bml.actions import (
     Handling,
     Locomotion,
     Place,
+    PlaySound,
     Query,
     Speech,
     StageAction,
@@ -74,6 +75,8 @@ class Troupe:
                 return self._destroy(action.name or actor)
             case Place():
                 return self.company.put(action)
+            case PlaySound():
+                return self.company.sound(self.realizer.now, actor, action)
             case Query():
                 return self._answer(actor, action) if actor in self.bodies else self.company.absent(actor)
 

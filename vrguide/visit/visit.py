@@ -31,6 +31,7 @@ from vrguide.visit.ego import Ego
 from vrguide.visit.handover import places_in
 from vrguide.visit.progress import Progress, progress_of
 from vrguide.visit.sights import Sights
+from vrguide.visit.soundscape import Soundscape, Soundtrack
 from vrguide.visit.thinkers import Thinkers
 from vrguide.visit.troupe import Troupe
 from vrguide.visit.usher import Usher
@@ -54,6 +55,7 @@ class Venue:
     scripts: Mapping[str, Reading] = field(default_factory=dict)  # by feature
     motion: Motion = field(default_factory=standard_motion)
     shapes: Mapping[str, PropShape] = field(default_factory=dict)  # by prop
+    soundtrack: Soundtrack = field(default_factory=Soundtrack)
 
 
 class Witness(Protocol):
@@ -86,6 +88,7 @@ class Visit:
         self.director = Director(site, language, venue.scripts if self.guide else {}, self.troupe, self.ego)
         self._thinkers = Thinkers(site, self.troupe, self.director)
         self._usher, self._sights = Usher(self.ego, self.troupe, ground), Sights(site, ground)
+        self.soundscape = Soundscape(venue.soundtrack, company, seed)
         self._comfort = Comfort(self.ego, self._usher)
         self._seed, self._witnesses = seed, witnesses
         self._agenda = Agenda()
@@ -184,14 +187,14 @@ class Visit:
         self.troupe.repertoire.learn(frame.utterances)
         self._behind = max(self._behind, frame.time - self.time - (_LONGEST_FRAME if frame.present else 0.0))
         until = max(frame.time - self._behind, self.time)
-        self._accuracy = frame.accuracy
+        self._accuracy, self.soundscape.on_site = frame.accuracy, frame.accuracy is not None
         self._comfort.attend(frame, self._people())
         self._thinkers.requests += map(self._request, frame.intents.wishes)
         while frame.present and (time := self._ticks / TICKS_PER_SECOND) <= until + 1e-9:
             self._walk(frame, time)
             self._tick()
         self._walk(frame, until)
-        return Snapshot(
+        snapshot = Snapshot(
             self.time,
             self.ego.site_from_stage,
             self.ego.head,
@@ -203,6 +206,7 @@ class Visit:
             vignette=self._comfort.vignette,
             wanted=self.troupe.repertoire.take_wanted(),
         )
+        return self.soundscape.heard(snapshot, self.ego.feet) if frame.present else snapshot
 
     def _request(self, wish: Wish) -> Request:
         if not isinstance(wish, TellOf):
@@ -215,13 +219,17 @@ class Visit:
 
     def _walk(self, frame: FrameInput, until: float) -> None:
         if until > self.time and frame.accuracy is None:
+            start = self.ego.feet
             self.ego.walk(frame.intents.walk, until - self.time, self._people())
+            if any(frame.intents.walk):
+                self.soundscape.glide(until, until - self.time, start, self.ego.feet)
         self.time = max(self.time, until)
 
     def _tick(self) -> None:
         self._deliver_scheduled()
         self.troupe.tick(self.time)
         self.director.tick(self.time)
+        self.soundscape.tick(self.time, self.ego.feet)
         self._usher.step(1 / TICKS_PER_SECOND)
         self._report()
         if self.guide and self._ticks % _TICKS_PER_THOUGHT == 0:

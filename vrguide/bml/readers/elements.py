@@ -43,6 +43,7 @@ READERS: dict[str, Callable[[Attributes], Action]] = {
     "position": signals.read_query,
     "create": signals.read_create,
     "destroy": signals.read_destroy,
+    "sound": signals.read_sound,
     "reach": handling.read_reach,
     "grasp": handling.read_grasp,
     "putDown": handling.read_put_down,

@@ -1,9 +1,11 @@
 """What moves no joint: waits, events, interruptions, and what is asked of the stage."""
 
-from vrguide.bml.actions import Action, Activate, Create, Destroy, Emit, Interrupt, Query, Wait
+from vrguide.bml.actions import Action, Activate, Create, Destroy, Emit, Interrupt, PlaySound, Query, Wait
 from vrguide.bml.readers.attributes import Attributes
 from vrguide.bml.readers.headers import as_id
 from vrguide.bml.readers.limits import MOST_CHARACTERS
+
+_LONGEST_SOUND = 600.0  # seconds
 
 
 def read_wait(attributes: Attributes) -> Action:
@@ -43,6 +45,16 @@ def read_create(attributes: Attributes) -> Action:
         attributes.optional("model"),
         attributes.target("location"),
         attributes.target("facing"),
+    )
+
+
+def read_sound(attributes: Attributes) -> Action:
+    return PlaySound(
+        attributes.text("name").casefold(),
+        attributes.target("location", "target"),
+        10 ** (attributes.number_or(0.0, -40, 12, "volume_db") / 20),
+        attributes.number(0.05, _LONGEST_SOUND, "seconds"),
+        attributes.flag("stop"),
     )
 
 

@@ -1,0 +1,1 @@
+"""Sound effects, synthesised from noise and resonances. Baking is apart from playing."""

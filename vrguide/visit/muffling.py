@@ -1,0 +1,55 @@
+"""How much lies between a sound and the ear, judged by the width of the way round it."""
+
+import math
+
+from vrguide.nav.ground import Ground
+from vrguide.space import Point
+
+# Metres to one side or above, and the muffling if that way is clear: a post or a rail, a corner, a hut.
+_DETOURS = ((0.7, 0.1), (2.0, 0.45), (5.0, 0.7))
+_OWN_BULK = 0.4  # metres round a source in which nothing counts, so that an anvil does not hide its ring
+_MOVED = 0.25  # metres that either end goes before the rays are cast again
+_MOST_EACH_FRAME = 4  # that are cast again; a new sound never waits
+
+
+def muffling(ground: Ground, ear: Point, source: Point) -> float:
+    """0 in plain view, and 1 if there is no near way round."""
+    if _reaches(ground, ear, source):
+        return 0.0
+    bearing = math.atan2(source[0] - ear[0], source[2] - ear[2])
+    east, south = math.cos(bearing), -math.sin(bearing)
+    for width, amount in _DETOURS:
+        for way in (
+            (0.0, width, 0.0),
+            (east * width, 0.0, south * width),
+            (-east * width, 0.0, -south * width),
+        ):
+            near, far = ((x + way[0], y + way[1], z + way[2]) for x, y, z in (ear, source))
+            if not (ground.ray(ear, near) or ground.ray(near, far)) and _reaches(ground, far, source):
+                return amount
+    return 1.0
+
+
+def _reaches(ground: Ground, start: Point, source: Point) -> bool:
+    hit = ground.ray(start, source)
+    return hit is None or math.dist(hit, source) < _OWN_BULK
+
+
+class Muffler:
+    """Remembers the answers of the last frame, and no more."""
+
+    def __init__(self, ground: Ground) -> None:
+        self._ground = ground
+        self._known: dict[str, tuple[Point, Point, float]] = {}  # ear, source and muffling
+
+    def amounts(self, ear: Point, sources: dict[str, Point]) -> dict[str, float]:
+        known = {name: self._known[name] for name in sources if name in self._known}
+        moved = {
+            name: max(math.dist(ear, then), math.dist(sources[name], there))
+            for name, (then, there, _) in known.items()
+        }
+        stale = sorted((name for name in moved if moved[name] > _MOVED), key=lambda name: -moved[name])
+        for name in [*stale[:_MOST_EACH_FRAME], *(name for name in sources if name not in known)]:
+            known[name] = ear, sources[name], muffling(self._ground, ear, sources[name])
+        self._known = known
+        return {name: amount for name, (_, _, amount) in known.items()}

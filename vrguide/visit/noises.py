@@ -1,0 +1,67 @@
+"""The effects that have been set off and still sound. No two playings in a row are alike."""
+
+import math
+import random
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+
+from vrguide.foley.effects import Effect
+from vrguide.frame import Sound
+from vrguide.space import Point
+
+MOST_NOISES = 64
+_UNEVEN_DB = 1.5
+_DYING = 1.0  # seconds in which a loop fades, when its time is up
+
+
+@dataclass(slots=True)
+class _Noise:
+    name: str
+    sound: Sound
+    start: float
+    end: float
+
+
+class Noises:
+    def __init__(self, effects: Mapping[str, Effect], chance: random.Random) -> None:
+        self._effects, self._chance = effects, chance
+        self._sounding: list[_Noise] = []
+        self._last_take: dict[str, int] = {}
+        self._count = 0
+
+    def play(
+        self,
+        name: str,
+        time: float,
+        position: Point | None,
+        gain: float = 1.0,
+        *,
+        seconds: float = math.inf,
+        ducks: bool = True,
+    ) -> None:
+        """`time` may be a little past. Only `seconds` or `stop` ends a loop."""
+        effect, chance = self._effects[name], self._chance
+        others = [take for take in range(len(effect.takes)) if take != self._last_take.get(name)]
+        take = self._last_take[name] = chance.choice(others or [0])
+        clip, speed = effect.takes[take], 1 + effect.detune * chance.uniform(-1, 1)
+        gain *= effect.gain * 10 ** (chance.uniform(-_UNEVEN_DB, _UNEVEN_DB) / 20)
+        if not effect.loops:
+            seconds = min(seconds, len(clip.samples) / clip.rate / speed)
+        self._count += 1
+        label = f"{name}@{time:.3f}#{self._count}"
+        sound = Sound(label, clip, 0.0, position, gain, effect.radius, effect.loops, speed, ducks=ducks)
+        self._sounding = [noise for noise in self._sounding if noise.end > time]
+        if len(self._sounding) >= MOST_NOISES:  # a crowd's footsteps must not put out a fire
+            self._sounding.remove(min(self._sounding, key=lambda noise: noise.end))
+        self._sounding.append(_Noise(name, sound, time, time + seconds))
+
+    def stop(self, name: str, time: float) -> None:
+        for noise in self._sounding:
+            if noise.name == name:
+                noise.end = min(noise.end, time + _DYING * noise.sound.loop)
+
+    def at(self, time: float) -> Iterator[Sound]:
+        for noise in self._sounding:
+            if time < noise.end:
+                left = min((noise.end - time) / _DYING, 1.0) if noise.sound.loop else 1.0
+                yield replace(noise.sound, elapsed=max(time - noise.start, 0.0), gain=noise.sound.gain * left)

@@ -1,0 +1,94 @@
+"""All that she hears besides the words: effects, ambience, her room, and what the walls muffle."""
+
+import math
+import random
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+
+from vrguide.foley.effects import Effect
+from vrguide.frame import Room, Snapshot, Sound
+from vrguide.site.sounds import Soundings
+from vrguide.space import Point
+from vrguide.visit.ambience import Ambience
+from vrguide.visit.company import Company
+from vrguide.visit.contacts import Contacts
+from vrguide.visit.muffling import Muffler
+from vrguide.visit.noises import Noises
+
+_CUED_LOOP = 10.0  # seconds, unless BML says otherwise
+_THRESHOLD = 0.5  # seconds in which the outdoors fades as she goes in
+_FAINTEST = 3e-4  # gain at the ear, below which a sound is left out
+_LOUDEST = 4.0
+_DULLEST_DB = -18.0  # an outdoors that is turned down so far is wholly muffled
+
+
+@dataclass(frozen=True, slots=True)
+class Soundtrack:
+    """A site's sounds in one period, ready to play."""
+
+    effects: Mapping[str, Effect] = field(default_factory=dict)  # none: only the voices are heard
+    soundings: Soundings = field(default_factory=Soundings)
+
+
+class Soundscape:
+    """It has chances of its own, so nothing else that happens depends on it."""
+
+    def __init__(self, soundtrack: Soundtrack, company: Company, seed: int) -> None:
+        self.on_site = False  # the real place has its own weather, and may have lost its walls
+        self._effects, self._soundings, self._company = soundtrack.effects, soundtrack.soundings, company
+        self._noises = Noises(self._effects, random.Random(seed))
+        self._ambience = Ambience(self._soundings.sounds, self._effects, random.Random(seed + 1))
+        self._contacts = Contacts(company, self._soundings, self._noises)
+        self._muffler = Muffler(company.ground)
+        self._time, self._outside_db = -math.inf, 0.0
+
+    def tick(self, time: float, ear: Point) -> None:
+        if self._effects:
+            self._take_cues()
+            self._contacts.tick(time, ear)
+            self._ambience.tick(time, self._noises, 10 ** (self._outside_db / 20), on_site=self.on_site)
+
+    def glide(self, time: float, seconds: float, start: Point, end: Point) -> None:
+        if self._effects:
+            self._contacts.glide(time, seconds, start, end)
+
+    def heard(self, snapshot: Snapshot, feet: Point) -> Snapshot:
+        """With the sounds and the room of its listener, who stands at `feet`."""
+        if not self._effects:
+            return snapshot
+        time, ear, room = snapshot.time, snapshot.listener.position, self._soundings.room_at(feet)
+        kept = math.exp(max((self._time - time) / _THRESHOLD, -30))
+        self._time, self._outside_db = time, room.outside_db + (self._outside_db - room.outside_db) * kept
+        dull = min(max(self._outside_db / _DULLEST_DB, 0.0), 1.0)
+        loops = self._ambience.loops(time, 10 ** (self._outside_db / 20), on_site=self.on_site)
+        sounds = [sound if sound.position else replace(sound, muffling=dull) for sound in loops]
+        sounds = [sound for sound in (*sounds, *self._noises.at(time)) if _carries(sound, ear)]
+        places = {voice.id: voice.position for voice in snapshot.voices}
+        places |= {sound.id: sound.position for sound in sounds if sound.position}
+        amounts = {} if self.on_site else self._muffler.amounts(ear, places)
+        return replace(
+            snapshot,
+            voices=tuple(replace(voice, muffling=amounts.get(voice.id, 0.0)) for voice in snapshot.voices),
+            sounds=tuple(
+                replace(sound, gain=min(sound.gain, _LOUDEST), muffling=amounts.get(sound.id, sound.muffling))
+                for sound in sounds
+            ),
+            room=Room(room.decay, room.level, room.brightness, room.size),
+        )
+
+    def _take_cues(self) -> None:
+        while self._company.sound_cues:
+            time, cue, position = self._company.sound_cues.popleft()
+            loops = self._effects[cue.name].loops
+            if cue.stop:
+                self._noises.stop(cue.name, time)
+                continue
+            seconds = cue.seconds or (_CUED_LOOP if loops else math.inf)
+            self._noises.play(cue.name, time, position, cue.gain, seconds=seconds, ducks=loops)
+
+
+def _carries(sound: Sound, ear: Point) -> bool:
+    """Only loops are left out: an effect that came back within earshot would start again."""
+    if not (sound.loop and sound.position):
+        return True
+    return sound.gain * sound.radius > _FAINTEST * math.dist(ear, sound.position)
