@@ -6,6 +6,7 @@ import pytest
 from hypothesis import settings
 
 os.environ["PYOPENGL_ERROR_CHECKING"] = "1"  # the product turns it off
+os.environ["VRGUIDE_QUESTIONS"] = "keywords"  # only the tests of the models load them
 for name in [n for n in os.environ if n.startswith(("VHMSG_", "VRGUIDE_TOKEN", "VRGUIDE_BROKER"))]:
     del os.environ[name]  # the developer's own broker is none of the tests' business
 

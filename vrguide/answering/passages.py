@@ -18,10 +18,16 @@ class Passage:
 
 
 @dataclass(frozen=True, slots=True)
+class Story:
+    title: str
+    text: str  # empty where a script is all that there is to a feature
+
+
+@dataclass(frozen=True, slots=True)
 class Library:
     language: str
     passages: tuple[Passage, ...]
-    titles: dict[str, str]  # by feature
+    stories: dict[str, Story]  # by feature
     names: tuple[str, ...]  # that a recogniser would not expect
     caution: float = 0.0
 
@@ -33,8 +39,8 @@ def library_of(site: Site, language: str) -> Library:
             passages.append(Passage(entry.feature, text, plain(entry.answer), entry.wordings))
     for feature in site.features:
         passages += _excerpts(feature, marked_sentences(site.story(feature, language)))
-    titles = {feature: site.title(feature, language) for feature in site.features}
-    return Library(language, tuple(passages), titles, _names(site, passages), site.questions.caution)
+    stories = {name: Story(site.title(name, language), site.story(name, language)) for name in site.features}
+    return Library(language, tuple(passages), stories, _names(site, passages), site.questions.caution)
 
 
 def plain(text: str) -> str:

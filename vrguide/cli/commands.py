@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 from typer import Argument, Exit, Option, Typer
 
 from vrguide import __version__
-from vrguide.cli import calibrate, catalogue, counts, doctor, options, photos, realizer, sensors
+from vrguide.cli import ask, calibrate, catalogue, counts, doctor, options, photos, realizer, sensors
 from vrguide.cli.results import conclude
 
 application = Typer(
@@ -187,15 +187,21 @@ def view(
 
 @application.command()
 def say(
-    text: Annotated[str, Argument(help="What to say.")],
+    text: Annotated[str | None, Argument(help="What to say, or what the recording says.")] = None,
     language: Annotated[str, Option(help="A language code, such as en or nb.")] = "en",
+    recording: Annotated[Path | None, Option(help="Find the words in this sound file.")] = None,
     out: Annotated[Path | None, Option(help="Save the sound to this .wav file.")] = None,
     as_json: options.Json = False,
 ) -> None:
-    """Speak a text, and show when each word is spoken."""
+    """Speak a text or align it to a recording, and show when each word is spoken."""
     from vrguide.app import console, say
 
-    result = say.say(text, language, out, console.announce, aloud=not (out or as_json))
+    if text is None and recording is None:
+        raise BadParameter("Give a TEXT to say, or a --recording.")
+    aloud = not (out or as_json or recording)
+    result = say.say(text or "", language, out, console.announce, aloud=aloud, recording=recording)
+    for problem in result.get("problems", []) if as_json else []:
+        console.announce(f"{problem['severity']}: {problem['where']}: {problem['message']}")
     conclude(
         result,
         [f"{word['start']:6.2f} {word['end']:6.2f}  {word['text']}" for word in result["words"]],
@@ -203,6 +209,7 @@ def say(
     )
 
 
+application.command()(ask.ask)
 application.command()(counts.counts)
 application.command()(doctor.doctor)
 application.command()(sensors.sensors)

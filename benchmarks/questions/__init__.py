@@ -1,0 +1,1 @@
+"""Model-labelled questions about Sverresborg. Tune on tuning.csv only; held_out.csv is for reporting."""

@@ -1,0 +1,1 @@
+"""Questions recognised and looked up by models, in a worker process."""

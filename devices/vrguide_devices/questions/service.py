@@ -1,0 +1,173 @@
+"""Questions answered away from the frame, by one worker process at low priority."""
+
+import json
+import threading
+from collections import deque
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from typing import Self
+
+from vrguide.answering.librarian import Librarian
+from vrguide.answering.passages import library_of
+from vrguide.questions import Answer, Question
+from vrguide.site.site import Site
+from vrguide_devices.questions import messages
+from vrguide_devices.questions import models as catalogue
+from vrguide_devices.workers import INTERRUPT_CHECK, Worker
+
+MOST_WAITING = 16  # beyond them the oldest question is given up as unheard
+_MODULE = "vrguide_devices.questions.worker"
+_PATIENCE = 180.0  # seconds, after which a silent worker is taken to hang
+
+
+@dataclass(slots=True)
+class _Request:
+    question: Question
+    answer: Answer | None = None
+
+
+class QuestionService:
+    """Every question is answered: with the models, else by keywords. No process starts until one is needed.
+
+    `announce` hears of each download and fallback once, during `collect` and on its caller's thread.
+    A `patient` service waits for downloads; any other does without a model until it has come.
+    """
+
+    def __init__(
+        self, site: Site, announce: Callable[[str], None], *, models: bool = True, patient: bool = False
+    ) -> None:
+        self._site, self._announce, self._patient = site, announce, patient
+        self._announced: set[str] = set()
+        self._notices: deque[str] = deque(maxlen=100)
+        self._lacks_extra = models and catalogue.wanted() and not catalogue.installed()
+        self.can_hear = models and catalogue.wanted() and not self._lacks_extra
+        self._briefed: set[str] = set()  # the courier's own
+        self._changed = threading.Condition()  # guards all that follows
+        self._worker = Worker(_MODULE)
+        self._requests: list[_Request] = []
+        self._ahead: set[str] = set()
+        self._closed = False
+        self._courier = threading.Thread(target=self._carry, name="questions", daemon=True)
+
+    def __enter__(self) -> Self:
+        self._courier.start()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        with self._changed:
+            self._closed = True
+            self._worker.close()
+            self._changed.notify_all()
+        self._courier.join()
+
+    def prepare(self, language: str) -> None:
+        """Loads that language's models ahead, behind any question."""
+        if self.can_hear:
+            with self._changed:
+                self._ahead.add(language)
+                self._changed.notify_all()
+
+    def request(self, questions: Iterable[Question]) -> None:
+        """Each gets one answer from `collect`."""
+        if requests := [_Request(question) for question in questions]:
+            with self._changed:
+                self._requests += requests
+                for request in self._unanswered()[:-MOST_WAITING]:
+                    request.answer = Answer(request.question.number, "unheard")
+                self._changed.notify_all()
+
+    def drop(self) -> None:
+        """Forgets every question so far, and its answer."""
+        with self._changed:
+            self._requests = []
+
+    def collect(self, *, wait: bool = False) -> tuple[Answer, ...]:
+        """The finished answers in request order: with `wait`, all that are outstanding."""
+        while True:
+            self._pass_on_notices()
+            with self._changed:
+                if not (wait and self._unanswered()):
+                    answers = tuple(request.answer for request in self._requests if request.answer)
+                    self._requests = self._unanswered()
+                    break
+                self._changed.wait(INTERRUPT_CHECK)
+        self._pass_on_notices()
+        return answers
+
+    def _unanswered(self) -> list[_Request]:
+        return [request for request in self._requests if request.answer is None]
+
+    def _pass_on_notices(self) -> None:
+        while self._notices:
+            notice = self._notices.popleft()
+            if notice not in self._announced:
+                self._announced.add(notice)
+                self._announce(notice)
+
+    def _carry(self) -> None:
+        while self._serve_next():
+            pass
+        self._worker.dismiss()
+
+    def _serve_next(self) -> bool:
+        with self._changed:
+            self._changed.wait_for(lambda: self._closed or self._ahead or self._unanswered())
+            if self._closed:
+                return False
+            request = next(iter(self._unanswered()), None)
+            language = request.question.language if request else self._ahead.pop()
+        if request is None:
+            try:
+                self._brief(language, warm=True)
+            except OSError:
+                self._replace_worker()
+            return True
+        answer = self._answer(request.question)
+        with self._changed:
+            request.answer = answer
+            self._changed.notify_all()
+        return True
+
+    def _answer(self, question: Question) -> Answer:
+        if self._lacks_extra:
+            self._notices.append(f"Questions go by keywords, and cannot be spoken. {catalogue.INSTALL}")
+        for _ in range(2):
+            try:
+                if question.language not in self._briefed:
+                    self._brief(question.language, warm=False)
+                return messages.decode_answer(
+                    self._ask(messages.QUESTION, messages.encode_question(question))
+                )
+            except OSError:
+                self._replace_worker()
+        self._notices.append("The models for questions keep failing, so keywords serve. Run vrguide doctor.")
+        if question.samples is not None:
+            return Answer(question.number, "deaf")
+        return Librarian(library_of(self._site, question.language)).answer(question)
+
+    def _brief(self, language: str, *, warm: bool) -> None:
+        site = self._site
+        sentences = catalogue.sentence_model(site, language) if self.can_hear else None
+        speech = catalogue.speech_model(site) if self.can_hear else None
+        brief = messages.Brief(library_of(site, language), sentences, speech, self._patient, warm)
+        self._ask(messages.BRIEF, messages.encode_brief(brief))
+        self._briefed.add(language)
+
+    def _ask(self, kind: int, body: bytes) -> bytes:
+        watchdog = threading.Timer(_PATIENCE, self._worker.close)
+        if not self._patient:  # a download may take any time
+            watchdog.start()
+        try:
+            self._worker.send(kind, body)
+            while (message := self._worker.receive())[0] == messages.NOTICE:
+                self._notices.append(json.loads(message[1]))
+            return message[1]
+        finally:
+            watchdog.cancel()
+
+    def _replace_worker(self) -> None:
+        self._worker.dismiss()
+        self._briefed.clear()
+        with self._changed:
+            if not self._closed:
+                self._worker = Worker(_MODULE)
