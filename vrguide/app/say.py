@@ -6,25 +6,37 @@ from typing import Any
 
 from vrguide.body.faces import standard_faces
 from vrguide.errors import DeviceError, InputError
-from vrguide.utterance import Line, Span
+from vrguide.utterance import Line, Recording, Span, Utterance
 from vrguide_devices.audio.outputs import play_aloud
 from vrguide_devices.speech.service import SpeechService
 from vrguide_devices.video import WaveFile
 
-LONGEST_TEXT = 10_000  # characters: over ten minutes of speech
+LONGEST_TEXT = 30_000  # characters: more than the longest recording can hold
 
 
 def say(
-    text: str, language: str, out: Path | None, announce: Callable[[str], None], *, aloud: bool = False
+    text: str,
+    language: str,
+    out: Path | None,
+    announce: Callable[[str], None],
+    *,
+    aloud: bool = False,
+    recording: Path | None = None,
 ) -> dict[str, Any]:
-    """The command's JSON. `out` gets a mono WAV file, and `aloud` plays the line if there is a sound card."""
+    """The command's JSON. `out` gets a mono WAV file, and `aloud` plays the line if there is a sound card.
+
+    With a `recording`, the text is aligned to that, and `problems` says where the two differ.
+    """
     if len(text) > LONGEST_TEXT:
         raise InputError("TEXT", f"has {len(text)} characters", f"Say at most {LONGEST_TEXT} at a time.")
     if out and out.suffix.lower() != ".wav":
         raise InputError(out, "speech is written only as WAV", "End the name in .wav.")
+    if out and recording and out.resolve() == recording.resolve():
+        raise InputError(out, "is the recording itself, which would be lost", "Give --out another name.")
     with SpeechService(announce) as service:
-        service.request([Line(text, language)])
+        service.request([Line(text, language, recording=Recording(str(recording)) if recording else None)])
         (utterance,) = service.collect(wait=True)
+    findings = {"problems": _problems(utterance, recording)} if recording else {}
     if out:
         with WaveFile(out, utterance.rate, channels=1) as file:
             file.add_sound(utterance.samples[:, None] / 32768)
@@ -37,7 +49,18 @@ def say(
         "duration": round(utterance.duration, 4),
         "words": [{"text": word.text, "start": word.start, "end": word.end} for word in utterance.words],
         "visemes": [viseme for phoneme in utterance.phonemes for viseme in _visemes(phoneme)],
+        **findings,
     }
+
+
+def _problems(utterance: Utterance, recording: Path) -> list[dict[str, str]]:
+    if not utterance.problem:
+        return []
+    from vrguide_devices.speech.decoding import decoded  # FFmpeg is slow to load
+
+    decoded(recording)  # a tour synthesises in place of a file that cannot be read, but here it is an error
+    message = utterance.problem.removeprefix(f"{recording}: ")
+    return [{"severity": "warning", "where": str(recording), "message": message}]
 
 
 def _visemes(phoneme: Span) -> list[dict[str, Any]]:

@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 from typing import Annotated, Literal
 
-from typer import Argument, Exit, Option, Typer
+from typer import Argument, BadParameter, Exit, Option, Typer
 
 from vrguide import __version__
 from vrguide.cli import ask, calibrate, catalogue, counts, doctor, options, photos, realizer, sensors

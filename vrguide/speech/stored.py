@@ -10,7 +10,7 @@ from vrguide.speech.shifting import name_and_shift
 from vrguide.utterance import Line, Span, Utterance
 
 CACHE_KIND = "speech"
-_VERSION = "speech 2"  # raise it when the format changes, or the way an engine sounds
+_VERSION = "speech 3"  # raise it when the format changes, or the way an engine sounds
 
 
 def speech_key(line: Line, source: str) -> str:

@@ -10,7 +10,7 @@ from vrguide.errors import InputError
 from vrguide.space import Floats
 
 RATE = 32_000  # holds all of a voice
-LONGEST_RECORDING = 600.0  # seconds
+LONGEST_RECORDING = 1200.0  # seconds
 # Playlists are left out, since FFmpeg would open whatever files and addresses they name.
 _FORMATS = "wav,w64,aiff,au,caf,flac,ogg,mp3,aac,mov,matroska,asf"
 _REMEDY = "Save it as WAV, FLAC, Ogg, MP3 or M4A."
@@ -27,7 +27,7 @@ def decoded(path: Path) -> Floats:
         ):
             samples = _samples(container, path)
     except av.FFmpegError as error:
-        raise InputError(path, "damaged, or not a sound file", _REMEDY) from error
+        raise InputError(path, "damaged, cut off, or not a sound file", _REMEDY) from error
     except (OSError, ValueError) as error:
         raise InputError(path, f"cannot be read ({error})", _REMEDY) from error
     if not len(samples):
@@ -38,12 +38,13 @@ def decoded(path: Path) -> Floats:
 def _samples(container: av.container.InputContainer, path: Path) -> Floats:
     if not container.streams.audio:
         return np.zeros(0)
-    resampler = av.AudioResampler("s16", "mono", RATE)
-    parts, count = [np.zeros(0, np.int16)], 0
+    resampler = av.AudioResampler("flt", "mono", RATE)  # 16 bits would coarsen a faint recording
+    parts, count = [np.zeros(0, np.float32)], 0
     for frame in chain(container.decode(audio=0), [None]):
         for piece in resampler.resample(frame):
-            parts.append(piece.to_ndarray().ravel().astype(np.int16))
+            parts.append(np.frombuffer(piece.planes[0], np.float32, piece.samples).copy())
             count += piece.samples
         if count > LONGEST_RECORDING * RATE:
             raise InputError(path, f"lasts over {LONGEST_RECORDING:.0f} s", "Cut it into shorter recordings.")
-    return np.concatenate(parts) / np.float32(32768)
+    samples = np.concatenate(parts)
+    return np.nan_to_num(samples, copy=False, posinf=0.0, neginf=0.0)
