@@ -11,6 +11,7 @@ class Shortcut(StrEnum):
     PAUSE = auto()  # or go on
     MAP = auto()
     CAPTIONS = auto()  # on or off
+    QUESTION = auto()
 
 
 class Viewpoint(StrEnum):
@@ -44,6 +45,7 @@ Asked: TypeAlias = Shortcut | Viewpoint | Command | Act
 @dataclass(frozen=True, slots=True)
 class DeskInput:
     asked: tuple[Asked, ...] = ()  # once
+    typed: str = ""  # once, into a text field: \b rubs out, and \n sends
     hurry: bool = False  # held
     rise: float = 0.0  # -1 to 1, held
     zoom: float = 0.0  # once: notches closer

@@ -15,6 +15,7 @@ from vrguide.desk import DeskInput
 from vrguide.optics import Lens, Picture
 from vrguide.settings import CaptionStyle, Side
 from vrguide.space import Floats, Point, Pose
+from vrguide.talk import Hearing, Talk
 from vrguide.utterance import Line, Utterance
 from vrguide.wishes import Wish
 
@@ -34,6 +35,7 @@ class Intents:
     aim: Pose | None = None  # stage_from_pointer while she aims a teleport, along its -Z
     teleport: bool = False  # once: go to where `aim` lands
     wishes: tuple[Wish, ...] = ()  # once
+    talking: bool = False  # held: the button for speaking to the guide
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -63,6 +65,7 @@ class FrameInput:
     worn: bool | None = None  # None if the rig cannot tell whether the headset is on a head
     recentred: bool = False  # once: the stage has been moved under her, and this head pose is in the new one
     desk: DeskInput | None = None  # only from a window
+    hearing: Hearing = field(default_factory=Hearing)
 
 
 @dataclass(frozen=True, slots=True)
@@ -179,6 +182,7 @@ class Frame:
     caption_style: CaptionStyle = field(default_factory=CaptionStyle)
     mono: bool = False  # both ears are to hear the same
     choosing: bool = False  # a menu is open, so from `end_frame` on a window's mouse points and does not look
+    draft: str | None = None  # what a text field holds, while the keys are to write in it
     turn_head_to: Pose | None = None  # once: from `end_frame` on, a window's head is this, and at rest
     pulses: tuple[Pulse, ...] = ()  # for the rig to give at `end_frame`
     see_through: bool = False  # the rig shows the real world wherever the views' premultiplied alpha lets it
@@ -272,5 +276,6 @@ class Snapshot:
     fade: float = 0.0  # 1 is black
     vignette: float = 0.0  # 0 to 1: how far the edges of the view close in while she glides
     wanted: tuple[Line, ...] = ()  # speech that the visit newly needs; each line is asked for once
+    talk: Talk = field(default_factory=Talk)
     sounds: tuple[Sound, ...] = ()
     room: Room = Room()

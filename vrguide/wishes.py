@@ -19,6 +19,7 @@ class Skip:
 @dataclass(frozen=True, slots=True)
 class GoTo:
     feature: str
+    on_foot: bool = False  # he leads her there, unless she is always conveyed
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,4 +35,23 @@ class Farewell:
     """End the tour here."""
 
 
-Wish: TypeAlias = Repeat | Skip | GoTo | TellOf | Farewell
+@dataclass(frozen=True, slots=True)
+class Ask:
+    """A question or an order, typed or picked."""
+
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class Listen:
+    """She will speak, with no button to hold. He listens until she falls silent."""
+
+
+@dataclass(frozen=True, slots=True)
+class Consent:
+    """To the walk that he offers; or, when he has been told to stop, to going on."""
+
+    given: bool = True
+
+
+Wish: TypeAlias = Repeat | Skip | GoTo | TellOf | Farewell | Ask | Listen | Consent

@@ -8,7 +8,7 @@ from vrguide.desk import Act, Asked, Command, DeskInput, Shortcut, Viewpoint
 from vrguide.frame import FrameInput, Hand, field_of_view
 from vrguide.settings import Side
 from vrguide.space import ORIGIN, Pose, look_at
-from vrguide.wishes import Repeat, Skip, Wish
+from vrguide.wishes import Consent, Repeat, Skip, Wish
 from vrguide_devices.gamepad import AT_REST, PadInput
 from vrguide_devices.walker import LONGEST_STEP, Walker
 from vrguide_devices.window import WindowInput
@@ -23,6 +23,7 @@ SHORTCUTS: dict[Asked, tuple[str, ...]] = {  # these work in a menu too
     Shortcut.CAPTIONS: ("c",),
 }
 COMMANDS: dict[Asked, tuple[str, ...]] = {  # those of one slow frame come in this order
+    Shortcut.QUESTION: ("enter",),
     Command.HELP: ("h", "f1", "pad_back"),
     Command.FREEZE: ("z", "pad_rs"),
     Command.TAKE_OVER: ("t", "pad_up"),
@@ -38,11 +39,32 @@ COMMANDS: dict[Asked, tuple[str, ...]] = {  # those of one slow frame come in th
     Act.SHAKE: ("8",),
     Act.BOW: ("9",),
 }
-WISHES: dict[Wish, tuple[str, ...]] = {Repeat(): ("r", "pad_x"), Skip(): ("n", "pad_y")}
+WISHES: dict[Wish, tuple[str, ...]] = {
+    Repeat(): ("r", "pad_x"),
+    Skip(): ("n", "pad_y"),
+    Consent(): ("y", "pad_lt"),
+}
+_TALK = ("space", "pad_rt")
 _MENU, _BACK = ("tab", "pad_start"), ("escape", "pad_b")
 _ASK, _CHOOSE = ("e", "mouse_middle", "pad_a"), ("enter", "space", "e", "pad_a")
 _UP, _DOWN = ("space", "page_up", "pad_rt"), ("x", "page_down", "pad_lt")
 _MOST_TAPS = 3  # that wait for later frames
+
+
+def without_writing(keys: WindowInput, draft: str | None, *, choosing: bool) -> WindowInput:
+    """Keys either write in a text field or command, never both. `draft` is what an open field holds."""
+    typed, spent = keys.typed, {"space"}
+    if draft is None:  # in a slow frame, she may be writing before the field that Enter opens is there
+        typed = "" if choosing else typed.partition("\n")[2]
+        if not typed:
+            return replace(keys, typed="")
+    elif draft or typed.strip("\n"):
+        spent.add("enter")
+
+    def kept(names: frozenset[str]) -> frozenset[str]:
+        return frozenset(name for name in names if len(name) > 1) - spent
+
+    return replace(keys, held=kept(keys.held), pressed=kept(keys.pressed), typed=typed)
 
 
 class _Button:
@@ -64,7 +86,7 @@ class _Button:
 class Bindings:
     def __init__(self, *, locked: bool = False) -> None:
         self._locked, self._walker = locked, Walker()
-        self._menu, self._select = _Button(), _Button()
+        self._menu, self._select, self._talk = _Button(), _Button(), _Button()
         self._cursor = (0.5, 0.5)  # shares of the window's width and height
         self._pointer: tuple[float, float] | None = None  # the mouse's last place in a menu
         self._time = 0.0
@@ -88,9 +110,9 @@ class Bindings:
             pressed=among(pressed, select_keys) or (choosing and keys.pointer.pressed),
         )
         bound = SHORTCUTS if choosing else SHORTCUTS | COMMANDS
-        desk = DeskInput(
-            tuple(a for a, names in bound.items() if among(pressed, names)), gamepad=self._gamepad
-        )
+        asked = tuple(a for a, names in bound.items() if among(pressed, names))
+        desk = DeskInput(asked, typed=keys.typed, gamepad=self._gamepad)
+        talking = self._talk.step(held=among(held, _TALK), pressed=among(pressed, _TALK) and not choosing)
         if choosing:
             head, intents = self._walker.step(WindowInput(), now, AT_REST)
             aim = head @ self._point(keys, pad, seconds, size)
@@ -106,9 +128,8 @@ class Bindings:
                 rise=rise,
                 zoom=keys.scroll + rise * ZOOM_SPEED * seconds,
             )
-            intents = replace(
-                intents, wishes=tuple(w for w, names in WISHES.items() if among(pressed, names))
-            )
+            wishes = tuple(w for w, names in WISHES.items() if among(pressed, names))
+            intents = replace(intents, wishes=wishes, talking=talking)
         hand = Hand(Side.RIGHT, "mouse", aim, select=float(select), menu=menu)
         return FrameInput(now, head, intents, hands=(hand,), desk=desk)
 

@@ -6,7 +6,7 @@ from typing import Self
 
 from vrguide.frame import Frame, FrameInput, View, field_of_view
 from vrguide_devices import gamepad
-from vrguide_devices.bindings import Bindings
+from vrguide_devices.bindings import Bindings, without_writing
 from vrguide_devices.window import Window, WindowInput
 
 MINIMISED_WAIT = 0.05
@@ -32,6 +32,7 @@ class DesktopRig:
         self._bindings, self._gamepads = Bindings(locked=kiosk), gamepad.Gamepads()
         self._start: float | None = None
         self._choosing = False
+        self._draft: str | None = None
         self._spent_buttons: frozenset[str] = frozenset()
 
     def __enter__(self) -> Self:
@@ -48,6 +49,9 @@ class DesktopRig:
             window.capture(True)
         controls = window.poll(MINIMISED_WAIT if window.size == (0, 0) else 0.0)
         now = 0.0 if self._start is None else time.perf_counter() - self._start
+        controls = without_writing(controls, self._draft, choosing=self._choosing)
+        if controls.typed:
+            window.forget_presses()
         if self._asks_to_leave(controls):
             return None
         if controls.pressed & {"f", "f11"} and not self._kiosk:
@@ -66,6 +70,7 @@ class DesktopRig:
             self._window.swap()
         if frame.turn_head_to:
             self._bindings.rest_at(frame.turn_head_to)
+        self._draft = frame.draft
         if frame.choosing != self._choosing:
             self._choosing = frame.choosing
             self._window.capture(not frame.choosing)

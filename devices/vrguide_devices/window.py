@@ -38,10 +38,12 @@ _BUTTONS = {
     glfw.MOUSE_BUTTON_RIGHT: "mouse_right",
     glfw.MOUSE_BUTTON_MIDDLE: "mouse_middle",
 }
+_TYPED = {glfw.KEY_BACKSPACE: "\b", glfw.KEY_ENTER: "\n", glfw.KEY_KP_ENTER: "\n"}
 _IDLE = Pointer()
 _SMALLEST = (160, 90)
 _MOST_PRESSES = 3  # of one key that wait for later polls
 _MOST_TOUCHES = 16  # downs and ups that do
+_MOST_TYPED = 500  # characters between two polls
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,6 +56,7 @@ class WindowInput:
     scroll: float = 0.0  # notches away from the user
     closing: bool = False
     pointer: Pointer = _IDLE  # in pixels. Each down and each up gets a poll, with the place where it happened
+    typed: str = ""  # in the keyboard's own layout, with \b for Backspace and \n for Enter
 
 
 class Window:
@@ -74,7 +77,7 @@ class Window:
         self._resources = ExitStack()
         self._held: set[str] = set()
         self._presses: Counter[str] = Counter()
-        self._scroll = 0.0
+        self._scroll, self._typed = 0.0, ""
         self._pointer: tuple[float, float] | None = None
         self._touches: deque[Pointer] = deque(maxlen=_MOST_TOUCHES)
         self._last_move: tuple[float, float] | None = None
@@ -86,6 +89,7 @@ class Window:
             self.make_current()
             glfw.swap_interval(int(self._vsync))
             glfw.set_key_callback(self._handle, self._on_key)
+            glfw.set_char_callback(self._handle, lambda _window, code: self._type(chr(code)))
             glfw.set_mouse_button_callback(self._handle, self._on_button)
             glfw.set_cursor_pos_callback(self._handle, self._on_move)
             glfw.set_scroll_callback(self._handle, self._on_scroll)
@@ -168,9 +172,10 @@ class Window:
             pointer=self._touches.popleft()
             if self._touches
             else Pointer(self._in_pixels(x, y), "mouse_left" in self._held),
+            typed=self._typed,
         )
         self._presses -= Counter(result.pressed)
-        self._scroll, self._pointer = 0.0, (x, y)
+        self._scroll, self._typed, self._pointer = 0.0, "", (x, y)
         return result
 
     def swap(self) -> None:
@@ -196,7 +201,16 @@ class Window:
             return
         if action == glfw.PRESS and modifiers & glfw.MOD_CONTROL and key == glfw.KEY_Q:
             self._presses["ctrl+q"] = 1
+        if action == glfw.PRESS or (action == glfw.REPEAT and key == glfw.KEY_BACKSPACE):
+            self._type(_TYPED.get(key, ""))
         self._note(_KEYS.get(key), action)
+
+    def _type(self, text: str) -> None:
+        self._typed = (self._typed + text)[:_MOST_TYPED]
+
+    def forget_presses(self) -> None:
+        """Those that wait for later polls, such as the second of a double letter."""
+        self._presses.clear()
 
     def _on_button(self, _window: object, button: int, action: int, _modifiers: int) -> None:
         self._note(_BUTTONS.get(button), action)

@@ -14,6 +14,7 @@ from vrguide.app.console import announce
 from vrguide.app.control.remote import Remote
 from vrguide.app.control.rig import Control
 from vrguide.app.headless import HEADLESS, HeadlessRig
+from vrguide.app.interpreter import open_interpreter
 from vrguide.app.loading import Premises, Programme, with_people
 from vrguide.app.onsite.sources import FIRST_CAMERA, Sources
 from vrguide.app.outputs import tracing
@@ -93,6 +94,9 @@ def visit(session: Session) -> Path | None:
             renderer = None if mode == HEADLESS else _open_renderer(premises, session.detail, stack)
             audio = _open_speakers(stack, captioned=renderer is not None)
             witnesses = [*stack.enter_context(tracing(session.trace)), *([control] if control else [])]
+            interpreter = None
+            if renderer and programme.tour:
+                interpreter = open_interpreter(programme.site, programme.language, stack)
             core: loop.Core
             if house and renderer and not isinstance(display, Window):
                 foyer, rig = house.open(
@@ -104,7 +108,7 @@ def visit(session: Session) -> Path | None:
                 core, rig = loop.Bare(first), _on_site(display, session, premises, first, stack)
             rig = _Limited(control.attach(rig, first) if control else rig, session.seconds, session.heart)
             rig = stack.enter_context(timing(rig, mode, session.stats))
-            loop.run(rig, core, speech, audio, renderer, live=True)
+            loop.run(rig, core, speech, audio, renderer, live=True, interpreter=interpreter)
             return None
     del premises, house
     return _preview(session)

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import Protocol
 
+from vrguide.app.interpreter import Interpreter
 from vrguide.frame import Frame, Rig, Snapshot
 from vrguide.visit.visit import Visit
 from vrguide_devices.speech.service import SpeechService
@@ -32,13 +33,24 @@ class Bare:
 
 
 def run(
-    rig: Rig, core: Core, speech: SpeechService, audio: Audio | None, renderer: Painter | None, *, live: bool
+    rig: Rig,
+    core: Core,
+    speech: SpeechService,
+    audio: Audio | None,
+    renderer: Painter | None,
+    *,
+    live: bool,
+    interpreter: Interpreter | None = None,
 ) -> None:
-    """Unless it is `live`, the clock stands still while speech is made, so that every run is the same."""
+    """Unless it is `live`, the clock stands still while workers work, so that every run is the same."""
     while (frame := rig.begin_frame()) is not None:
         heard = replace(frame.input, utterances=speech.collect(wait=not live))
+        if interpreter:
+            heard = replace(heard, hearing=interpreter.hear(wait=not live))
         snapshot, frame = core.step(replace(frame, input=heard))
         speech.request(snapshot.wanted)
+        if interpreter:
+            interpreter.heed(snapshot.talk)
         if audio:
             audio.update(snapshot, mono=frame.mono)
         if renderer:

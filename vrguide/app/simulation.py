@@ -7,6 +7,7 @@ from pathlib import Path
 
 from vrguide.app import loop
 from vrguide.app.console import announce
+from vrguide.app.interpreter import Interpreter
 from vrguide.app.loading import Premises, Programme
 from vrguide.app.onsite.sources import Sources
 from vrguide.app.outputs import tracing
@@ -17,6 +18,7 @@ from vrguide.bml.reading import Reading
 from vrguide.frame import Rig
 from vrguide.visit.visit import Visit, Witness
 from vrguide.visit.visitors import Visitor
+from vrguide_devices.questions.service import QuestionService
 from vrguide_devices.speech.service import SpeechService
 
 
@@ -37,7 +39,8 @@ class Simulation:
             studio = Studio(take, stack) if take else None
             speech = stack.enter_context(SpeechService(announce))
             speech.prepare(programme.lines())
-            premises = programme.load()
+            questions = stack.enter_context(QuestionService(programme.site, announce, patient=True))
+            premises, interpreter = programme.load(), Interpreter(questions)
             witnesses = [witness, *stack.enter_context(tracing(self.trace))]
             visit = Visit(premises.venue, programme.language, programme.tour, self.seed, witnesses)
             for time, reading in self.blocks:
@@ -45,7 +48,7 @@ class Simulation:
             audio, renderer = (studio.microphone, studio.light(premises)) if studio else (None, None)
             replay = self._rig(premises, visit, lambda time: over(visit, time), studio, stack)
             with timing(replay, "offscreen", self.stats) as rig:
-                loop.run(rig, loop.Bare(visit), speech, audio, renderer, live=False)
+                loop.run(rig, loop.Bare(visit), speech, audio, renderer, live=False, interpreter=interpreter)
         return visit
 
     def _rig(

@@ -7,7 +7,18 @@ from typing import Annotated, Literal
 from typer import Argument, BadParameter, Exit, Option, Typer
 
 from vrguide import __version__
-from vrguide.cli import ask, calibrate, catalogue, counts, doctor, options, photos, realizer, sensors
+from vrguide.cli import (
+    ask,
+    calibrate,
+    catalogue,
+    counts,
+    doctor,
+    options,
+    photos,
+    realizer,
+    sensors,
+    unanswered,
+)
 from vrguide.cli.results import conclude
 
 application = Typer(
@@ -211,6 +222,7 @@ def say(
 
 application.command()(ask.ask)
 application.command()(counts.counts)
+application.command()(unanswered.unanswered)
 application.command()(doctor.doctor)
 application.command()(sensors.sensors)
 application.command()(calibrate.markers)

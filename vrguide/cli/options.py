@@ -45,7 +45,7 @@ Seed = Annotated[int, Option(min=0, help="Equal seeds give equal visits.")]
 Json = Annotated[bool, Option("--json", help="Print only JSON.")]
 Size = Annotated[str, Option(metavar="WxH", help="Of the picture, in pixels.")]
 Visitor = Annotated[
-    Literal["follows", "lags", "leaves", "wanders", "stands", "watches"],
+    Literal["follows", "lags", "leaves", "wanders", "stands", "watches", "asks"],
     Option(case_sensitive=False, help="How the simulated visitor behaves."),
 ]
 Detail = Annotated[

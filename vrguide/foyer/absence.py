@@ -103,8 +103,8 @@ class Absence:
 
 def _typed(frame: FrameInput) -> bool:
     intents, desk = frame.intents, frame.desk
-    return any((*intents.walk, intents.turn, intents.wishes)) or bool(
-        desk and (desk.asked or desk.rise or desk.zoom)
+    return any((*intents.walk, intents.turn, intents.wishes, intents.talking)) or bool(
+        desk and (desk.asked or desk.typed or desk.rise or desk.zoom)
     )
 
 

@@ -8,8 +8,10 @@ from vrguide.foyer.kiosk import Kiosk
 from vrguide.foyer.menus.menus import Menus
 from vrguide.foyer.menus.situation import Phase, Reply, Situation
 from vrguide.foyer.steering import Steering
+from vrguide.foyer.talk_button import TalkButton
 from vrguide.foyer.viewpoints import Viewpoints
 from vrguide.frame import Frame, FrameInput, Intents, Snapshot
+from vrguide.talk import Talk
 from vrguide.utterance import Line
 
 _DAWN = 0.8  # seconds in which a new visit's world comes out of the dark
@@ -28,6 +30,7 @@ class Foyer:
         self._recentring = False
         self._put_off: list[Choice] = []
         self._awaited: set[Line] = set()
+        self._talk, self._talk_button = Talk(), TalkButton()
 
     def recentre(self) -> None:
         """For staff: puts the guide and any menu in front of her."""
@@ -44,7 +47,7 @@ class Foyer:
         if self._put_off:
             self._apply(())
         for_menus = replace(frame, input=replace(seen, recentred=True)) if self._recentring else frame
-        reply, self._recentring = self.menus.step(for_menus, self._situation()), False
+        reply, self._recentring = self.menus.step(for_menus, self._situation(seen)), False
         self._apply(reply.choices)
         if ReturnToGuide() in reply.choices:
             self._viewpoints.come_back()
@@ -53,7 +56,7 @@ class Foyer:
             kiosk.visit, replace(frame, input=self._for_visit(seen, reply, seconds), choosing=reply.open)
         )
         self._awaited.update(snapshot.wanted)
-        settings = kiosk.stay.settings
+        self._talk, settings = snapshot.talk, kiosk.stay.settings
         fade, captions = max(snapshot.fade, reply.dim, self._dark), () if reply.paused else snapshot.captions
         return replace(snapshot, fade=fade, captions=captions), replace(
             frame,
@@ -63,6 +66,7 @@ class Foyer:
             pulses=frame.pulses + reply.pulses,
             caption_style=settings.captions,
             mono=settings.mono,
+            draft=reply.draft,
         )
 
     def _apply(self, choices: Sequence[Choice]) -> None:
@@ -85,10 +89,11 @@ class Foyer:
             self.menus.reset()
         if kiosk.visit is not self._visit:
             self._visit, self._steering, self._awaited, self._dark = kiosk.visit, Steering(), set(), 1.0
+            self._talk = Talk()
         if kiosk.beginnings != self._beginnings:
             self._beginnings, self._origin = kiosk.beginnings, self._time
 
-    def _situation(self) -> Situation:
+    def _situation(self, seen: FrameInput) -> Situation:
         kiosk, stay, visit = self.kiosk, self._stay, self._visit
         progress = visit.progress
         return Situation(
@@ -104,12 +109,16 @@ class Foyer:
             reset_in=kiosk.reset_in,
             seconds_left=kiosk.seconds_left,
             pointed_at=visit.pointed_at if visit.guide else None,
+            talk=self._talk,
+            can_hear=seen.hearing.ready,
+            subject=visit.guide.subject if visit.guide else None,
+            asked=visit.inquiry.asked,
         )
 
     def _for_visit(self, seen: FrameInput, reply: Reply, seconds: float) -> FrameInput:
         stay, present = self._stay, seen.present and not reply.paused
         steered = self._steering.step(reply.hands if present else (), stay.settings, seconds)
-        intents = Intents()
+        intents, squeezed = Intents(), self._talk_button.step(seen)
         if present and stay.phase is Phase.TOUR:
             own = seen.intents  # a window's keys
             intents = replace(
@@ -117,6 +126,7 @@ class Foyer:
                 walk=own.walk if any(own.walk) else steered.walk,
                 turn=own.turn + steered.turn,
                 wishes=(*stay.wishes, *own.wishes),
+                talking=own.talking or squeezed,
             )
             stay.wishes.clear()
         # Speech that the last visitor waited for would let this one's guide begin sooner.

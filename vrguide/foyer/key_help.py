@@ -8,14 +8,17 @@ from vrguide.frame import Panel
 from vrguide.tablet.labels import Labels
 
 # Each row is the labels `desk_NAME`, and `desk_key_NAME` or `desk_pad_NAME`.
-_OWN_EYES = ("look", "walk", "hurry", "ask", "menu", "map", "repeat", "views", "freeze", "take_over")
-_FIRST_STEPS = ("look", "walk", "ask", "menu", "more")
+_OWN_EYES = (
+    *("look", "walk", "hurry", "ask", "question", "talk"),
+    *("menu", "map", "repeat", "views", "freeze", "take_over"),
+)
+_FIRST_STEPS = ("look", "walk", "ask", "question", "talk", "menu", "more")
 _ROWS = {
     Viewpoint.FOLLOW: ("character", "take_over"),
     Viewpoint.OUT_OF_BODY: ("circle", "zoom", "character", "take_over"),
     Viewpoint.FLY: ("look", "fly", "rise", "hurry", "take_over"),
 }
-_KEYS_ONLY = ("map", "screen")
+_KEYS_ONLY = ("map", "screen", "question")
 _STEERING = ("look", "walk", "hurry", "act")
 
 
@@ -34,6 +37,7 @@ class Outlook:
     gamepad: bool
     locked: bool
     length: Length
+    can_hear: bool = False
 
 
 def help_panel(labels: Labels, outlook: Outlook) -> Panel | None:
@@ -44,7 +48,8 @@ def help_panel(labels: Labels, outlook: Outlook) -> Panel | None:
         rows = list(_OWN_EYES if outlook.length is Length.FULL else _FIRST_STEPS)
         if outlook.length is Length.FULL:
             rows += ["help"] if outlook.locked else ["screen", "help"]
-            rows = [row for row in rows if not (outlook.gamepad and row in _KEYS_ONLY)]
+        rows = [row for row in rows if not (outlook.gamepad and row in _KEYS_ONLY)]
+        rows = [row for row in rows if outlook.can_hear or row != "talk"]
     else:
         way_back = "thaw" if outlook.frozen else "let_go" if steering else "back"
         rows = (

@@ -12,7 +12,7 @@ from vrguide.frame import Frame, FrameInput, Intents, Snapshot
 from vrguide.space import Pose
 from vrguide.tablet.labels import Labels
 from vrguide.visit.visit import Visit
-from vrguide.wishes import GoTo
+from vrguide.wishes import Consent, GoTo
 
 HELP_SECONDS = 8.0
 _LONGEST_STEP = 0.5  # seconds of flight in one frame
@@ -80,6 +80,7 @@ class Spectator:
         returning, self._returning = self._returning and not self._flight, False
         if self._flight or returning:
             given = self._while_away(given)
+        self.visit.soundscape.camera = self._flight.camera.pose.position if self._flight else None
         snapshot = self.visit.advance(given, posed=bool(frame.views))
         if self._subject not in self.visit.troupe.bodies and self.view in _WITH_A_CHARACTER:  # he has left
             self._choose(Viewpoint.FLY)
@@ -93,7 +94,8 @@ class Spectator:
         if frame.choosing:
             return snapshot, frame
         self._help_left -= seconds
-        return snapshot, replace(frame, panel=frame.panel or help_panel(self._labels, self._outlook(desk)))
+        outlook = replace(self._outlook(desk), can_hear=given.hearing.ready)
+        return snapshot, replace(frame, panel=frame.panel or help_panel(self._labels, outlook))
 
     def come_back(self) -> None:
         self._choose(Viewpoint.OWN_EYES)
@@ -179,7 +181,8 @@ class Spectator:
             self._puppeteer.walk((0.0, 0.0) if flying else given.intents.walk, flight.camera.yaw)
             if self.view is Viewpoint.FOLLOW:
                 self._puppeteer.look(flight.camera)
-        intents = Intents(wishes=given.intents.wishes)
+        # Away from her own eyes the gamepad's triggers and Space move the camera, and do not speak for her.
+        intents = Intents(wishes=tuple(w for w in given.intents.wishes if not isinstance(w, Consent)))
         return replace(given, stage_from_head=self.own_head, intents=intents, present=present)
 
     def _move_camera(self, flight: Flight, intents: Intents, desk: DeskInput, seconds: float) -> None:

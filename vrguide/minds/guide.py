@@ -13,11 +13,13 @@ from vrguide.minds.leader import PATIENCE, Leader
 from vrguide.minds.mind import MOST_REQUESTS, Decision, Percept, PointedAt, Prompt, Request, TourEvent
 from vrguide.minds.outbox import element
 from vrguide.minds.presenter import Presenter
+from vrguide.minds.respondent import Respondent
 from vrguide.minds.steps import Steps, unless, until
 from vrguide.minds.wits import LAGGING, Doing, Wits
 from vrguide.nav.ground import Ground
+from vrguide.questions import Answer
 from vrguide.site.site import EGO, Feature, Site
-from vrguide.wishes import Farewell, GoTo, Repeat, Skip
+from vrguide.wishes import Consent, Farewell, GoTo, Repeat, Skip
 
 _UNDER_WAY = (Doing.LEADING, Doing.WAITING)
 
@@ -35,6 +37,7 @@ class Guide:
         self._wits = Wits(site, language, ground, random, step_free=site.tours[tour].step_free)
         self._leader = Leader(self._wits, self.itinerary)
         self._presenter = Presenter(self._wits, self.itinerary)
+        self.respondent = Respondent(site, self._wits, self._hear, lambda: self.telling is not None)
         self._greeted = False
         self._parting_words = "goodbye"
         self._patience = PATIENCE  # doubled each time that she declines to go on
@@ -59,6 +62,13 @@ class Guide:
         return self._presenter.telling
 
     @property
+    def subject(self) -> str | None:
+        """The feature that her "this" and "here" would mean."""
+        last = self._presenter.last_told
+        near = self.telling or (last if last and self._wits.interest.in_earshot(last) else self.feature)
+        return near.id if near else None
+
+    @property
     def heard(self) -> frozenset[str]:
         return frozenset(self._wits.interest.heard)
 
@@ -68,14 +78,16 @@ class Guide:
         self._rethink |= newly_conveyed and self.doing in (*_UNDER_WAY, Doing.FOLLOWING)
         wits.perceive(percept)
         for request in percept.requests:
-            self._hear(request)
+            self._route(request)
+        self.respondent.attend(percept.turn)
         if percept.taken_over:
             self._aside = iter(())
+            self.respondent.leave_off()
         elif self.caution.warning_due(percept):
             wits.outbox.announce(Prompt.HOLD)
             self._aside = wits.say("danger", stop=True)
         # His conduct waits during an aside, and then does again whatever that cut short.
-        next(chain(self._aside, self._conduct))
+        next(chain(self._aside, self.respondent.conduct, self._conduct))
         return wits.outbox.take()
 
     def take_over_from(self, other: "Guide") -> None:
@@ -99,6 +111,21 @@ class Guide:
             self._errand = other._errand
         if unfinished := other._leader.invited or other.telling:
             self._leader.invited = features.get(unfinished.id)
+
+    def _route(self, request: Request) -> None:
+        respondent = self.respondent
+        match request:
+            case Answer():
+                respondent.respond(request)
+            case Consent(given):
+                respondent.consent(given=given)
+            case Skip() if respondent.offer:  # its key is N
+                respondent.consent(given=False)
+            case Repeat() if respondent.repeat():
+                pass
+            case _:
+                respondent.leave_off()
+                self._hear(request)
 
     def _hear(self, request: Request) -> None:
         """What need not end his conduct is seen to at once."""
@@ -198,7 +225,8 @@ class Guide:
             self._errand, leader.invited = None, None if leader.invited is feature else leader.invited
             yield from self._presenter.linger()
             return
-        if wits.percept.accuracy is not None:  # on site nobody can be conveyed
+        if errand.on_foot or wits.percept.accuracy is not None:  # on site nobody can be conveyed
+            leader.opening = "onward"
             yield from unless(lambda: wits.interest.is_in(feature), self._escort_to(feature))
         elif not wits.interest.is_in(feature):
             yield from leader.convey(feature)

@@ -5,8 +5,10 @@ from enum import Enum, auto
 from typing import Literal, Protocol, TypeAlias
 
 from vrguide.bml.feedback import Feedback
+from vrguide.questions import Answer
 from vrguide.space import Point
-from vrguide.wishes import Farewell, GoTo, Repeat, Skip
+from vrguide.talk import Turn
+from vrguide.wishes import Consent, Farewell, GoTo, Repeat, Skip
 
 MOST_REQUESTS = 8  # that wait for the guide; older ones are forgotten
 
@@ -17,7 +19,7 @@ class PointedAt:
     sight: str | None = None  # the BML name of its location
 
 
-Request: TypeAlias = Repeat | Skip | GoTo | PointedAt | Farewell
+Request: TypeAlias = Repeat | Skip | GoTo | PointedAt | Farewell | Answer | Consent
 TourNews: TypeAlias = Literal["featureStart", "featureEnd", "featureAbort", "tourEnd", "phase"]
 
 
@@ -33,6 +35,7 @@ class Percept:
     taken_over: bool = False  # the visitor steers him
     conveyed: bool = False  # she has asked to be moved from stop to stop
     in_transit: bool = False  # she is being moved, behind a fade
+    turn: Turn = Turn.NONE  # of her question to the guide
     requests: tuple[Request, ...] = ()  # hers to the guide, since the last percept
 
 

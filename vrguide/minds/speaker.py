@@ -8,7 +8,7 @@ from vrguide.minds.delivery import PAUSE, SPEECH, deliver
 from vrguide.minds.outbox import Outbox, Sent, element
 from vrguide.minds.phrasebook import Phrasebook
 from vrguide.minds.steps import Steps, pause, unless, until
-from vrguide.site.story import Sentence
+from vrguide.site.story import Sentence, sentences
 
 _BREATH = 0.3  # seconds
 _CLAUSE_WITHIN = 2.0
@@ -22,14 +22,28 @@ class Speaker:
     ) -> None:
         self._phrasebook, self._outbox, self._clock, self._random = phrasebook, outbox, clock, random
         self._sentence = Sent(ended=True)  # the last one that he began
+        self._murmur = Sent(ended=True)
         self._bookmarks: dict[str, int] = {}  # the sentence at which a story was left
         self._begun_at = 0.0  # of the sentence at the newest bookmark
 
     def say(self, phrase: str, feature: str, gesture: str | None = None, spot: str | None = None) -> Steps:
-        sentences = self._phrasebook.phrase(phrase, feature, spot)
-        if gesture and not sentences:
+        said = self._phrasebook.phrase(phrase, feature, spot)
+        if gesture and not said:
             yield from self.gesture(gesture)
-        yield from self._speak(sentences, gesture)
+        yield from self._speak(said, gesture)
+
+    def recite(self, text: str) -> Steps:
+        """Sentences of the curator's, with their links."""
+        yield from self._speak(sentences(text))
+
+    def murmur(self, phrase: str) -> Steps:
+        """With no gesture, so that he keeps his pose."""
+        for sentence in self._phrasebook.phrase(phrase, ""):
+            self._murmur = self._outbox.send(deliver(sentence, self._random).behaviours[0])
+            yield from self.finish_murmur()
+
+    def finish_murmur(self) -> Steps:
+        yield from until(self._murmur.has_ended)
 
     def gesture(self, lexeme: str) -> Steps:
         yield from until(self._outbox.send(element("gesture", id="alone", lexeme=lexeme)).has_ended)
@@ -73,9 +87,9 @@ class Speaker:
 
         yield from unless(at_a_pause, pause(self._clock, _CLAUSE_WITHIN))
 
-    def _speak(self, sentences: Sequence[Sentence], gesture: str | None = None) -> Steps:
+    def _speak(self, said: Sequence[Sentence], gesture: str | None = None) -> Steps:
         """A sentence that something more urgent cuts short is said again."""
-        for at, sentence in enumerate(sentences):
+        for at, sentence in enumerate(said):
             delivery = deliver(sentence, self._random, None if at else gesture)
             sent = Sent(cut=True)
             while sent.cut and _SAID not in sent.passed:

@@ -50,6 +50,7 @@ class Layout:
     prompt: Box
     key: Box  # and these only on the full map
     warning: Box
+    ask: Box  # on both, just above the captions
 
 
 @lru_cache(maxsize=4)
@@ -91,6 +92,7 @@ def layout_for(size: tuple[int, int], *, full_map: bool) -> Layout:
         chart = box(_GAP, top, inner, floor - top - _KEY)
     key = Box(chart.left, chart.bottom, chart.width, round(_KEY * em))
     warning = chart if full_map and wide else notices
+    ask = box(side, floor - _BUTTON - (_KEY + _GAP if full_map else 0), _SMALL_MAP, _BUTTON)
     return Layout(
-        em, round(_GAP * em), accuracy, (first, second), notices, chart, slider, prompt, key, warning
+        em, round(_GAP * em), accuracy, (first, second), notices, chart, slider, prompt, key, warning, ask
     )

@@ -10,6 +10,7 @@ from vrguide.optics import Lens, Picture
 from vrguide.site.site import Site
 from vrguide.space import Point, flat_distance
 from vrguide.tablet import cards, ink
+from vrguide.tablet.asking import Asking
 from vrguide.tablet.labels import Labels, is_known
 from vrguide.tablet.layout import Box, Layout, layout_for
 from vrguide.tablet.maps import Maps
@@ -37,6 +38,7 @@ class Tablet:
     def __init__(self, site: Site, language: str, present: Model | None) -> None:
         self.then = 1.0
         self.page: Page = "camera"
+        self.asking = Asking(site, language)
         self._site = site
         self._labels = Labels(site, language)
         self._plan = Plan(site, present)
@@ -56,6 +58,8 @@ class Tablet:
         if self._status is None or min(size) <= 0:
             return None
         layout, place = self._layout(size), pointer.position
+        if pointer.pressed and self.asking.press(place):
+            return None
         if pointer.pressed:
             self._sliding = self._has_slider(self._status) and layout.slider.inset(-layout.gap).holds(place)
         if self._sliding:
@@ -79,7 +83,10 @@ class Tablet:
             if self._shows_full_map
             else self._maps.small(status, layout, self._chosen)
         )
-        return *chart, *self._controls(status, layout), *self._notices(status, layout, size)
+        if hidden := self._chosen or status.warning:  # her next touch, or her safety, needs the whole screen
+            self.asking.hide()
+        asking = () if hidden else self.asking.sprites(status, layout)
+        return *chart, *self._controls(status, layout), *self._notices(status, layout, size), *asking
 
     @property
     def _shows_full_map(self) -> bool:

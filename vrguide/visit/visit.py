@@ -2,8 +2,8 @@
 
 import copy
 import math
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Protocol, TypeAlias
 
 import numpy as np
@@ -14,7 +14,7 @@ from vrguide.bml.reading import Reading
 from vrguide.body.motion import Motion, standard_motion
 from vrguide.body.prop_shapes import PropShape
 from vrguide.body.skeleton import Skeleton
-from vrguide.frame import FrameInput, Snapshot
+from vrguide.frame import Caption, FrameInput, Snapshot
 from vrguide.minds.guide import Guide
 from vrguide.minds.mind import Convey, Percept, PointedAt, Request, TourEvent
 from vrguide.minds.wits import Doing
@@ -22,6 +22,7 @@ from vrguide.nav.ground import Ground
 from vrguide.settings import Settings
 from vrguide.site.site import GUIDE, Site
 from vrguide.space import Point, yaw_towards
+from vrguide.talk import Talk, Turn
 from vrguide.visit.adapting import adapted
 from vrguide.visit.agenda import Agenda
 from vrguide.visit.comfort import Comfort
@@ -29,13 +30,14 @@ from vrguide.visit.company import Company
 from vrguide.visit.director import Director
 from vrguide.visit.ego import Ego
 from vrguide.visit.handover import places_in
+from vrguide.visit.inquiry import Inquiry
 from vrguide.visit.progress import Progress, progress_of
 from vrguide.visit.sights import Sights
 from vrguide.visit.soundscape import Soundscape, Soundtrack
 from vrguide.visit.thinkers import Thinkers
 from vrguide.visit.troupe import Troupe
 from vrguide.visit.usher import Usher
-from vrguide.wishes import TellOf, Wish
+from vrguide.wishes import Ask, Listen, TellOf
 
 TICKS_PER_SECOND = 60
 _TICKS_PER_THOUGHT = 6
@@ -92,6 +94,7 @@ class Visit:
         self._comfort = Comfort(self.ego, self._usher)
         self._seed, self._witnesses = seed, witnesses
         self._agenda = Agenda()
+        self.inquiry, self.talk = Inquiry(language), Talk()
         self._ticks = 0
         self._accuracy: float | None = None
         self._behind = 0.0  # the rig's time less the visit's, which grows in pauses and stalls
@@ -189,30 +192,45 @@ class Visit:
         until = max(frame.time - self._behind, self.time)
         self._accuracy, self.soundscape.on_site = frame.accuracy, frame.accuracy is not None
         self._comfort.attend(frame, self._people())
-        self._thinkers.requests += map(self._request, frame.intents.wishes)
+        self._thinkers.requests += self._requests(frame)
         while frame.present and (time := self._ticks / TICKS_PER_SECOND) <= until + 1e-9:
             self._walk(frame, time)
             self._tick()
         self._walk(frame, until)
+        talk = self.talk = self._talk(frame)
+        echo = (Caption("", f"“{talk.heard}”"),) if talk.heard else ()
         snapshot = Snapshot(
             self.time,
             self.ego.site_from_stage,
             self.ego.head,
             actors=self.troupe.poses(self.time) if posed else (),
             voices=self.troupe.voices(self.time) if frame.present else (),
-            captions=self.troupe.captions(self.time),
+            captions=(*echo, *self.troupe.captions(self.time)),
             aim=self.ego.aim,
             fade=self._comfort.fade,
             vignette=self._comfort.vignette,
             wanted=self.troupe.repertoire.take_wanted(),
+            talk=talk,
         )
         return self.soundscape.heard(snapshot, self.ego.feet) if frame.present else snapshot
 
-    def _request(self, wish: Wish) -> Request:
-        if not isinstance(wish, TellOf):
-            return wish
-        found = self._sights.along(wish.origin, wish.direction)
-        return PointedAt(*found[:2]) if found else PointedAt(None)
+    def _requests(self, frame: FrameInput) -> Iterator[Request]:
+        for wish in frame.intents.wishes:
+            if isinstance(wish, TellOf):
+                found = self._sights.along(wish.origin, wish.direction)
+                yield PointedAt(*found[:2]) if found else PointedAt(None)
+            elif not isinstance(wish, Ask | Listen):
+                yield wish
+        if self.guide:
+            yield from self.inquiry.follow(frame, self.time, self.guide.subject)
+
+    def _talk(self, frame: FrameInput) -> Talk:
+        if self.guide is None:
+            return Talk()
+        inquiry, respondent = self.inquiry, self.guide.respondent
+        offer = respondent.offer if inquiry.turn is Turn.NONE else None
+        heard, loudness = inquiry.heard(self.time), frame.hearing.loudness
+        return Talk(inquiry.turn, inquiry.pending, loudness, heard, offer, respondent.halted)
 
     def _people(self) -> list[Point]:
         return [body.position for body in self.troupe.bodies.values()]
@@ -256,11 +274,11 @@ class Visit:
 
     def _think(self, guide: Guide) -> None:
         feet, accuracy = self.ego.feet, self._accuracy
-        if guide.doing is Doing.WAITING:
+        if guide.doing is Doing.WAITING and not guide.respondent.engaged:
             self._comfort.stranding.wait(_TICKS_PER_THOUGHT / TICKS_PER_SECOND)
         conveyed = self._comfort.conveyed and accuracy is None
         common = Percept(self.time, feet, feet, (), accuracy, conveyed=conveyed, in_transit=self._usher.busy)
-        for name, decision in self._thinkers.think(guide, common):
+        for name, decision in self._thinkers.think(guide, replace(common, turn=self.inquiry.turn)):
             if isinstance(decision, str):
                 self.troupe.realizer.send(read_bml(decision, name))
             elif isinstance(decision, Convey):

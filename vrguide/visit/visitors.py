@@ -2,10 +2,12 @@
 
 import math
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
 
+from vrguide.answering.suggestions import suggestions
 from vrguide.bml.actions import Locomotion, Pointing
 from vrguide.frame import Intents
 from vrguide.minds.wits import Doing
@@ -14,6 +16,7 @@ from vrguide.space import Point, Pose, as_point
 from vrguide.visit.ego import Ego
 from vrguide.visit.stroller import Stroller
 from vrguide.visit.visit import Visit
+from vrguide.wishes import Ask, Wish
 
 _BRISK, _DAWDLING = 1.4, 0.55  # m/s
 _BEHIND = 3.0  # metres
@@ -32,12 +35,15 @@ class Visitor:
         self._visit, self._site = visit, visit.venue.site
         self._legs = Stroller(visit, step_free=step_free, ego=ego)
         self._random = np.random.default_rng(seed)
+        self._wishes: tuple[Wish, ...] = ()
         self._conduct = KINDS[kind](self)
 
     def move(self, seconds: float) -> tuple[Pose, Intents]:
         """stage_from_head and her intents for a frame that long."""
         next(self._conduct)
-        return self._legs.move(seconds)
+        head, intents = self._legs.move(seconds)
+        wishes, self._wishes = self._wishes, ()
+        return head, replace(intents, wishes=wishes) if wishes else intents
 
     def _stands(self) -> Iterator[None]:
         """Never moves, not even her head."""
@@ -89,6 +95,18 @@ class Visitor:
                 self._keep_up(_BRISK)
                 yield
         yield from self._follows()
+
+    def _asks(self) -> Iterator[None]:
+        """Follows, and breaks into each story with a question that the menu suggests there."""
+        visit, asked_at = self._visit, set[str]()
+        while True:
+            if (feature := self._presented()) and feature.id not in asked_at and self._guide_speaks():
+                asked_at.add(feature.id)
+                yield from self._linger(self._random.uniform(2, 4))
+                offered = suggestions(self._site, visit.language, feature.id, visit.inquiry.asked, 1)
+                self._wishes = tuple(map(Ask, offered))
+            self._keep_up(_BRISK)
+            yield
 
     def _presented(self) -> Feature | None:
         guide = self._visit.guide
@@ -165,4 +183,5 @@ KINDS: dict[str, Callable[[Visitor], Iterator[None]]] = {
     "wanders": Visitor._wanders,
     "stands": Visitor._stands,
     "watches": Visitor._watches,
+    "asks": Visitor._asks,
 }

@@ -5,7 +5,8 @@ from dataclasses import replace
 
 from vrguide.app.onsite.anchor import Anchor
 from vrguide.app.onsite.registration import Registration
-from vrguide.frame import Frame, FrameInput
+from vrguide.foyer.talk_button import TalkButton
+from vrguide.frame import Frame, FrameInput, Intents
 from vrguide.sensing import Estimate
 from vrguide.space import Pose
 from vrguide_devices.openxr.rig import HeadsetRig
@@ -22,6 +23,7 @@ class OnSiteHeadsetRig:
         self._headset, self._registration = headset, registration
         self._heads: deque[tuple[float, Pose]] = deque(maxlen=_REMEMBERED)  # on the feed's clock
         self._anchor: Anchor | None = None
+        self._talk_button = TalkButton()
 
     def begin_frame(self) -> Frame | None:
         # The locator works first, so that the head pose is as fresh as can be when drawing begins.
@@ -35,6 +37,7 @@ class OnSiteHeadsetRig:
             frame.input,
             stage_from_head=site_from_stage @ head,
             accuracy=estimate.position_accuracy,
+            intents=Intents(talking=self._talk_button.step(frame.input)),
             hands=(),
             recentred=False,
         )

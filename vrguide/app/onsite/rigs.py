@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from vrguide.app.onsite.registration import Registration
 from vrguide.app.replay import Recorder
-from vrguide.frame import Frame, FrameInput, View, field_of_view
+from vrguide.frame import Frame, FrameInput, Intents, View, field_of_view
 from vrguide.sensing import Estimate
 from vrguide.site.site import GUIDE
 from vrguide.tablet.status import Status
@@ -20,10 +20,14 @@ class Viewfinder:
 
     def __init__(self, registration: Registration, tablet: Tablet, visit: Visit) -> None:
         self.registration, self.tablet, self._visit = registration, tablet, visit
+        self.can_hear = False
 
     def frame(self, time: float, estimate: Estimate, views: tuple[View, ...]) -> Frame:
         registration = self.registration
-        frame_input = FrameInput(time, estimate.site_from_camera, accuracy=estimate.position_accuracy)
+        intents = Intents(wishes=self.tablet.asking.take_wishes())
+        frame_input = FrameInput(
+            time, estimate.site_from_camera, intents, accuracy=estimate.position_accuracy
+        )
         if not views:
             return Frame(frame_input, ())
         sprites = self.tablet.sprites(self._status(estimate), views[0].viewport[2:])
@@ -42,6 +46,10 @@ class Viewfinder:
             warning=guide.caution.danger.id if guide.caution.danger else None,
             poor=registration.poor,
             has_picture=registration.picture is not None,
+            talk=self._visit.talk,
+            can_hear=self.can_hear,
+            subject=guide.subject,
+            asked=self._visit.inquiry.asked,
         )
 
 
@@ -68,6 +76,7 @@ class TabletRig:
         return self._viewfinder.frame(registration.time, estimate, views)
 
     def end_frame(self, frame: Frame) -> None:
+        self._viewfinder.can_hear = frame.input.hearing.ready
         if frame.views:
             self._window.swap()
 

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from vrguide.foyer.choices import Begin, ChangeSettings, Choice
-from vrguide.foyer.menus import pages, placement
+from vrguide.foyer.menus import pages, placement, questions
 from vrguide.foyer.menus.aiming import Aiming
 from vrguide.foyer.menus.asking import Sighting
 from vrguide.foyer.menus.course import Course
@@ -15,7 +15,7 @@ from vrguide.foyer.menus.placement import Anchor, Surface
 from vrguide.foyer.menus.pointing import Dwell, Pointer, Pointers
 from vrguide.foyer.menus.showing import Showing
 from vrguide.foyer.menus.situation import Phase, Reply, Situation
-from vrguide.frame import EYE_HEIGHT, Board, Frame, FrameInput, field_of_view
+from vrguide.frame import EYE_HEIGHT, Board, FieldOfView, Frame, FrameInput, field_of_view
 from vrguide.settings import Travel
 from vrguide.site.site import Site
 from vrguide.space import Point, Pose
@@ -40,8 +40,9 @@ class Menus:
 
     def reset(self) -> None:
         """For a new visitor."""
-        self._course, self._pointers, self._dwell, self._sighting = Course(), Pointers(), Dwell(), Sighting()
-        self._showing, self._tag_showing = Showing(self._easel), Showing(self._easel)
+        self._course = Course(flat=self._flat)
+        self._pointers, self._dwell, self._sighting = Pointers(), Dwell(), Sighting()
+        self._showing, self._tag_showing, self._sign_showing = (Showing(self._easel) for _ in range(3))
         self._head = Pose((0.0, EYE_HEIGHT, 0.0))
         self._anchor: Anchor | None = None
         self._standing: tuple[Page, Surface] | None = None
@@ -74,15 +75,17 @@ class Menus:
         aiming = Aiming(page, surface, self.page is not None, course.asking > 0, situation, seconds)
         choices += self._choose(aiming, given, pointers)
         self._dim += min(max(page.dim - self._dim, -seconds / _DIMMING), seconds / _DIMMING)
+        sign = self._sign_boards(frame, context, seconds)
         return Reply(
             tuple(choices),
             tuple(pointer.hand for pointer in pointers if not (aiming.is_open or pointer.taken)),
-            (*self._page_boards(aiming), *self._tag_boards(aiming, context)),
+            (*self._page_boards(aiming), *self._tag_boards(aiming, context), *sign),
             tuple(aiming.beams),
             tuple(aiming.pulses),
             open=course.current(situation) is not None,
             paused=course.paused,
             dim=self._dim,
+            draft=course.draft,
         )
 
     def _context(self, now: Situation) -> Context:
@@ -96,13 +99,14 @@ class Menus:
         elif any(pointer.menu_held_long for pointer in pointers):
             self._course.toggle(pages.safe_place)
         keys = given.desk.asked if given.desk else ()
-        return [choice for key in keys for choice in self._course.shortcut(key, now)]
+        choices = [choice for key in keys for choice in self._course.shortcut(key, now)]
+        return choices + self._course.write(given.desk.typed if given.desk else "")
 
     def _stand(self, frame: Frame, context: Context, seconds: float) -> tuple[Page, Surface]:
         """The open page, or else the dock."""
         course = self._course
         if current := course.current(context.now):
-            page = current[0](replace(context, sheet=current[1]))
+            page = current[0](replace(context, sheet=current[1], draft=course.draft or ""))
         else:
             page = dock(context, course.seconds_in_phase, asking=course.asking > 0)
         if bool(current) != (self.page is not None):
@@ -110,8 +114,9 @@ class Menus:
             self._showing.clear()
         anchor = self._anchor or Anchor(self._head)
         if self._flat:
-            field = frame.views[0].field if frame.views else field_of_view(16, 9)
-            surface = placement.in_window(self._head, field, page.size, cornered=not current, low=page.low)
+            surface = placement.in_window(
+                self._head, _field(frame), page.size, cornered=not current, low=page.low
+            )
         elif current:
             anchor.keep_before(self._head, seconds)
             surface = anchor.page(page.size, low=page.low)
@@ -155,6 +160,22 @@ class Menus:
         tag = name_tag(context, feature, kind)
         surface = placement.beside(self._head.position, place, tag.size)
         return self._tag_showing.boards(tag, surface, aiming.seconds)
+
+    def _sign_boards(self, frame: Frame, context: Context, seconds: float) -> list[Board]:
+        desk = frame.input.desk
+        sign = None if self.page else questions.sign(context, gamepad=bool(desk and desk.gamepad))
+        if sign is None:
+            self._sign_showing.clear()
+            return []
+        if self._flat:
+            surface = placement.atop_window(self._head, _field(frame), sign.size)
+        else:
+            surface = (self._anchor or Anchor(self._head)).sign(sign.size)
+        return self._sign_showing.boards(sign, surface, seconds)
+
+
+def _field(frame: Frame) -> FieldOfView:
+    return frame.views[0].field if frame.views else field_of_view(16, 9)
 
 
 def _names(page: Page) -> list[str]:

@@ -4,7 +4,7 @@ import math
 from dataclasses import replace
 
 from vrguide.foyer.choices import Begin, ReturnToGuide, StartOver, StillHere
-from vrguide.foyer.menus import choosing, preferences
+from vrguide.foyer.menus import choosing, preferences, questions
 from vrguide.foyer.menus.faces import GOLD, MIST, SMALL, Button, Icon, Plate, Words
 from vrguide.foyer.menus.layout import (
     CONTENT,
@@ -65,6 +65,7 @@ def main(context: Context) -> Page:
     site, now, labels = context.site, context.now, context.labels
     guided = now.tour is not None
     offered = [
+        (guided, action(context, "ask_guide", Open(questions.questions), icon="speech")),
         (guided, action(context, "repeat", Repeat(), Close(), icon="repeat")),
         (guided, replace(action(context, "next", Skip(), Close(), icon="next"), name="skip")),
         (guided, action(context, "map", Open(site_map), icon="map")),
@@ -174,4 +175,5 @@ ALL: tuple[PageMaker, ...] = (
     ),
     *(preferences.text_and_sound, preferences.moving, preferences.height),
     *(controls, safe_place, ending, goodbye, still_there),
+    *(questions.questions, questions.offer),
 )

@@ -82,6 +82,7 @@ class Context:
     flat: bool
     head_in_site: tuple[float, float, float] = (0.0, 0.0, 0.0)  # x, z and the bearing of her look
     sheet: int = 0
+    draft: str = ""  # of a question
 
 
 PageMaker: TypeAlias = Callable[[Context], Page]

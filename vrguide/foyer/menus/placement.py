@@ -12,6 +12,7 @@ _METRES_A_PIXEL = DISTANCE / 1400  # so that the widest page spans 53 degrees
 _PAGE_PITCH = math.radians(-4)  # eyes rest a little below the horizon
 _LOW_PITCH = math.radians(-17)  # a banner's top is then at the waist of a guide three metres off
 _DOCK_PITCH = math.radians(-35)  # below the captions, and below what a listener looks at
+_SIGN_PITCH = math.radians(15)  # over the head of a guide who stands near
 _DOCK_SLACK = math.radians(16)
 _STRAYED_YAW, _STRAYED_ALONG, _STRAYED_UP = math.radians(36), 0.7, 0.25
 _PATIENCE = 0.7  # seconds: a glance aside moves nothing
@@ -75,6 +76,9 @@ class Anchor:
     def page(self, size: tuple[int, int], *, low: bool = False) -> Surface:
         return self._facing(_LOW_PITCH if low else _PAGE_PITCH, size)
 
+    def sign(self, size: tuple[int, int]) -> Surface:
+        return self._facing(_SIGN_PITCH, size)
+
     def dock(self, size: tuple[int, int]) -> Surface:
         return self._facing(_DOCK_PITCH, size)
 
@@ -99,6 +103,13 @@ def in_window(
     scale *= 0.62
     corner = right - (size[0] / 2 + 24) * scale, up - (size[1] / 2 + 24) * scale, -DISTANCE
     return Surface(eye @ Pose(corner), size, scale)
+
+
+def atop_window(eye: Pose, field: FieldOfView, size: tuple[int, int]) -> Surface:
+    """In the middle of a flat picture's top."""
+    scale = 0.8 * in_window(eye, field, size).scale
+    level = DISTANCE * math.tan(field.up) - (size[1] / 2 + 90) * scale
+    return Surface(eye @ Pose((0, level, -DISTANCE)), size, scale)
 
 
 def beside(eye: Point, place: Point, size: tuple[int, int]) -> Surface:

@@ -8,6 +8,7 @@ from vrguide.foyer.choices import Choice
 from vrguide.frame import Beam, Board, Hand, Pulse
 from vrguide.settings import Settings
 from vrguide.space import Point, Pose
+from vrguide.talk import Talk
 
 
 class Phase(StrEnum):
@@ -32,6 +33,10 @@ class Situation:
     seconds_left: float | None = None  # of her time limit
     # What the guide would tell of, and where it is, for a ray in the site.
     pointed_at: Callable[[Point, Point], tuple[str, Point] | None] | None = None
+    talk: Talk = field(default_factory=Talk)
+    can_hear: bool = False
+    subject: str | None = None  # the feature about which questions are suggested first
+    asked: Collection[str] = ()  # and those that are not suggested again
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,3 +49,4 @@ class Reply:
     open: bool = False  # a page stands before her
     paused: bool = False  # the visit is to stand still, in silence
     dim: float = 0.0  # the least fade of the world behind the boards; 1 in the safe place
+    draft: str | None = None  # while the keys write a question

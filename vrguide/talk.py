@@ -1,0 +1,33 @@
+"""What passes between a visit and the microphone and question service. No sound ever enters the visit."""
+
+from dataclasses import dataclass
+from enum import Enum, auto
+
+from vrguide.questions import Answer, Question
+
+
+class Turn(Enum):
+    NONE = auto()
+    LISTENING = auto()  # the microphone is on, and at no other time
+    THINKING = auto()
+
+
+@dataclass(frozen=True, slots=True)
+class Hearing:
+    """Into a frame."""
+
+    ready: bool = False  # a spoken question could be understood
+    loudness: float = 0.0  # 0 to 1, over 60 dB
+    answer: Answer | None = None  # once: to the last snapshot's `pending`
+
+
+@dataclass(frozen=True, slots=True)
+class Talk:
+    """Out of a frame."""
+
+    turn: Turn = Turn.NONE
+    pending: Question | None = None  # the same object until it is answered. With no text, it is what she said
+    loudness: float = 0.0
+    heard: str = ""  # her question, for as long as it is to be shown
+    offer: str | None = None  # the feature to which he has offered to take her
+    halted: bool = False  # she has told him to stop
