@@ -248,10 +248,10 @@ class Hands:
             prop.lay(aim.site_from_prop, self.time)
             self._props.knocks.append((self.time, aim.site_from_prop.position, "laid"))
         elif reach.purpose == "strike":
-            self._strike(reach.fist.side, aim.wrist)
+            self._land_blow(reach.fist.side, aim.wrist)
         reach.done += reach.pace.halted == math.inf
 
-    def _strike(self, side: float, wrist: Point) -> None:
+    def _land_blow(self, side: float, wrist: Point) -> None:
         self._props.knocks.append((self.time, wrist, "tool" if self.holding(side) else "fist"))
         if (other := self._holds.get(-side)) and other.prop.shape.work:
             self._props.blows.append((self.time, other.prop.pose(self.time).apply(other.prop.shape.work)))
