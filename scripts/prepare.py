@@ -43,6 +43,7 @@ TEST_PROGRAMS = {
     "gs": "ghostscript",
     "activemq": "activemq",  # it comes with no instance enabled, so installing it starts no broker
 }
+TEST_DATA = {"/usr/share/pocketsphinx/test/data": "pocketsphinx-testdata"}  # human speech
 SYSTEM_PATH = os.pathsep.join([os.environ.get("PATH", ""), "/usr/sbin", "/sbin"])
 
 
@@ -79,6 +80,7 @@ def missing_packages(tests: bool) -> list[str]:
     wanted = [names for library, names in LIBRARIES.items() if listing and library not in listing]
     if tests:
         wanted += [names for tool, names in TEST_PROGRAMS.items() if not shutil.which(tool, path=SYSTEM_PATH)]
+        wanted += [names for folder, names in TEST_DATA.items() if not Path(folder).is_dir()]
     if not PYTHON.exists() and not importlib.util.find_spec("ensurepip"):
         wanted.append("python{}.{}-venv".format(*sys.version_info))
     return sorted(set(" ".join(wanted).split()))
