@@ -33,6 +33,8 @@ def load_effects(site: Site) -> dict[str, Effect]:
             else:
                 effect = _own(name, sound, site.file.parent, MOST_SECONDS - seconds)
                 seconds += sum(len(take.samples) for take in effect.takes) / RATE
+            if effect.loops and name in RECIPES and not RECIPES[name].loops:
+                raise InputError(sound.place, f'a loop cannot stand in for "{name}"', "Give it another name.")
         except InputError as error:
             problems.append(Problem.of(error))
             continue

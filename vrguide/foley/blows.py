@@ -90,7 +90,7 @@ def thud(random: Random, take: int) -> Floats:
     weight = tone(62 + 75 * decay(time, 0.04, 1e-5)) * decay(time, 0.06, 0.002)
     return together(
         (0, weight),
-        (0, 0.8 * burst(random, 110, 520, 0.04, 0.002)),
+        (0, 0.7 * burst(random, 100, 420, 0.04, 0.002)),
         (0, 0.1 * burst(random, 700, 3500, 0.04, 0.003)),
         (random.uniform(0.11, 0.17), 0.3 * burst(random, 100, 600, 0.035, 0.005)),
     )

@@ -47,7 +47,7 @@ def trimmed(samples: Floats) -> Floats:
     first = max(int(np.argmax(size > _ONSET)) - round(_LEAD * RATE), 0)
     kept = samples[first : np.flatnonzero(size > _GONE)[-1] + 1].astype(np.float64)
     if fade := min(round(_FADE * RATE), len(kept) // 4):
-        kept[-fade:] *= np.linspace(1, 0, fade)
+        kept[-fade:] *= np.linspace(1, 0, fade, endpoint=False)
     return kept
 
 

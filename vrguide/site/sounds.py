@@ -21,6 +21,7 @@ class Acoustic(NamedTuple):
     brightness: float
     size: float
     outside_db: float  # what it does to the sounds that have no position
+    name: str = ""  # of the room
 
 
 KINDS = {
@@ -39,7 +40,7 @@ KINDS = {
 @dataclass(frozen=True, slots=True)
 class Area:
     outline: Outline = ()  # none: everywhere
-    heights: tuple[float, float] = _ANY_HEIGHT  # between which the feet are
+    heights: tuple[float, float] = _ANY_HEIGHT  # from under the floor to the ceiling
     periods: tuple[str, ...] = ()  # none: all
 
     def holds(self, feet: Point) -> bool:
@@ -92,7 +93,10 @@ class Soundings:
 def read_soundings(root: Fields, periods: Collection[str]) -> Soundings:
     return Soundings(
         {name: _sound(fields, periods) for name, fields in _entries(root.table("sounds"))},
-        tuple((_area(fields, periods), _acoustic(fields)) for _, fields in _entries(root.table("rooms"))),
+        tuple(
+            (_area(fields, periods), _acoustic(name, fields))
+            for name, fields in _entries(root.table("rooms"))
+        ),
         tuple(
             (_area(fields, periods), _one_of(fields, "material", MATERIALS))
             for _, fields in _entries(root.table("floors"))
@@ -135,9 +139,10 @@ def _sound(fields: Fields, periods: Collection[str]) -> SiteSound:
     )
 
 
-def _acoustic(fields: Fields) -> Acoustic:
+def _acoustic(name: str, fields: Fields) -> Acoustic:
     usual = KINDS.get(_one_of(fields, "kind", KINDS), KINDS["open"])
     return usual._replace(
+        name=name,
         decay=fields.number("decay_seconds", usual.decay, 0.1, 20),
         level=fields.number("echo", usual.level, 0, 1),
         outside_db=fields.number("outside_db", usual.outside_db, -60, 12),

@@ -3,6 +3,7 @@
 import math
 
 from vrguide.nav.ground import Ground
+from vrguide.site.sounds import Acoustic, Soundings
 from vrguide.space import Point
 
 # Metres to one side or above, and the muffling if that way is clear: a post or a rail, a corner, a hut.
@@ -10,6 +11,14 @@ _DETOURS = ((0.7, 0.1), (2.0, 0.45), (5.0, 0.7))
 _OWN_BULK = 0.4  # metres round a source in which nothing counts, so that an anvil does not hide its ring
 _MOVED = 0.25  # metres that either end goes before the rays are cast again
 _MOST_EACH_FRAME = 4  # that are cast again; a new sound never waits
+_INDOORS = 0.2  # the echo from which a room carries sound round all that stands in it
+_DULLEST_DB = -18.0  # an outdoors that is turned down so far is wholly muffled
+_AT_THE_DOOR = 8.0  # metres within which rays alone judge a sound from outside
+
+
+def dullness(outside_db: float) -> float:
+    """The muffling of the outdoors."""
+    return min(max(outside_db / _DULLEST_DB, 0.0), 1.0)
 
 
 def muffling(ground: Ground, ear: Point, source: Point) -> float:
@@ -38,11 +47,11 @@ def _reaches(ground: Ground, start: Point, source: Point) -> bool:
 class Muffler:
     """Remembers the answers of the last frame, and no more."""
 
-    def __init__(self, ground: Ground) -> None:
-        self._ground = ground
+    def __init__(self, ground: Ground, soundings: Soundings) -> None:
+        self._ground, self._soundings = ground, soundings
         self._known: dict[str, tuple[Point, Point, float]] = {}  # ear, source and muffling
 
-    def amounts(self, ear: Point, sources: dict[str, Point]) -> dict[str, float]:
+    def amounts(self, ear: Point, room: Acoustic, sources: dict[str, Point]) -> dict[str, float]:
         known = {name: self._known[name] for name in sources if name in self._known}
         moved = {
             name: max(math.dist(ear, then), math.dist(sources[name], there))
@@ -50,6 +59,15 @@ class Muffler:
         }
         stale = sorted((name for name in moved if moved[name] > _MOVED), key=lambda name: -moved[name])
         for name in [*stale[:_MOST_EACH_FRAME], *(name for name in sources if name not in known)]:
-            known[name] = ear, sources[name], muffling(self._ground, ear, sources[name])
+            known[name] = ear, sources[name], self._judged(ear, room, sources[name])
         self._known = known
         return {name: amount for name, (_, _, amount) in known.items()}
+
+    def _judged(self, ear: Point, room: Acoustic, source: Point) -> float:
+        """Rooms mend what rays get wrong: a model's roof may not be solid, and its hearth may be."""
+        amount = muffling(self._ground, ear, source)
+        if room.level < _INDOORS:
+            return amount
+        if self._soundings.room_at(source) == room:
+            return min(amount, _DETOURS[0][1])
+        return max(amount, dullness(room.outside_db)) if math.dist(ear, source) > _AT_THE_DOOR else amount

@@ -12,14 +12,13 @@ from vrguide.space import Point
 from vrguide.visit.ambience import Ambience
 from vrguide.visit.company import Company
 from vrguide.visit.contacts import Contacts
-from vrguide.visit.muffling import Muffler
+from vrguide.visit.muffling import Muffler, dullness
 from vrguide.visit.noises import Noises
 
 _CUED_LOOP = 10.0  # seconds, unless BML says otherwise
 _THRESHOLD = 0.5  # seconds in which the outdoors fades as she goes in
 _FAINTEST = 3e-4  # gain at the ear, below which a sound is left out
 _LOUDEST = 4.0
-_DULLEST_DB = -18.0  # an outdoors that is turned down so far is wholly muffled
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,17 +34,18 @@ class Soundscape:
 
     def __init__(self, soundtrack: Soundtrack, company: Company, seed: int) -> None:
         self.on_site = False  # the real place has its own weather, and may have lost its walls
+        self.camera: Point | None = None  # from where it is heard, while a window's view is away from her
         self._effects, self._soundings, self._company = soundtrack.effects, soundtrack.soundings, company
         self._noises = Noises(self._effects, random.Random(seed))
         self._ambience = Ambience(self._soundings.sounds, self._effects, random.Random(seed + 1))
         self._contacts = Contacts(company, self._soundings, self._noises)
-        self._muffler = Muffler(company.ground)
+        self._muffler = Muffler(company.ground, self._soundings)
         self._time, self._outside_db = -math.inf, 0.0
 
-    def tick(self, time: float, ear: Point) -> None:
+    def tick(self, time: float, feet: Point) -> None:
         if self._effects:
             self._take_cues()
-            self._contacts.tick(time, ear)
+            self._contacts.tick(time, self.camera or feet)
             self._ambience.tick(time, self._noises, 10 ** (self._outside_db / 20), on_site=self.on_site)
 
     def glide(self, time: float, seconds: float, start: Point, end: Point) -> None:
@@ -56,16 +56,17 @@ class Soundscape:
         """With the sounds and the room of its listener, who stands at `feet`."""
         if not self._effects:
             return snapshot
-        time, ear, room = snapshot.time, snapshot.listener.position, self._soundings.room_at(feet)
+        time, ear = snapshot.time, self.camera or snapshot.listener.position
+        room = self._soundings.room_at(self.camera or feet)
         kept = math.exp(max((self._time - time) / _THRESHOLD, -30))
         self._time, self._outside_db = time, room.outside_db + (self._outside_db - room.outside_db) * kept
-        dull = min(max(self._outside_db / _DULLEST_DB, 0.0), 1.0)
         loops = self._ambience.loops(time, 10 ** (self._outside_db / 20), on_site=self.on_site)
+        dull = dullness(self._outside_db)
         sounds = [sound if sound.position else replace(sound, muffling=dull) for sound in loops]
         sounds = [sound for sound in (*sounds, *self._noises.at(time)) if _carries(sound, ear)]
         places = {voice.id: voice.position for voice in snapshot.voices}
         places |= {sound.id: sound.position for sound in sounds if sound.position}
-        amounts = {} if self.on_site else self._muffler.amounts(ear, places)
+        amounts = {} if self.on_site else self._muffler.amounts(ear, room, places)
         return replace(
             snapshot,
             voices=tuple(replace(voice, muffling=amounts.get(voice.id, 0.0)) for voice in snapshot.voices),
