@@ -55,6 +55,7 @@ def test_on_a_broken_computer_every_fault_is_named_with_its_remedy(tmp_path):
         "display": ("error", "no display", "desktop session"),
         "runtime": ("error", "no OpenXR runtime", "active OpenXR runtime"),
         "sound": ("warning", "no sound card", "headphones"),
+        "mic": ("warning", "none answers", "Connect one"),
         "voices": ("warning", "damaged", "fetch the voice again"),
         "camera": ("error", "not a video", "MP4"),
         "ports": ("error", "no such port", "Plug the device in"),

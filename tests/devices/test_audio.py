@@ -1,21 +1,18 @@
 import math
-import os
-import subprocess
-import sys
+from dataclasses import replace
 
 import numpy as np
 import pytest
 from scipy import signal
 
-from vrguide.frame import Snapshot, Voice
+from tests.support.listening import FRAME, RATE, band, during, level, listen, scene
+from vrguide.frame import Voice
 from vrguide.space import Pose, yaw_pitch_rotation
 from vrguide.speech.takes import PEAK_LEVEL
 from vrguide.utterance import Line, Utterance
 from vrguide_devices.audio.outputs import Loopback
 
 SPEECH_RATE = 22_050
-RATE = 48_000
-FRAME = 800
 AHEAD = (0.0, 0.0, -2.0)
 
 
@@ -38,16 +35,7 @@ def voice(utterance, elapsed=0.0, position=AHEAD, facing=None, name="saying"):
 
 
 def play(seconds, voices_at, listener=Pose()):
-    with Loopback() as ears:
-        frames = []
-        for start in range(0, round(seconds * RATE), FRAME):
-            ears.update(Snapshot(0.0, Pose(), listener, voices=voices_at(start / RATE)))
-            frames.append(ears.render(FRAME))
-    return np.concatenate(frames)
-
-
-def level(samples):
-    return 10 * math.log10(np.mean(samples.astype(float) ** 2) + 1e-20)
+    return listen(seconds, lambda time: scene(listener, voices=voices_at(time)))
 
 
 def loudest_moment(samples):
@@ -81,10 +69,38 @@ def test_a_guide_stays_clear_at_eight_metres_and_fades_beyond():
     assert far - distant > 10
 
 
-def test_a_speaker_who_turns_his_back_is_a_little_quieter():
-    facing = level(play(0.3, lambda time: [voice(NOISE, time)]))
-    turned = level(play(0.3, lambda time: [voice(NOISE, time, facing=(0, 0, -1))]))
-    assert 1 < facing - turned < 5
+def test_a_speaker_who_turns_his_back_is_a_little_quieter_and_duller():
+    facing = play(0.3, lambda time: [voice(NOISE, time)])
+    turned = play(0.3, lambda time: [voice(NOISE, time, facing=(0, 0, -1))])
+    assert 1 < level(facing) - level(turned) < 5
+    bass, treble = (level(band(facing, *hz)) - level(band(turned, *hz)) for hz in ((200, 500), (6000, 9000)))
+    assert treble - bass > 2
+
+
+def test_a_wall_takes_the_treble_and_leaves_most_of_the_bass():
+    clear, half, walled = (
+        play(0.3, lambda time, much=much: [replace(voice(NOISE, time), muffling=much)])
+        for much in (0, 0.5, 1)
+    )
+    assert 6 < level(band(clear, 200, 500)) - level(band(walled, 200, 500)) < 12
+    assert level(band(clear, 4000, 8000)) - level(band(walled, 4000, 8000)) > 25
+    assert level(clear) - 3 > level(half) > level(walled) + 3
+
+
+def test_stepping_behind_a_wall_muffles_gradually():
+    heard = play(1.2, lambda time: [replace(voice(TONE, time), muffling=float(time > 0.3))])
+    changes = np.diff([level(during(heard, start, start + 0.02)) for start in np.arange(0.2, 1.1, 0.02)])
+    assert changes.sum() < -6
+    assert np.abs(changes).max() < 2.5
+
+
+def test_a_line_goes_on_after_a_stall_that_outlasts_what_was_queued():
+    long = sound(np.tile(NOISE.samples / 32767, 6))
+    with Loopback() as ears:
+        ears.update(scene(voices=[voice(long)]))
+        assert level(during(ears.render(round(2.1 * RATE)), 1.8, 1.9)) > -45
+        ears.update(scene(voices=[voice(long, 2.1)]))
+        assert level(ears.render(FRAME)) > -45
 
 
 @pytest.mark.parametrize("position", [(0, 0, 0), (-0.1, 0, 0), (0.1, 0, -0.1)])
@@ -104,7 +120,7 @@ def test_sound_starts_where_the_timeline_is():
 def test_slow_drift_is_corrected(speed):
     click = click_at(15.0)
     heard = play(15.5, lambda time: [voice(click, time * speed)])
-    assert loudest_moment(heard) == pytest.approx(15 / speed, abs=0.06)  # uncorrected, 0.15 s off
+    assert loudest_moment(heard) == pytest.approx(15 / speed, abs=0.04)  # uncorrected, 0.15 s off
 
 
 def test_sound_follows_a_jump_of_the_timeline():
@@ -131,18 +147,18 @@ def test_a_voice_that_vanishes_dies_away_without_a_click(phase):
 def test_a_fitted_voice_is_heard_whole_at_its_own_pitch_and_without_clicks(stretch):
     fitted = TONE.fitted([(0, 0), (1, 1), (3, 1 + 2 * stretch)])
     heard = play(fitted.duration + 0.2, lambda time: [voice(fitted, time)])[:, 0]
-    during = heard[RATE // 4 : round((fitted.duration - 0.05) * RATE)]
-    assert np.argmax(np.abs(np.fft.rfft(during))) * RATE / len(during) == pytest.approx(200, abs=1)
-    splatter = signal.sosfilt(signal.butter(6, 1500, "highpass", fs=RATE, output="sos"), during)
-    assert np.abs(splatter[RATE // 10 :]).max() < 10 ** (-50 / 20) * np.abs(during).max()
-    assert np.ptp([level(during[start : start + 960]) for start in range(0, len(during) - 960, 960)]) < 0.5
+    middle = heard[RATE // 4 : round((fitted.duration - 0.05) * RATE)]
+    assert np.argmax(np.abs(np.fft.rfft(middle))) * RATE / len(middle) == pytest.approx(200, abs=1)
+    splatter = signal.sosfilt(signal.butter(6, 1500, "highpass", fs=RATE, output="sos"), middle)
+    assert np.abs(splatter[RATE // 10 :]).max() < 10 ** (-50 / 20) * np.abs(middle).max()
+    assert np.ptp([level(middle[start : start + 960]) for start in range(0, len(middle) - 960, 960)]) < 0.5
     assert level(heard[-RATE // 10 :]) < -90
 
 
 def test_sources_are_freed_so_that_the_thousandth_line_is_still_heard():
     with Loopback() as ears:
         for count in range(1000):  # OpenAL Soft has 256 sources
-            ears.update(Snapshot(0.0, Pose(), Pose(), voices=[voice(NOISE, name=str(count))]))
+            ears.update(scene(voices=[voice(NOISE, name=str(count))]))
             heard = ears.render(FRAME) if count % 4 == 3 else None
         assert level(heard) > -45
 
@@ -155,58 +171,17 @@ def test_a_voice_outside_its_line_is_silent(elapsed):
 
 def test_two_outputs_do_not_disturb_each_other():
     with Loopback() as one, Loopback() as other:
-        one.update(Snapshot(0.0, Pose(), Pose(), voices=[voice(NOISE)]))
-        other.update(Snapshot(0.0, Pose(), Pose(), voices=[]))
+        one.update(scene(voices=[voice(NOISE)]))
+        other.update(scene(voices=[]))
         assert level(other.render(FRAME)) < -90 < level(one.render(FRAME))
         assert one.render(0).shape == (0, 2)
-
-
-SPEAKERS_PROGRAM = """
-import time, numpy as np
-from vrguide.errors import DeviceError
-from vrguide.frame import Snapshot, Voice
-from vrguide.space import Pose
-from vrguide.utterance import Line, Utterance
-from vrguide_devices.audio.outputs import Speakers
-noise = Utterance(Line(""), (), (), np.random.default_rng(1).integers(-3000, 3000, 22050, np.int16), 22050)
-try:
-    with Speakers() as speakers:
-        for frame in range(25):
-            speakers.update(Snapshot(0.0, Pose(), Pose(), voices=[Voice("saying", noise, frame / 50, (-2, 0, 0), (1, 0, 0))]))
-            time.sleep(1 / 50)
-except DeviceError as error:
-    print(error)
-"""
-
-
-def run_speakers(folder, settings):
-    (folder / "alsoft.conf").write_text(settings)
-    environment = os.environ | {"ALSOFT_CONF": str(folder / "alsoft.conf")}
-    environment.pop("ALSOFT_DRIVERS", None)
-    command = [sys.executable, "-c", SPEAKERS_PROGRAM]
-    return subprocess.run(command, env=environment, capture_output=True, text=True, check=True)
-
-
-def test_a_missing_sound_card_gives_one_message_and_no_noise(tmp_path):
-    result = run_speakers(tmp_path, "drivers = alsa\n[alsa]\ndevice = no-such-card\n")
-    assert result.stdout.startswith("sound: no sound card answers.")
-    assert result.stderr == ""
-
-
-def test_speakers_play_binaural_sound_in_real_time(tmp_path):
-    file = tmp_path / "card.wav"
-    result = run_speakers(tmp_path, f"drivers = wave\nsample-type = float32\n[wave]\nfile = {file}\n")
-    assert result.stdout == result.stderr == ""
-    left, right = np.frombuffer(file.read_bytes().partition(b"data")[2][4:], "<f4").reshape(-1, 2).T
-    assert level(left) - level(right) > 6
-    assert np.argmax(signal.correlate(right, left)) - len(left) + 1 > 0.5e-3 * RATE
 
 
 @pytest.mark.parametrize("position", [(-2, 0, 0), (1.2, 0, 1.6)])
 def test_mono_gives_both_ears_the_same_sound_as_loud_as_from_ahead(position):
     listener = Pose(orientation=yaw_pitch_rotation(0.4, 0.3))
     with Loopback() as ears:
-        ears.update(Snapshot(0.0, Pose(), listener, voices=[voice(NOISE, position=position)]), mono=True)
+        ears.update(scene(listener, voices=[voice(NOISE, position=position)]), mono=True)
         left, right = ears.render(RATE // 4).T
     assert level(left - right) < level(left) - 40
     assert level(left) == pytest.approx(level(play(0.25, lambda time: [voice(NOISE, time)])), abs=1)

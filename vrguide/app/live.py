@@ -207,12 +207,11 @@ def _on_site(
     return TabletRig(display, viewfinder)
 
 
-def _open_speakers(stack: ExitStack, *, captioned: bool) -> Speakers | None:
-    try:
-        return stack.enter_context(Speakers())
-    except DeviceError as error:
+def _open_speakers(stack: ExitStack, *, captioned: bool) -> Speakers:
+    speakers = stack.enter_context(Speakers(announce, patient=True))
+    if error := speakers.absence:
         announce(f"{error} {'The tour goes on with captions' if captioned else 'It goes on without sound'}.")
-        return None
+    return speakers
 
 
 def _preview(session: Session) -> Path:

@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from typing import Protocol
 
 from vrguide.app.interpreter import Interpreter
+from vrguide.app.lagging import Lag
 from vrguide.frame import Frame, Rig, Snapshot
 from vrguide.visit.visit import Visit
 from vrguide_devices.speech.service import SpeechService
@@ -15,6 +16,8 @@ class Core(Protocol):
 
 
 class Audio(Protocol):
+    latency: float  # seconds from an update until it is heard
+
     def update(self, snapshot: Snapshot, *, mono: bool = False) -> None: ...
 
 
@@ -43,6 +46,7 @@ def run(
     interpreter: Interpreter | None = None,
 ) -> None:
     """Unless it is `live`, the clock stands still while workers work, so that every run is the same."""
+    lag = Lag()
     while (frame := rig.begin_frame()) is not None:
         heard = replace(frame.input, utterances=speech.collect(wait=not live))
         if interpreter:
@@ -53,6 +57,7 @@ def run(
             interpreter.heed(snapshot.talk)
         if audio:
             audio.update(snapshot, mono=frame.mono)
+            snapshot = lag.shown(snapshot, frame.input.time, audio.latency)
         if renderer:
             renderer.draw(snapshot, frame)
         rig.end_frame(frame)

@@ -7,7 +7,7 @@ import importlib.util
 import os
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from ctypes import POINTER, c_bool, c_char_p, c_float, c_int, c_int64, c_uint, c_void_p
 from pathlib import Path
 
@@ -30,7 +30,6 @@ _SIGNATURES = {  # the result, then the arguments
     "alcCaptureStart": (None, c_void_p),
     "alcCaptureStop": (None, c_void_p),
     "alcCaptureSamples": (None, c_void_p, c_void_p, c_int),
-    "alGetError": (c_int,),
     "alGetInteger": (c_int, c_int),
     "alListenerfv": (None, c_int, POINTER(c_float)),
     "alGenBuffers": (None, *_NAMES),
@@ -46,15 +45,12 @@ _SIGNATURES = {  # the result, then the arguments
     "alSourceUnqueueBuffers": (None, c_uint, *_NAMES),
     "alSourcePlay": (None, c_uint),
     "alGenFilters": (None, *_NAMES),
-    "alDeleteFilters": (None, *_NAMES),
     "alFilteri": (None, c_uint, c_int, c_int),
     "alFilterf": (None, c_uint, c_int, c_float),
     "alGenEffects": (None, *_NAMES),
     "alEffecti": (None, c_uint, c_int, c_int),
     "alEffectf": (None, c_uint, c_int, c_float),
-    "alDeleteEffects": (None, *_NAMES),
     "alGenAuxiliaryEffectSlots": (None, *_NAMES),
-    "alDeleteAuxiliaryEffectSlots": (None, *_NAMES),
     "alAuxiliaryEffectSloti": (None, c_uint, c_int, c_int),
     "alAuxiliaryEffectSlotf": (None, c_uint, c_int, c_float),
 }
@@ -76,6 +72,7 @@ def openal() -> ctypes.CDLL:
                 setattr(library, name, ctypes.CFUNCTYPE(result, *arguments)(address))
         except (OSError, AttributeError):  # it does not load, or is some other OpenAL
             continue
+        _hush_alsa()
         return library
     raise DeviceError("sound", "OpenAL Soft is not installed", "Reinstall vrguide, or install libopenal1.")
 
@@ -91,6 +88,14 @@ def device_name(device: int, kind: int) -> str:
     return name.decode(errors="replace").removeprefix("OpenAL Soft on ")
 
 
+def _hush_alsa() -> None:
+    """It would complain at every search for a missing card, from a thread that cannot use `quiet`."""
+    if sys.platform == "linux" and os.environ["ALSOFT_LOGLEVEL"] == "0":
+        harmless = ctypes.CDLL(None).getpid  # a handler in Python would make the mixer wait for the GIL
+        with suppress(OSError):
+            ctypes.CDLL("libasound.so.2").snd_lib_error_set_handler(harmless)
+
+
 def _library_paths() -> Iterator[str]:
     for wheel in _WHEELS:
         if (spec := importlib.util.find_spec(wheel)) and spec.origin:
@@ -102,7 +107,7 @@ def _library_paths() -> Iterator[str]:
 
 @contextmanager
 def quiet() -> Iterator[None]:
-    """Hides the complaints that ALSA prints while OpenAL looks for a card, unless a log is asked for."""
+    """Hides what drivers print while OpenAL looks for a card, unless a log is asked for."""
     if sys.platform == "win32" or os.environ.get("ALSOFT_LOGLEVEL", "0") != "0":
         yield
         return

@@ -1,5 +1,6 @@
-"""The checks of the sound card and the voices. Nothing is played or downloaded."""
+"""The checks of the sound card, the microphone and the voices. Nothing is played, kept or downloaded."""
 
+import time
 from collections.abc import Iterator
 from contextlib import closing
 
@@ -9,17 +10,38 @@ from vrguide.utterance import Line
 from vrguide_devices.speech import voices as catalogue
 
 _NO_OUTPUT = "No Output"  # OpenAL Soft's name for its null driver
+_SETTLING = 0.5  # seconds for a card to start running
 _TRIAL = "1 2"  # any language can say it
 
 
 def sound(_: Request) -> Iterator[Finding]:
+    from vrguide_devices.audio.library import quiet
     from vrguide_devices.audio.openal import Device
+    from vrguide_devices.audio.outputs import unreported_delay
 
-    with closing(Device(loopback=False)) as device:
+    with quiet(), closing(Device(loopback=False)) as device:
         if _NO_OUTPUT in device.name:
             yield Finding("warning", "sound goes nowhere", "Unset ALSOFT_DRIVERS, and connect headphones.")
+        elif not device.binaural:
+            remedy = "Set the output to stereo at 48 kHz in the system's settings."
+            yield Finding("warning", f"plays on {device.name}, but not in 3D", remedy)
         else:
-            yield Finding("ok", f"plays on {device.name}")
+            time.sleep(_SETTLING)
+            late_ms = 1000 * (device.latency + unreported_delay())
+            yield Finding("ok", f"plays on {device.name}, in 3D, {late_ms:.0f} ms late")
+
+
+def microphone(_: Request) -> Iterator[Finding]:
+    from vrguide_devices.audio.microphone import Microphone
+
+    with Microphone() as device:
+        device.start()
+        time.sleep(_SETTLING)
+        if device.stop().any():  # even a quiet room is never exactly silent
+            yield Finding("ok", f"listens on {device.name}")
+        else:
+            remedy = "Unmute it, and let programs use it in the system's settings."
+            yield Finding("warning", f"{device.name} gives only silence", remedy)
 
 
 def voices(request: Request) -> Iterator[Finding]:

@@ -20,6 +20,7 @@ CHECKS = (
     Check("display", sight.display, opengl.REMEDY),
     Check("runtime", sight.runtime, "Restart the headset's software, or install it again."),
     Check("sound", hearing.sound, "Plug the headphones in again, or restart the computer."),
+    Check("mic", hearing.microphone, "Plug the microphone in again, or restart the computer."),
     Check("voices", hearing.voices, _REINSTALL),
     Check("camera", sight.camera, "Plug the camera in again, and close other programs that use it."),
     Check("ports", ports.serial, "Plug the GPS and the compass in again."),
@@ -55,7 +56,7 @@ def voices_of(name: str | None) -> dict[str, tuple[str, ...]]:
 def diagnose(request: Request) -> dict[str, Any]:
     named = {"camera": request.camera, "ports": request.gps or request.compass, "network": request.listen}
     needed = {*_NEEDS.get(request.mode, _ALWAYS), *(name for name, given in named.items() if given)}
-    missed = {"sound", "display"}  # without these there are still captions, or a recording
+    missed = {"sound", "mic", "display"}  # without these there are still captions, menus or a recording
     rows, failed = [], set()
     for check, findings in examine_all(CHECKS, request):
         for finding in findings or [Finding("ok", "none is needed")]:

@@ -1,0 +1,80 @@
+"""What voices and sounds share: a place round the listener, muffling, and dying away without a click."""
+
+import math
+from collections import deque
+from dataclasses import dataclass
+
+from vrguide.space import Point, Pose
+from vrguide_devices.audio.acoustics import Acoustics
+from vrguide_devices.audio.openal import Property, Source
+
+_MUFFLING_TIME = 0.12  # seconds to 1/e, so that a passing post does not flutter
+_MOST_DYING = 64  # with those that play, well under OpenAL Soft's 256 sources
+_DEAD_AFTER = 5.3  # time constants: -46 dB
+
+
+def eased(value: float, goal: float, step: float, time_constant: float) -> float:
+    return goal + (value - goal) * math.exp(-step / time_constant)
+
+
+@dataclass(frozen=True, slots=True)
+class Moment:
+    now: float  # seconds on the clock that the device plays by
+    step: float  # since the last update
+    listener: Pose
+    mono: bool  # both ears are to hear the same, so that someone deaf in one misses nothing
+
+    def heard_from(self, position: Point) -> Point:
+        if not self.mono:
+            return position
+        return self.listener.apply((0.0, 0.0, -math.dist(position, self.listener.position)))
+
+
+class Emitter:
+    def __init__(self, acoustics: Acoustics, muffling: float, *, echoes: bool = True) -> None:
+        self.source, self.gain = Source(), 1.0
+        self._acoustics, self._echoes = acoustics, echoes
+        self._muffling = min(max(muffling, 0.0), 1.0)
+        acoustics.route(self.source, self._muffling, echoes=echoes)
+
+    def place(self, moment: Moment, position: Point, muffling: float) -> None:
+        self.source.set(Property.POSITION, *moment.heard_from(position))
+        goal = min(max(muffling, 0.0), 1.0)
+        if abs(goal - self._muffling) > 1e-3:
+            self._muffling = eased(self._muffling, goal, moment.step, _MUFFLING_TIME)
+            self._acoustics.route(self.source, self._muffling, echoes=self._echoes)
+
+    def turn_to(self, gain: float) -> None:
+        if gain != self.gain:
+            self.gain = gain
+            self.source.set(Property.GAIN, gain)
+
+
+class Dying:
+    """Emitters that were cut off."""
+
+    def __init__(self) -> None:
+        self._all: deque[tuple[Emitter, float, float]] = deque()  # since when, and the time constant
+
+    def __bool__(self) -> bool:
+        return bool(self._all)
+
+    def add(self, emitter: Emitter, now: float, time_constant: float) -> None:
+        if emitter.source.offset() is None:
+            emitter.source.close()
+            return
+        self._all.append((emitter, now, time_constant))
+        if len(self._all) > _MOST_DYING:
+            self._all.popleft()[0].source.close()
+
+    def holds(self, emitter: Emitter) -> bool:
+        return any(emitter is each for each, _, _ in self._all)
+
+    def fade(self, now: float) -> None:
+        for _ in range(len(self._all)):
+            emitter, since, time_constant = entry = self._all.popleft()
+            if (age := (now - since) / time_constant) < _DEAD_AFTER:
+                emitter.source.set(Property.GAIN, emitter.gain * math.exp(-age))
+                self._all.append(entry)
+            else:
+                emitter.source.close()
