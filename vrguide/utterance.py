@@ -27,13 +27,29 @@ class Recording:
     path: str
     words: tuple[Span, ...] = ()  # one for each word of the line, or none
     phonemes: tuple[Span, ...] = ()  # IPA
+    whole: str = ""  # all that the file says, if the line is to be cut out of that
+    first_word: int = 0  # of the line, among the words of `whole`
+    trusted: bool = False  # the excerpt is played even if the file seems not to say `whole`
+
+
+@dataclass(frozen=True, slots=True)
+class Saying:
+    """How one written word is to be said."""
+
+    word: int  # an index into `text.split()`
+    alias: str | None = None  # what is read in its place; empty for nothing
+    ipa: str = ""
+    kind: str = ""  # SSML's: characters, digits, cardinal, ordinal or year
+    rate: float = 1.0  # of the line's
+    gain: float = 1.0
 
 
 @dataclass(frozen=True, slots=True)
 class Line:
     """Something to say. `voice` names a Piper voice or its file; empty takes the language's default.
 
-    `pronunciations` pairs words with IPA. They match in any case, and with punctuation or 's attached.
+    `pronunciations` pairs words with IPA, or with `~` and a respelling. They match in any case, and with
+    punctuation or a genitive's ending attached.
     """
 
     text: str
@@ -43,6 +59,7 @@ class Line:
     pauses: tuple[tuple[int, float], ...] = ()  # seconds of silence, each after that many words
     rate: float = 1.0  # of the voice's usual speed
     recording: Recording | None = None
+    sayings: tuple[Saying, ...] = ()  # in order, and at most one for a word
 
 
 @dataclass(frozen=True, slots=True, eq=False)

@@ -55,7 +55,7 @@ def test_punctuation_becomes_pauses_and_sentences(written, spoken):
 
 
 def test_other_languages_keep_their_own_numbers_and_letters():
-    assert read("Den 17. mai 1814 på Ås.", "nb") == "Den 17 mai 1814 på Ås."
+    assert read("Den 17. maj 1814 på Ås.", "da") == "Den 17 maj 1814 på Ås."
 
 
 @pytest.mark.parametrize(
@@ -85,7 +85,7 @@ def test_endless_sentences_and_words_are_cut_and_nothing_is_lost(text):
     assert "".join(sentences) == text.replace(" ", "").replace(",", "")
 
 
-@given(st.text() | st.text("ab 19.,-—'(s$"), st.sampled_from(["en", "nb"]))
+@given(st.text() | st.text("abmIV 019.,-—'(s$"), st.sampled_from(["en", "nb"]))
 def test_pieces_keep_the_order_of_the_written_words(text, language):
     sentences = script(Line(text, language))
     words = [piece.word for sentence in sentences for piece in sentence]

@@ -8,6 +8,7 @@ from typing import Any
 from vrguide.app.glyph_check import glyph_problems
 from vrguide.app.loading import find_site, load
 from vrguide.app.props import prop_problems
+from vrguide.app.recordings.review import recording_problems
 from vrguide.app.script_check import script_problems
 from vrguide.errors import InputError
 from vrguide.minds.nearness import apart
@@ -35,6 +36,7 @@ def check(name: str | None) -> dict[str, Any]:
             *prop_problems(venue),
             *script_problems(venue),
             *glyph_problems(venue),
+            *recording_problems(site),
             *_on_site_problems(site),
         ]
     except InputError as error:

@@ -9,6 +9,7 @@ from vrguide.app.characters import make_characters
 from vrguide.app.console import announce
 from vrguide.app.models import load_model
 from vrguide.app.props import load_props
+from vrguide.app.recordings.shelf import with_recordings
 from vrguide.app.scripts import read_scripts, spoken_rows
 from vrguide.app.sounds import load_effects
 from vrguide.assets.model import Model
@@ -26,6 +27,7 @@ from vrguide.site.problems import Problem, refuse_errors
 from vrguide.site.reader import language_code, read_site
 from vrguide.site.site import BUILTIN, GUIDE, Site
 from vrguide.site.texts import unused_rows
+from vrguide.speech.languages import in_language
 from vrguide.tablet.labels import Labels
 from vrguide.utterance import Line
 from vrguide.visit.adapting import actions
@@ -115,7 +117,10 @@ def find_site(name: str | None) -> tuple[Site, list[Problem]]:
             raise InputError(path, cause, f"Name a site's folder, or a bundled site: {', '.join(folders)}.")
         path = folders[str(path).casefold()]
     site, warnings = read_site(path)
-    if scripts := read_scripts(site).values():
+    by_feature = read_scripts(site)
+    site, stale = with_recordings(site, by_feature)
+    warnings += stale
+    if scripts := by_feature.values():
         warnings += unused_rows(site, [row for script in scripts for row in spoken_rows(script)])
         site = with_people(site, scripts)
     for language in site.languages:
@@ -135,14 +140,19 @@ def choose(
     site, warnings = find_site(name)
     for warning in warnings:
         announce(f"warning: {warning}")
-    language = _one_of("language", language and language_code(language), site.languages)
     return Programme(
         site,
-        language,
+        language_of(site, language),
         _one_of("tour", tour, site.tours),
         period and _one_of("period", period, site.periods),
         on_site,
     )
+
+
+def language_of(site: Site, asked: str | None) -> str:
+    """The site's own code for it: `nb` will do for `no`, and `en` for `en-GB`."""
+    own = asked and (in_language({code: code for code in site.languages}, asked) or language_code(asked))
+    return _one_of("language", own, site.languages)
 
 
 def with_people(site: Site, readings: Iterable[Reading] | None = None) -> Site:

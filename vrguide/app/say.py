@@ -1,15 +1,19 @@
 """`vrguide say`: one line through the guide's voice, with the times of its words and mouth shapes."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from vrguide.body.faces import standard_faces
-from vrguide.errors import DeviceError, InputError
+from vrguide.errors import DeviceError, InputError, suggest
+from vrguide.site.reader import read_site
 from vrguide.utterance import Line, Recording, Span, Utterance
+from vrguide.visit.repertoire import line_for
 from vrguide_devices.audio.outputs import play_aloud
 from vrguide_devices.speech.service import SpeechService
 from vrguide_devices.video import WaveFile
+from vrguide_scenes import bundled
 
 LONGEST_TEXT = 30_000  # characters: more than the longest recording can hold
 
@@ -22,6 +26,7 @@ def say(
     *,
     aloud: bool = False,
     recording: Path | None = None,
+    speaker: Line | None = None,
 ) -> dict[str, Any]:
     """The command's JSON. `out` gets a mono WAV file, and `aloud` plays the line if there is a sound card.
 
@@ -34,7 +39,8 @@ def say(
     if out and recording and out.resolve() == recording.resolve():
         raise InputError(out, "is the recording itself, which would be lost", "Give --out another name.")
     with SpeechService(announce) as service:
-        service.request([Line(text, language, recording=Recording(str(recording)) if recording else None)])
+        line = replace(speaker, text=text) if speaker else Line(text, language)
+        service.request([replace(line, recording=Recording(str(recording)) if recording else None)])
         (utterance,) = service.collect(wait=True)
     findings = {"problems": _problems(utterance, recording)} if recording else {}
     if out:
@@ -51,6 +57,20 @@ def say(
         "visemes": [viseme for phoneme in utterance.phonemes for viseme in _visemes(phoneme)],
         **findings,
     }
+
+
+def speaker_at(site_name: str | None, character: str, language: str, voice: str | None) -> Line:
+    """An empty line with that character's voice, or `voice`, and the site's pronunciations."""
+    if site_name:
+        from vrguide.app.loading import find_site  # slow to import
+
+        site, _ = find_site(site_name)
+    else:
+        site, _ = read_site(bundled.site_folders()[bundled.DEFAULT_SITE])
+    if character.casefold() not in site.characters:
+        raise InputError("--character", f'the site has no "{character}"', suggest(character, site.characters))
+    line = line_for(site, language, character.casefold(), "")
+    return replace(line, voice=voice) if voice else line
 
 
 def _problems(utterance: Utterance, recording: Path) -> list[dict[str, str]]:

@@ -6,7 +6,7 @@ A target is a name, `character:joint`, or coordinates in metres: `x y z`, or `x 
 from dataclasses import dataclass
 from typing import Literal, NamedTuple, TypeAlias
 
-from vrguide.utterance import Recording
+from vrguide.utterance import Recording, Saying
 
 Hand = Literal["LEFT_HAND", "RIGHT_HAND", "BOTH_HANDS"]
 OneHand = Literal["LEFT_HAND", "RIGHT_HAND"]
@@ -44,6 +44,7 @@ class Speech:
     language: str | None = None  # None: the visit's
     recording: Recording | None = None
     row: str | None = None  # a row of the site's texts, which gives the words in the visit's language
+    sayings: tuple[Saying, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)

@@ -16,6 +16,7 @@ from vrguide.cli import (
     options,
     photos,
     realizer,
+    recordings,
     sensors,
     unanswered,
 )
@@ -201,6 +202,9 @@ def say(
     text: Annotated[str | None, Argument(help="What to say, or what the recording says.")] = None,
     language: Annotated[str, Option(help="A language code, such as en or nb.")] = "en",
     recording: Annotated[Path | None, Option(help="Find the words in this sound file.")] = None,
+    site: Annotated[str | None, Option(help="Use this site's voices and pronunciations.")] = None,
+    character: Annotated[str, Option(help="Whose voice to use.")] = "guide",
+    voice: Annotated[str | None, Option(help="A Piper voice's name or file, or espeak.")] = None,
     out: Annotated[Path | None, Option(help="Save the sound to this .wav file.")] = None,
     as_json: options.Json = False,
 ) -> None:
@@ -210,7 +214,10 @@ def say(
     if text is None and recording is None:
         raise BadParameter("Give a TEXT to say, or a --recording.")
     aloud = not (out or as_json or recording)
-    result = say.say(text or "", language, out, console.announce, aloud=aloud, recording=recording)
+    speaker = say.speaker_at(site, character, language, voice)
+    result = say.say(
+        text or "", language, out, console.announce, aloud=aloud, recording=recording, speaker=speaker
+    )
     for problem in result.get("problems", []) if as_json else []:
         console.announce(f"{problem['severity']}: {problem['where']}: {problem['message']}")
     conclude(
@@ -221,6 +228,7 @@ def say(
 
 
 application.command()(ask.ask)
+application.command()(recordings.recordings)
 application.command()(counts.counts)
 application.command()(unanswered.unanswered)
 application.command()(doctor.doctor)

@@ -10,6 +10,7 @@ from vrguide.errors import suggest
 from vrguide.site.problems import Problem
 from vrguide.site.site import EGO, PHRASE, SPOT, Site
 from vrguide.site.story import Sentence, sentences
+from vrguide.speech.languages import base_language
 
 _ARTICLES = ("The ", "A ", "An ")  # lose their capital when a title stands inside a sentence
 
@@ -22,7 +23,7 @@ def _stock() -> dict[str, dict[str, list[str]]]:
 class Phrasebook:
     def __init__(self, site: Site, language: str) -> None:
         self._site, self._language = site, language
-        stock = _stock().get(language.partition("-")[0], {})
+        stock = _stock().get(base_language(language), {})
         self._variants = {name: stock.get(name, []) for name in _stock()["en"]}
         for name in self._variants:
             if (own := site.texts.get((PHRASE + name, language))) and own.body:
@@ -46,6 +47,14 @@ class Phrasebook:
             found[feature] = [s for variant in general for s in self._filled(variant, feature)]
             found[feature] += self.story(feature)
         return {feature: [sentence.text for sentence in needed] for feature, needed in found.items()}
+
+    def wordings(self) -> Iterator[tuple[str, tuple[Sentence, ...]]]:
+        """Every way in which he says a phrase, named as in `call`, `call.2` and `onward.2.well`."""
+        for name, variants in self._variants.items():
+            for number, variant in enumerate(variants, 1):
+                label = f"{name}.{number}" if number > 1 else name
+                for feature in self._site.features if "{feature}" in variant else [""]:
+                    yield f"{label}.{feature}" if feature else label, self._filled(variant, feature)
 
     def problems(self) -> Iterator[Problem]:
         known = [PHRASE + name for name in self._variants]

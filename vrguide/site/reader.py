@@ -14,6 +14,7 @@ from vrguide.site.kiosk import read_kiosk
 from vrguide.site.problems import Problem, refuse_errors
 from vrguide.site.props import read_props
 from vrguide.site.questions import read_questions
+from vrguide.site.recordings import read_recordings, with_own_voices
 from vrguide.site.site import (
     EGO,
     GUIDE,
@@ -141,9 +142,10 @@ def _site(root: Fields, file: Path) -> Site:
         georeference=read_georeference(root.table("georeference")),
         markers=read_markers(root),
         kiosk=read_kiosk(root.table("kiosk")),
+        recordings=read_recordings(root.table("recordings"), file.parent),
         clips=read_clips(root, file.parent),
         visitor=_placement(root.table("visitor")),
-        characters=characters,
+        characters={name: with_own_voices(each, file.parent) for name, each in characters.items()},
         features=features,
         tours=_tours(root.table("tours"), list(features)),
         places={_claim(name, places, name, taken): places.point(name) for name in places.names()},

@@ -8,6 +8,7 @@ from vrguide.site.figures import ClipEntry, Fitting
 from vrguide.site.kiosk import KioskRules
 from vrguide.site.props import Prop
 from vrguide.site.questions import Questions
+from vrguide.site.recordings import Recordings
 from vrguide.site.sky import Sky
 from vrguide.site.sounds import Soundings
 from vrguide.site.survey import Georeference, KeepOut, Marker, Outline, Period
@@ -129,6 +130,7 @@ class Site:
     clips: tuple[ClipEntry, ...] = ()  # those that are declared
     props: Mapping[str, Prop] = field(default_factory=dict)
     kiosk: KioskRules = field(default_factory=KioskRules)
+    recordings: Recordings = field(default_factory=Recordings)
     soundings: Soundings = field(default_factory=Soundings)
     questions: Questions = field(default_factory=Questions)
 

@@ -7,7 +7,10 @@ from itertools import pairwise
 
 _LINK = re.compile(r"\[([^\[\]]+)\]\(\s*([^()\s]+)\s*\)")
 _ENDING = re.compile(r"[.!?…。][\"'”’»)]*$")
-_SHORT_FORM = re.compile(r"(?:[^\W\d]\.)+|\d\d?\.|(?:Mr|Mrs|Ms|Dr|St|Prof|ca|No|Nr|vs)\.")
+_SHORT_FORM = re.compile(
+    r"\(?(?:(?:[^\W\d]\.)+|\d\d?\.|(?:Mr|Mrs|Ms|Mt|[Dd]r|St|[Pp]rof|[Cc]a|No|[Nn]r|vs|approx|cf)\."
+    r"|(?i:bl\.a|f\.eks|dvs|kl|pga|hhv|jf|inkl|iflg|ifm|omkr)\.)"
+)
 _PAUSE = (",", ";", ":")
 MOST_WORDS = 45  # a longer sentence is split, so that its caption fits and the guide can stop in time
 

@@ -7,9 +7,11 @@ from bisect import bisect_left
 from dataclasses import dataclass, replace
 from typing import TypeAlias
 
+from vrguide.speech.languages import base_language
+from vrguide.speech.lexicon import Lexicon, as_ipa, lexicon_of
 from vrguide.speech.pauses import asked_pauses
-from vrguide.speech.spoken import base_language, spoken_forms
-from vrguide.utterance import Line
+from vrguide.speech.spoken import spoken_forms
+from vrguide.utterance import Line, Saying
 
 PAUSE_MARKS = ".,;:!?"
 SLOWEST, FASTEST = 0.5, 2.0  # of a voice's usual speed
@@ -17,6 +19,7 @@ SLOWEST, FASTEST = 0.5, 2.0  # of a voice's usual speed
 _LONGEST_SENTENCE = 320  # letters
 _LONGEST_PIECE = 40
 _LETTERS_PER_DIGIT = 8
+_CORE = re.compile(r"\w(?:.*\w)?")  # a word without the punctuation round it
 # eSpeak's English rules can drop these letters: "Ås" comes out as a bare /z/.
 _ENGLISH_RESPELLING = str.maketrans({"å": "aw", "Å": "Aw", "ø": "ur", "Ø": "Ur", "æ": "a", "Æ": "A"})
 
@@ -34,12 +37,15 @@ Sentence: TypeAlias = tuple[Piece, ...]
 
 def script(line: Line) -> tuple[Sentence, ...]:
     """No sentence is empty, and a line with nothing to pronounce has none."""
-    lexicon = _lexicon(line.pronunciations)
+    lexicon = lexicon_of(line.pronunciations, line.language)
+    given = {saying.word: as_ipa(saying.ipa) for saying in line.sayings if as_ipa(saying.ipa)}
     pieces: list[Piece] = []
-    for word, form in enumerate(spoken_forms(line.text, line.language)):
-        for part in form.split():
+    for word, form in enumerate(spoken_forms(line.text, line.language, _sayings(line, lexicon))):
+        for part in [form] if word in given else form.split():
             text = part.rstrip(PAUSE_MARKS)
-            pieces += _pieces(word, text, lexicon)
+            pieces += (
+                [Piece(word, text or "-", ipa=given[word])] if word in given else _pieces(word, text, lexicon)
+            )
             if pieces and text != part and not pieces[-1].pause:
                 pieces[-1] = replace(pieces[-1], pause=part[len(text)])
     if base_language(line.language) == "en":
@@ -53,40 +59,27 @@ def speed(line: Line) -> float:
     return min(max(SLOWEST, line.rate), FASTEST)
 
 
-def _lexicon(pronunciations: tuple[tuple[str, str], ...]) -> dict[str, str]:
-    """An entry of several words is taken word by word."""
-    lexicon: dict[str, str] = {}
-    for written, ipa in pronunciations:
-        words = unicodedata.normalize("NFC", written).replace("’", "'").casefold().split()
-        # Dictionaries print slashes and syllable dots, and keyboards lack the proper g, stress and length.
-        sounds = ipa.translate(str.maketrans("g':", "ɡˈː", "/[].")).strip()
-        parts = [sounds] if len(words) == 1 else sounds.split()
-        if len(parts) == len(words):
-            lexicon.update(zip(words, parts, strict=True))
-    return lexicon
+def _sayings(line: Line, lexicon: Lexicon) -> list[Saying]:
+    """The line's own, and the list's respellings, which come before any rule for reading."""
+    sayings = {}
+    for at, word in enumerate(unicodedata.normalize("NFC", line.text).replace("’", "'").split()):
+        if (core := _CORE.search(word)) and (said := lexicon.respelling(core[0])):
+            sayings[at] = Saying(at, word[: core.start()] + said + word[core.end() :])
+    own = (each for each in line.sayings if each.alias is not None or each.kind or each.ipa)
+    return list((sayings | {saying.word: saying for saying in own}).values())
 
 
-def _pieces(word: int, text: str, lexicon: dict[str, str]) -> list[Piece]:
-    if ipa := _look_up(text, lexicon):
+def _pieces(word: int, text: str, lexicon: Lexicon) -> list[Piece]:
+    if ipa := lexicon.ipa(text):
         return [Piece(word, text, ipa=ipa)]
     parts = text.split("-")
-    if not any(_look_up(part, lexicon) for part in parts):
+    if not any(map(lexicon.ipa, parts)):
         parts = textwrap.wrap(text, _LONGEST_PIECE, break_on_hyphens=False)
     return [
-        Piece(word, part, ipa=_look_up(part, lexicon))
+        Piece(word, part, ipa=lexicon.ipa(part))
         for part in parts
         if re.search(r"[\w&%$£€+=°]", part)  # other marks are not read when they stand alone
     ]
-
-
-def _look_up(text: str, lexicon: dict[str, str]) -> str:
-    key = text.casefold()
-    if key in lexicon:
-        return lexicon[key]
-    stem = lexicon.get(key.removesuffix("'s"), "")
-    if not stem:
-        return ""
-    return stem + ("ɪz" if stem[-1] in "szʃʒ" else "s" if stem[-1] in "ptkfθ" else "z")
 
 
 def _sentences(pieces: list[Piece], breaks: set[int]) -> tuple[Sentence, ...]:

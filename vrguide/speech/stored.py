@@ -18,7 +18,7 @@ def speech_key(line: Line, source: str) -> str:
 
     The key is built on the script, so that editing a pronunciation remakes only the lines that use it.
     """
-    manner = (line.pauses, line.rate, line.recording, name_and_shift(line.voice)[1])
+    manner = (line.pauses, line.rate, line.recording, name_and_shift(line.voice)[1], line.sayings)
     return content_key(_VERSION, ascii((source, line.language, line.text, script(line), manner)))
 
 

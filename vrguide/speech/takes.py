@@ -7,14 +7,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from vrguide.space import Bools, Floats
+from vrguide.speech.limiter import limited
+from vrguide.speech.manner import with_manner
 from vrguide.speech.pauses import with_pauses
 from vrguide.speech.phonemes import STRESS_MARKS, is_modifier, is_sound
 from vrguide.speech.script import script, speed
 from vrguide.utterance import Line, Span, Utterance
 
 SPEECH_LEVEL = 0.1  # RMS while sounding: -20 dB of full scale
-PEAK_LEVEL = 0.89  # -1 dB
-_LIMITER_KNEE = 0.6
 _SENTENCE_PAUSE = 0.45  # seconds, besides the margins
 _CLAUSE_PAUSE = 0.15  # where a long sentence was cut
 _MARGIN = 0.04  # kept before and after a sentence's sounds, and faded
@@ -72,7 +72,7 @@ def join_takes(line: Line, takes: Sequence[Take], rate: int) -> Utterance:
         pause = (_SENTENCE_PAUSE if take.pause in (".", "!", "?") else _CLAUSE_PAUSE) / speed(line)
     samples = np.concatenate(parts) if parts else np.zeros(0)
     phonemes = tuple(Span(each.text, round(each.start, 4), round(each.end, 4)) for each in sounds)
-    return with_pauses(Utterance(line, _words(line, sounds), phonemes, quantised(samples), rate))
+    return with_pauses(with_manner(Utterance(line, _words(line, sounds), phonemes, quantised(samples), rate)))
 
 
 def unvoiced(line: Line) -> Utterance:
@@ -157,11 +157,7 @@ def quantised(samples: Floats) -> NDArray[np.int16]:
 
 def levelled(samples: Floats, loudness: Floats) -> Floats:
     """At SPEECH_LEVEL, with the peaks limited. `loudness` is of the windows in which the voice sounds."""
-    samples = samples * (SPEECH_LEVEL / np.sqrt(np.mean(loudness**2)))
-    room = PEAK_LEVEL - _LIMITER_KNEE
-    inside = np.clip(samples, -_LIMITER_KNEE, _LIMITER_KNEE)
-    result: Floats = inside + room * np.tanh((samples - inside) / room)
-    return result
+    return limited(samples * (SPEECH_LEVEL / np.sqrt(np.mean(loudness**2))))
 
 
 def _words(line: Line, sounds: list[_Sound]) -> tuple[Span, ...]:

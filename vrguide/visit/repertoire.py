@@ -4,27 +4,32 @@ from collections.abc import Iterable
 
 from vrguide.bml.actions import Speech
 from vrguide.site.site import Site
-from vrguide.speech.spoken import base_language
+from vrguide.speech.languages import base_language, in_language
 from vrguide.utterance import Line, Utterance
 
 _KEPT = 32  # utterances, beyond those that waiting blocks need
 
 
 def line_for(site: Site, language: str, actor: str, speech: Speech | str) -> Line:
-    """An actor that the site does not know has the language's default voice."""
+    """An actor that the site does not know has the language's default voice.
+
+    Whatever the site has a recording of, in that actor's voice, is played from it.
+    """
     if isinstance(speech, str):
         speech = Speech(speech)
     language = speech.language or language
     voices = site.characters[actor].voices if actor in site.characters else {}
-    base = base_language(language)
+    pronunciations = in_language(site.pronunciations, language) or ()
+    general = site.pronunciations.get(base_language(language), ())
     return Line(
         speech.text,
         language,
-        voices.get(language, voices.get(base, "")),
-        site.pronunciations.get(language, site.pronunciations.get(base, ())),
+        in_language(voices, language) or "",
+        pronunciations if pronunciations == general else general + pronunciations,
         speech.pauses,
         speech.rate,
-        speech.recording,
+        speech.recording or site.recordings.found.get((actor, language.casefold(), speech.text)),
+        speech.sayings,
     )
 
 

@@ -12,25 +12,17 @@ from typing import Any
 import espeakng_loader
 import numpy as np
 
+from vrguide.speech.languages import base_language
 from vrguide.speech.phonemes import STRESS_MARKS, owners
-from vrguide.speech.script import Piece, Sentence, script, speed
-from vrguide.speech.spoken import base_language
+from vrguide.speech.script import Sentence, script, speed
 from vrguide.speech.takes import Symbol, Take, join_takes
 from vrguide.utterance import Line, Utterance
+from vrguide_devices.speech.mnemonics import espeak_text
 
 _WORDS_PER_MINUTE = 140  # nominal; short words make it about 160
 _SHORTEST_PHONEME = 0.02  # seconds
 _REMEDY = "Give a code such as en, nb or de."
-_VOICE_NAMES = {"no": "nb", "nn": "nb", "zh": "cmn"}
-# IPA in the letters of eSpeak's English phoneme table. Other lower-case ASCII letters stand for themselves.
-_MNEMONICS = {
-    "aɪ": "aI", "aʊ": "aU", "eɪ": "eI", "ɔɪ": "OI", "əʊ": "oU", "oʊ": "oU", "tʃ": "tS", "dʒ": "dZ",
-    "ˈ": "'", "ˌ": ",", "ː": ":", "æ": "a", "ɐ": "a#", "ɑː": "A:", "ɑ": "A:", "ɒ": "0", "ɔ": "O", "ə": "@",
-    "ɚ": "3", "ɛ": "E", "ɜ": "3", "ɪ": "I", "ᵻ": "I", "ʊ": "U", "ʌ": "V", "øː": "3:", "ø": "3:", "œ": "3:",
-    "ʉ": "u", "y": "i", "ʏ": "I", "ɡ": "g", "ŋ": "N", "ɹ": "r", "ɾ": "r", "ʃ": "S", "ʂ": "S", "ç": "S",
-    "ʒ": "Z", "θ": "T", "ð": "D", "ʋ": "v", "ʔ": "?",
-}  # fmt: skip
-_IPA_LETTER = re.compile("|".join([*_MNEMONICS, "[a-z]"]))
+_VOICE_NAMES = {"nn": "nb", "zh": "cmn"}
 
 # From speak_lib.h.
 _SYNCHRONOUS = 2
@@ -69,7 +61,8 @@ def speak(line: Line, announce: Callable[[str], None]) -> Utterance:
             announce(problem)
             library.espeak_SetVoiceByName(b"en")
         library.espeak_SetParameter(_RATE_PARAMETER, round(_WORDS_PER_MINUTE * speed(line)), 0)
-        utterance = join_takes(line, [_take(library, sentence, rate) for sentence in script(line)], rate)
+        takes = [_take(library, sentence, rate, base) for sentence in script(line)]
+    utterance = join_takes(line, takes, rate)
     return replace(utterance, problem=utterance.problem or problem)
 
 
@@ -90,9 +83,9 @@ def _fresh_library() -> Iterator[tuple[ctypes.CDLL, int]]:
             _ctypes.dlclose(library._handle)
 
 
-def _take(library: ctypes.CDLL, sentence: Sentence, rate: int) -> Take:
+def _take(library: ctypes.CDLL, sentence: Sentence, rate: int, language: str) -> Take:
     """Words are found from the phonemes, since eSpeak's word events skip "the" and repeat inside numbers."""
-    texts = [_text(piece) for piece in sentence]
+    texts = [espeak_text(piece, language) for piece in sentence]
     alone = ["".join(name for name, _ in _synthesise(library, text)[1]) for text in texts]
     whole = " ".join(text + piece.pause for text, piece in zip(texts, sentence, strict=True))
     sound, events = _synthesise(library, whole)
@@ -118,11 +111,6 @@ def _letters(events: list[tuple[str, float]], duration: float) -> list[tuple[str
         times = np.linspace(start, end, len(text) + 1).tolist()
         letters += list(zip(text, times, times[1:], strict=False))
     return letters
-
-
-def _text(piece: Piece) -> str:
-    mnemonics = "|".join(_MNEMONICS.get(letter, letter) for letter in _IPA_LETTER.findall(piece.ipa))
-    return f"[[{mnemonics.replace('|:', ':')}]]" if mnemonics else piece.text
 
 
 def _synthesise(library: ctypes.CDLL, text: str) -> tuple[bytes, list[tuple[str, float]]]:

@@ -3,7 +3,7 @@
 import json
 from dataclasses import astuple
 
-from vrguide.utterance import Line, Recording, Span
+from vrguide.utterance import Line, Recording, Saying, Span
 
 NOTICE, SPEECH, JOB = range(3)
 
@@ -13,9 +13,11 @@ def encode_job(line: Line, voice: str) -> bytes:
 
 
 def decode_job(job: bytes) -> tuple[Line, str]:
-    (text, language, own_voice, pronunciations, pauses, rate, recording), voice = json.loads(job)
+    (text, language, own_voice, pronunciations, pauses, rate, recording, sayings), voice = json.loads(job)
     if recording:
-        path, *spans = recording
-        recording = Recording(path, *(tuple(Span(*span) for span in kind) for kind in spans))
+        path, words, phonemes, *excerpt = recording
+        words, phonemes = (tuple(Span(*span) for span in kind) for kind in (words, phonemes))
+        recording = Recording(path, words, phonemes, *excerpt)
     pronunciations, pauses = (tuple(map(tuple, pairs)) for pairs in (pronunciations, pauses))
-    return Line(text, language, own_voice, pronunciations, pauses, rate, recording), voice
+    sayings = tuple(Saying(*saying) for saying in sayings)
+    return Line(text, language, own_voice, pronunciations, pauses, rate, recording, sayings), voice

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from vrguide import cache
 from vrguide.errors import DeviceError, InputError
+from vrguide.speech.excerpts import excerpt
 from vrguide.speech.recorded import recorded
 from vrguide.speech.shifting import shifted
 from vrguide.speech.stored import CACHE_KIND, decode, encode, speech_key
@@ -20,17 +21,37 @@ class Studio:
     def __init__(self, announce: Callable[[str], None]) -> None:
         self._announce = announce
         self._piper = lru_cache(_LOADED_VOICES)(self._load_piper)
+        self._whole = lru_cache(1)(self._aligned)  # its sentences are asked for one after another
         self._lacking: set[str] = set()
 
     def speak(self, line: Line, voice: str) -> bytes:
         """The encoded utterance. A fallback is cached as eSpeak's, so the proper voice is tried next time."""
         if line.recording is None:
             return self._synthesised(line, voice)
+        if line.recording.whole:
+            return self._excerpt(line, line.recording, voice)
         try:
             return self._cached(line, voice, partial(self._played, line.recording))
         except InputError as error:
             spoken = decode(line, self._synthesised(replace(line, recording=None), voice))
             return encode(replace(spoken, problem=f"{error} Until then the line is synthesised."))
+
+    def _excerpt(self, line: Line, recording: Recording, voice: str) -> bytes:
+        """A recording that does not say its text cannot be cut into sentences, so they are synthesised."""
+        bare = Recording(recording.path)
+        whole = replace(line, text=recording.whole, pauses=(), rate=1.0, recording=bare, sayings=())
+        try:
+            heard = self._whole(whole, bare, voices.source_identity(whole, voice))
+            if recording.trusted or not heard.problem:
+                return self._cached(line, voice, partial(excerpt, heard, first=recording.first_word))
+            trouble = heard.problem
+        except InputError as error:
+            trouble = str(error)
+        self._announce(f"{trouble} Until then it is synthesised.")
+        return self._synthesised(replace(line, recording=None), voice)
+
+    def _aligned(self, line: Line, recording: Recording, _identity: str) -> Utterance:
+        return decode(line, self._cached(line, "", partial(self._played, recording)))
 
     def _played(self, recording: Recording, line: Line) -> Utterance:
         from vrguide_devices.speech import decoding  # FFmpeg is slow to load

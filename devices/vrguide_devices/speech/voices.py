@@ -2,13 +2,13 @@
 
 import os
 import re
-import threading
 from pathlib import Path
 
 from vrguide.errors import DeviceError
+from vrguide.speech.languages import base_language
 from vrguide.speech.shifting import name_and_shift
-from vrguide.speech.spoken import base_language
 from vrguide.utterance import Line
+from vrguide_devices import hub
 
 ESPEAK = "espeak"
 DEFAULT_VOICES = {
@@ -18,25 +18,29 @@ DEFAULT_VOICES = {
     "es": "es_ES-davefx-medium",
     "fr": "fr_FR-siwis-medium",
     "nb": "no_NO-talesyntese-medium",
-    "no": "no_NO-talesyntese-medium",
     "sv": "sv_SE-nst-medium",
 }
 _REPOSITORY = "rhasspy/piper-voices"
 _VOICE_NAME = re.compile(r"(?P<locale>(?P<language>[a-z]{2,3})_[A-Z]{2})-(?P<speaker>\w+)-(?P<quality>\w+)")
-_HUB_PATIENCE = 8.0  # seconds for the hub to answer at all; the download itself may take longer
 
 
 def chosen_voice(line: Line) -> str:
     """A Piper voice's name or file, ESPEAK, or nothing for a language that has no default."""
     own, _ = name_and_shift(line.voice)
-    return os.environ.get("VRGUIDE_VOICE") or own or DEFAULT_VOICES.get(base_language(line.language), "")
+    voice = os.environ.get("VRGUIDE_VOICE") or own or DEFAULT_VOICES.get(base_language(line.language), "")
+    if voice.lower() == ESPEAK:
+        return ESPEAK
+    folder = os.environ.get("VRGUIDE_VOICES")
+    if folder and _VOICE_NAME.fullmatch(voice) and os.path.isfile(kept := Path(folder, f"{voice}.onnx")):  # noqa: PTH113
+        return str(kept)
+    return voice
 
 
 def source_identity(line: Line, voice: str) -> str:
     """Of the line's recording, or else the voice. It changes when the file is replaced."""
     source = line.recording.path if line.recording else voice
     try:
-        status = Path(source).stat() if line.recording or voice.endswith(".onnx") else None
+        status = Path(source).stat() if line.recording or voice.lower().endswith(".onnx") else None
     except (OSError, ValueError):
         status = None
     return f"{source} {status.st_size} {status.st_mtime_ns}" if status else source
@@ -44,7 +48,7 @@ def source_identity(line: Line, voice: str) -> str:
 
 def local_files(voice: str) -> tuple[Path, Path] | None:
     """The model and its settings, or None if they have yet to be downloaded. Uses no network."""
-    if voice.endswith(".onnx"):
+    if voice.lower().endswith(".onnx"):
         return Path(voice), Path(voice + ".json")
     from huggingface_hub import try_to_load_from_cache
 
@@ -53,26 +57,12 @@ def local_files(voice: str) -> tuple[Path, Path] | None:
 
 
 def check_offered(voice: str) -> None:
-    """Raises DeviceError, soon, unless the hub offers the voice.
-
-    The hub's client would retry for half a minute, and no time-out of its own covers a stalled name look-up.
-    """
-    from huggingface_hub import get_hf_file_metadata, hf_hub_url
-
-    outcome: list[Exception | None] = []
-
-    def ask() -> None:
-        try:
-            get_hf_file_metadata(hf_hub_url(_REPOSITORY, _hub_names(voice)[1]), timeout=_HUB_PATIENCE)
-            outcome.append(None)
-        except Exception as error:  # the client's errors have no common base
-            outcome.append(error)
-
-    asking = threading.Thread(target=ask, daemon=True)
-    asking.start()
-    asking.join(_HUB_PATIENCE)
-    if outcome != [None]:
-        raise _download_error(voice, outcome[0] if outcome else None)
+    """Raises DeviceError, soon, unless the hub offers the voice."""
+    settings = _hub_names(voice)[1]
+    try:
+        hub.probe(_REPOSITORY, settings)
+    except Exception as error:  # the client's errors have no common base
+        raise _download_error(voice, error) from error
 
 
 def download(voice: str) -> tuple[Path, Path]:
@@ -94,8 +84,8 @@ def _hub_names(voice: str) -> tuple[str, str]:
     return model, model + ".json"
 
 
-def _download_error(voice: str, error: Exception | None) -> DeviceError:
+def _download_error(voice: str, error: Exception) -> DeviceError:
     place = f"voice {voice}"
-    if getattr(getattr(error, "response", None), "status_code", None) in (401, 403, 404):
+    if hub.refused(error):
         return DeviceError(place, f"not offered by {_REPOSITORY}", "Check the name, or give its .onnx file.")
     return DeviceError(place, "cannot be downloaded", "Run once with a network, or give its .onnx file.")

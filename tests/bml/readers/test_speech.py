@@ -7,7 +7,7 @@ from tests.bml.readers.samples import act, action, core, faults
 from vrguide.bml.actions import Marker, Speech
 from vrguide.bml.readers.files import read_file
 from vrguide.bml.readers.text import read_bml
-from vrguide.utterance import Recording, Span
+from vrguide.utterance import Recording, Saying, Span
 
 SIDE = """<bml><speech id="sp1" start="0.0" ready="0.1" end="0.2">
 <text><sync id="T0" time="0.1"/>so <sync id="T1" time="0.3"/>
@@ -74,7 +74,8 @@ def test_the_highest_description_that_is_understood_is_spoken():
         <description priority="2" type="application/ssml+xml">
           <speak xml:lang="nb"><s>fine</s><s><sub alias="ord">o.</sub></s></speak></description>
         <description priority="3" type="gretabml">foreign</description></speech>"""
-    assert action(core(text)) == Speech("fine ord", (Marker("m", 1),), language="nb")
+    spoken = Speech("fine o.", (Marker("m", 1),), language="nb", sayings=(Saying(1, "ord"),))
+    assert action(core(text)) == spoken
 
 
 def test_a_bad_marker_costs_only_itself():

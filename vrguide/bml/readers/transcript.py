@@ -11,6 +11,7 @@ from vrguide.bml.readers.attributes import Attributes, as_number
 from vrguide.bml.readers.limits import MOST_CHARACTERS, MOST_MARKERS
 from vrguide.bml.readers.nodes import Node
 from vrguide.bml.readers.origin import Fault, shown
+from vrguide.bml.readers.sayings import MarkedWords
 from vrguide.bml.timing import Failure
 
 _MARKERS = ("sync", "tm", "mark", "bookmark")
@@ -38,6 +39,7 @@ class Transcript:
         self._events: list[tuple[int, str | float]] = []  # a marker or a break, after so many characters
         self._names: set[str] = set(PLAIN)
         self._rates: Counter[float] = Counter()  # how many characters are spoken at each
+        self._marked = MarkedWords()
         self._language: str | None = None
         self._note_language(attributes.node)
         self._read(node, 1.0)
@@ -56,10 +58,12 @@ class Transcript:
             ]
             if breaks:
                 pauses.append((words_before, min(sum(breaks.values()), _LONGEST_BREAK)))
-        # A voice has one rate for a line: the one at which the whole takes as long as its parts would.
+        # A voice has one rate for a line: that at which the whole takes as long as its parts would.
+        # Words that differ from it are stretched afterwards.
         length = sum(count / rate for rate, count in self._rates.items())
         rate = round(self._rates.total() / length, 3) if length else 1.0
-        return Speech(" ".join(self._text.split()), tuple(markers), tuple(pauses), rate, self._language)
+        text, sayings = " ".join(self._text.split()), self._marked.sayings(self._text, rate)
+        return Speech(text, tuple(markers), tuple(pauses), rate, self._language, sayings=sayings)
 
     def _read(self, node: Node, rate: float) -> None:
         self._note_language(node)
@@ -71,12 +75,14 @@ class Transcript:
                 self._read(item, rate)
             elif item.name in _BREAKS:
                 self._pause(item)
-            elif item.name == "sub" and item.get("alias"):
+            elif item.name == "sub" and item.get("alias") and not item.text.strip():
                 self._say(item.get("alias"), rate)
             elif item.name not in _UNSPOKEN:
                 self._warn_if_misspelt(item)
                 self._parted |= item.name in _APART
+                begins = len(self._text)
                 self._read(item, min(max(rate * self._rate(item), _SLOWEST), _FASTEST))
+                self._marked.note(item, begins, len(self._text), self._attributes)
                 self._parted |= item.name in _APART
 
     def _warn_if_misspelt(self, node: Node) -> None:
@@ -93,6 +99,7 @@ class Transcript:
         begins_word = self._parted and text[:1].isalnum() and self._text[-1] not in _OPENERS
         if (begins_word or text[:1].isspace()) and self._text[-1] != " ":
             self._text += " "
+        self._marked.note_rate(len(self._text), rate)
         self._text += f"{words} " if words and text[-1].isspace() else words
         self._parted = False
         self._rates[rate] += len(words)

@@ -1,0 +1,46 @@
+"""The `[recordings]` table, and the voices that a site brings along."""
+
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from vrguide.files import find_file
+from vrguide.site.fields import Fields
+from vrguide.utterance import Recording
+
+if TYPE_CHECKING:
+    from vrguide.site.site import Character
+
+
+@dataclass(frozen=True, slots=True)
+class Recordings:
+    folder: str = "recordings"  # inside the site's
+    trusted: tuple[str, ...] = ()  # names of files that are played even if they seem not to say their text
+    found: Mapping[tuple[str, str, str], Recording] = field(default_factory=dict)  # by actor, language, text
+
+
+def read_recordings(fields: Fields, site_folder: Path) -> Recordings:
+    usual = Recordings()
+    folder = fields.get("folder", str, "").strip() or usual.folder
+    parts = Path(folder.replace("\\", "/"))
+    if parts.is_absolute() or ".." in parts.parts or not parts.parts:
+        fields.complain("folder", f'"{folder}" is no folder inside the site\'s', "Move it into that.")
+    elif folder != usual.folder and not find_file(site_folder, folder).is_dir():
+        fields.complain("folder", f'there is no folder "{folder}"', "Make it, or correct the name.")
+    return Recordings(
+        folder, tuple(name.replace("\\", "/").casefold() for name in fields.texts("trusted", []))
+    )
+
+
+def with_own_voices(character: "Character", folder: Path) -> "Character":
+    """A voice's file is found from the site's folder, and so is one that lies in `voices` under its name."""
+
+    def located(voice: str) -> str:
+        name, at, shift = voice.rpartition("@") if "@" in voice[-6:] else (voice, "", "")
+        is_file = name.lower().endswith(".onnx")
+        path = find_file(folder, name if is_file else f"voices/{name}.onnx").absolute()
+        return f"{path}{at}{shift}" if is_file or (name and os.path.isfile(path)) else voice  # noqa: PTH113
+
+    return replace(character, voices={code: located(voice) for code, voice in character.voices.items()})
