@@ -8,7 +8,7 @@ from scipy import signal
 from tests.support.listening import FRAME, RATE, band, during, level, listen, scene
 from vrguide.frame import Voice
 from vrguide.space import Pose, yaw_pitch_rotation
-from vrguide.speech.takes import PEAK_LEVEL
+from vrguide.speech.limiter import PEAK_LEVEL
 from vrguide.utterance import Line, Utterance
 from vrguide_devices.audio.outputs import Loopback
 

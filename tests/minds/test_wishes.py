@@ -219,7 +219,7 @@ def test_a_change_of_language_goes_on_from_the_sentence_that_was_cut(outing):
     before = her.snapshots[-1]
     her.visit = her.visit.carry_on(language="nb")
     her.until("featureEnd")
-    assert her.said[-4:] == [FROZE, "Hvor var jeg, nå igjen?", "Den frøs.", "Ingen reparerte den."]
+    assert her.said[-4:] == [FROZE, "Hvor var jeg nå igjen?", "Den frøs.", "Ingen reparerte den."]
     assert her.news == ["featureStart pump", "featureAbort pump", *told("pump")]
     assert her.snapshots[-1].listener.position == pytest.approx(before.listener.position)
     times = [event.time for event in her.events]
