@@ -8,7 +8,8 @@ import numpy as np
 from vrguide.foley.shaping import RATE, rms
 from vrguide.frame import Clip
 from vrguide.space import Floats
-from vrguide.speech.limiter import PEAK_LEVEL, SPEECH_LEVEL
+from vrguide.speech.limiter import PEAK_LEVEL
+from vrguide.speech.takes import SPEECH_LEVEL
 
 _EAR_SECONDS = 0.2  # over which the ear sums a short sound
 _ONSET, _GONE = 0.03, 0.001  # of the peak

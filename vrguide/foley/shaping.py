@@ -49,7 +49,8 @@ def decay(time: Floats, lasts: float, rise: float = 0.0005) -> Floats:
 
 def contour(time: Floats, *points: tuple[float, float]) -> Floats:
     """Straight lines through times and values."""
-    return np.interp(time, *zip(*points, strict=True))
+    times, values = zip(*points, strict=True)
+    return np.interp(time, times, values)
 
 
 def burst(random: Random, low: float, high: float, lasts: float, rise: float = 0.0005) -> Floats:

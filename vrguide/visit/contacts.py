@@ -30,9 +30,9 @@ class Contacts:
             if fall.time <= time + 1e-6 and name in company.bodies and math.dist(fall.at, ear) < _EARSHOT:
                 self._step(fall)
         self._falling = {
-            name: fall
+            name: coming
             for name, body in company.bodies.items()
-            if (fall := body.footfall) and fall.time > time + 1e-6
+            if (coming := body.footfall) and coming.time > time + 1e-6
         }
         for body in company.bodies.values():
             self._gestures(body, time)
