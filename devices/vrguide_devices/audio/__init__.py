@@ -1,1 +1,1 @@
-"""Voices placed round the listener by OpenAL Soft, through a sound card or into memory."""
+"""OpenAL Soft: sound placed round the listener, through a card or into memory; and the microphone."""

@@ -58,8 +58,14 @@ _WHEELS = ("cyal", "pyalsoft")  # used only for the library inside them
 _LIBRARY_FILES = ("libopenal.so.1", "OpenAL32.dll", "soft_oal.dll", "libopenal.1.dylib")
 
 
-@functools.cache
 def openal() -> ctypes.CDLL:
+    if library := _loaded():
+        return library
+    raise DeviceError("sound", "OpenAL Soft is not installed", "Reinstall vrguide, or install libopenal1.")
+
+
+@functools.cache
+def _loaded() -> ctypes.CDLL | None:
     os.environ.setdefault("ALSOFT_LOGLEVEL", "0")
     for path in _library_paths():
         try:
@@ -74,7 +80,7 @@ def openal() -> ctypes.CDLL:
             continue
         _hush_alsa()
         return library
-    raise DeviceError("sound", "OpenAL Soft is not installed", "Reinstall vrguide, or install libopenal1.")
+    return None
 
 
 def device_integer(device: int, name: int) -> int:

@@ -81,7 +81,7 @@ class Speakers:
                     self._reopen()
             elif not self._mixer.device.connected:
                 self._announce("sound: the sound card was lost. The tour goes on, and sound returns with it.")
-                self._reopen()
+                self._close()
             elif searching and default_output() != self._default:  # such as a headset that has woken
                 self._reopen()
             else:
