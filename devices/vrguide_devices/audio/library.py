@@ -10,11 +10,12 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from ctypes import POINTER, c_bool, c_char_p, c_float, c_int, c_int64, c_uint, c_void_p
 from pathlib import Path
+from typing import Any
 
 from vrguide.errors import DeviceError
 
 _NAMES = (c_int, POINTER(c_uint))
-_SIGNATURES = {  # the result, then the arguments
+_SIGNATURES: dict[str, tuple[Any, ...]] = {  # the result, then the arguments
     "alcOpenDevice": (c_void_p, c_char_p),
     "alcLoopbackOpenDeviceSOFT": (c_void_p, c_char_p),
     "alcGetString": (c_char_p, c_void_p, c_int),
