@@ -37,6 +37,14 @@ def no_download(monkeypatch):
     monkeypatch.setenv("VRGUIDE_VOICE", "espeak")
 
 
+@pytest.fixture(scope="module")
+def speech_and_notices():
+    notices = []
+    with pytest.MonkeyPatch.context() as patch, SpeechService(notices.append) as speech:
+        patch.setenv("VRGUIDE_VOICE", "espeak")
+        yield speech, notices
+
+
 def read_aloud(text):
     return shifted(lambda line: espeak_engine.speak(line, print), Line(text, voice="@2", rate=0.85))
 
@@ -66,12 +74,12 @@ def recorded_yard(tmp_path_factory):
     return folder
 
 
-def test_a_story_is_cut_into_its_sentences_with_their_own_word_times(recorded_yard):
+def test_a_story_is_cut_into_its_sentences_with_their_own_word_times(recorded_yard, speech_and_notices):
     lines = [line for line in choose(str(recorded_yard), None, None).lines() if line.text in PUMP]
     truth = read_aloud(" ".join(PUMP))
-    with SpeechService(pytest.fail) as speech:
-        speech.request(lines)
-        said = speech.collect(wait=True)
+    speech, _ = speech_and_notices
+    speech.request(lines)
+    said = speech.collect(wait=True)
     assert [each.line.text for each in said] == PUMP
     true_words = iter(truth.words)
     for each in said:
@@ -84,12 +92,13 @@ def test_a_story_is_cut_into_its_sentences_with_their_own_word_times(recorded_ya
         assert 0.06 < (each.samples / 32768).std() < 0.12
 
 
-def test_a_recording_of_other_words_gives_way_to_synthesis_unless_it_is_trusted(recorded_yard):
+def test_a_recording_of_other_words_gives_way_to_synthesis_unless_it_is_trusted(
+    recorded_yard, speech_and_notices
+):
     line = line_for(shelved(recorded_yard)[0], "en", "guide", "The wall is <three> metres high.")
-    notices = []
-    with SpeechService(notices.append) as speech:
-        speech.request([line, replace(line, recording=replace(line.recording, trusted=True))])
-        doubted, trusted = speech.collect(wait=True)
+    speech, notices = speech_and_notices
+    speech.request([line, replace(line, recording=replace(line.recording, trusted=True))])
+    doubted, trusted = speech.collect(wait=True)
     assert (doubted.rate, trusted.rate) == (22050, 32000)
     (notice,) = notices
     assert "wall.wav" in notice
@@ -197,7 +206,7 @@ def test_the_curator_records_a_line_and_the_earlier_take_is_kept(tmp_path):
     heard = np.interp(times, np.arange(len(said.samples)), said.samples * 0.5)
     microphone = microphone_hearing(tmp_path, np.pad(heard, (booth.RATE, 60 * booth.RATE)))
     done = record(folder, microphone, "\n\nk\n", "--only", "pump")
-    print(done.stderr, done.stdout)
+    assert "That matches the text" in done.stderr
     assert [row["id"] for row in json.loads(done.stdout)["recorded"]] == ["pump"]
     assert (folder / "recordings" / "replaced" / "pump_en.1.mp3").read_text() == "damaged"
     assert (folder / "recordings" / "pump_en.txt").read_text().splitlines() == PUMP

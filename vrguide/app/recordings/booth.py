@@ -27,6 +27,7 @@ from vrguide_devices.video import WaveFile
 
 RATE = 48_000
 _LONGEST_TAKE = 599.0  # seconds
+_SPARE_TIME, _TIME_A_LETTER = 10.0, 0.2  # three times what a reader needs
 _SHORTEST_TAKE = 0.3
 _FAINT = 0.01  # of full scale, at the peak
 _MOST_CLIPPED = 0.001  # of the samples
@@ -35,28 +36,28 @@ _METER_WIDTH, _METER_INTERVAL = 30, 0.05
 
 def record(site: Site, shelf: Shelf, parts: list[Part]) -> int:
     """How many takes were kept. Each is saved at once, so the work can be left at any point."""
-    kept = 0
-    with Microphone(RATE, _LONGEST_TAKE) as microphone, SpeechService(announce) as speech:
-        draft = shelf.folder / f".take-{os.getpid()}.wav"
-        with writing(shelf.folder):
-            shelf.folder.mkdir(exist_ok=True)
-        check_writable(draft)
+    kept, draft = 0, shelf.folder / f".take-{os.getpid()}.wav"
+    with Microphone() as microphone:
         announce(f"Recording from {microphone.name}.")
-        try:
+    with writing(shelf.folder):
+        shelf.folder.mkdir(exist_ok=True)
+    check_writable(draft)
+    try:
+        with SpeechService(announce) as speech:
             for number, part in enumerate(parts, 1):
                 speaker = site.title(part.actor, part.language)
                 _tell(f"\n{number} of {len(parts)}: {part.stem}, said by {speaker}\n")
                 _tell(*(textwrap.fill(f"  {line}", 90, subsequent_indent="    ") for line in part.lines))
                 choice = _ask("\nEnter to record, s to skip, q to quit: ", "sq")
                 while choice in ("", "r"):
-                    choice = _one_take(site, part, draft, microphone, speech)
+                    choice = _verdict(site, part, _take(part), draft, speech)
                 if choice == "k":
                     keep(draft, part, shelf)
                     kept += 1
                 elif choice == "q":
                     break
-        finally:
-            draft.unlink(missing_ok=True)
+    finally:
+        draft.unlink(missing_ok=True)
     return kept
 
 
@@ -89,12 +90,17 @@ def flaw(samples: NDArray[np.int16]) -> str:
     return ""
 
 
-def _one_take(site: Site, part: Part, draft: Path, microphone: Microphone, speech: SpeechService) -> str:
-    """Her verdict: k, r, s or q."""
-    microphone.start()
-    with _meter(microphone):
-        _ask("Read now, and press Enter when you have finished.\n", "")
-    samples = microphone.stop()
+def _take(part: Part) -> NDArray[np.int16]:
+    longest = min(_SPARE_TIME + _TIME_A_LETTER * len(part.text), _LONGEST_TAKE)
+    with Microphone(RATE, longest) as microphone:
+        microphone.start()
+        with _meter(microphone):
+            _ask("Read now, and press Enter when you have finished.\n", "")
+        return microphone.stop()
+
+
+def _verdict(site: Site, part: Part, samples: NDArray[np.int16], draft: Path, speech: SpeechService) -> str:
+    """Hers on a take, which is left in `draft`: k, r, s or q."""
     with WaveFile(draft, RATE, channels=1) as file:
         file.add_sound(samples[:, None] / 32768)
     utterance = heard(site, part, draft, speech)
