@@ -31,3 +31,4 @@ class Talk:
     heard: str = ""  # her question, for as long as it is to be shown
     offer: str | None = None  # the feature to which he has offered to take her
     halted: bool = False  # she has told him to stop
+    language: str = ""  # in which the next question will come, if any can

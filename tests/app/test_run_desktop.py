@@ -3,6 +3,7 @@ import json
 import numpy as np
 import pytest
 
+from tests.minds.test_conversation import curious_site
 from tests.site.samples import yard_site
 from tests.support.visits import BUILDING, RUN, LiveVisit, ahead, turned_right
 from tests.support.waiting import wait_until
@@ -86,4 +87,17 @@ def test_in_a_window_the_menu_takes_a_click_and_a_frozen_flight_leaves_her_in_pl
         ego = visit.ego_once(lambda ego: turned_right(start, ego) < 20, "time to go on")
         assert ego.position == pytest.approx(start.position, abs=0.01)
         screen.xdotool("keyup", "Left", "key", "q")
+        assert visit.finish() == 0
+
+
+def test_a_typed_question_is_answered_and_its_letters_command_nothing(screen, tmp_path):
+    site = curious_site(tmp_path)
+    with LiveVisit([*RUN, site, "--mode", "desktop", "--detail", "low"], screen.env, tmp_path) as visit:
+        start = visit.begins()
+        screen.window("vrguide")
+        screen.xdotool("key", "Return", "type", "qqq\b\b\bWho was the cook?\n")
+        visit.until(lambda record: record.get("id", "").endswith(":chin:start"), "him to think")
+        visit.until(lambda record: record.get("id", "").endswith(":point5:stroke"), "the answer's pointing")
+        assert ahead(start, visit.ego_once(lambda _: True, "a tick")) == pytest.approx(0, abs=0.01)
+        screen.xdotool("key", "q")
         assert visit.finish() == 0

@@ -20,8 +20,15 @@ class Interpreter:
     """It does as each snapshot says. A new visit awaits nothing, so the last visitor's question lapses."""
 
     def __init__(
-        self, service: QuestionService, microphone: Microphone | None = None, keep: Keep | None = None
+        self,
+        service: QuestionService,
+        microphone: Microphone | None = None,
+        keep: Keep | None = None,
+        *,
+        prepared: str | None = None,
     ) -> None:
+        """A service that is `prepared` for a language is also prepared for each that she changes to."""
+        self._prepared = prepared
         self._service, self._microphone, self._keep = service, microphone, keep
         self._pending: Question | None = None
         self._number = 0
@@ -37,6 +44,9 @@ class Interpreter:
         return Hearing(True, self._microphone.poll(), answer)
 
     def heed(self, talk: Talk) -> None:
+        if self._prepared and talk.language not in ("", self._prepared):
+            self._prepared = talk.language
+            self._service.prepare(talk.language)
         microphone, take = self._microphone, None
         if talk.turn is not Turn.LISTENING:
             self._unplugged = False
@@ -66,4 +76,4 @@ def open_interpreter(site: Site, language: str, stack: ExitStack) -> Interpreter
         except DeviceError as error:
             announce(f"{error} Questions can still be typed or picked.")
     keep = stack.enter_context(keeping(unanswered_file(site))) if site.questions.keep_unanswered else None
-    return Interpreter(service, microphone, keep)
+    return Interpreter(service, microphone, keep, prepared=language)

@@ -15,7 +15,7 @@ from vrguide.wishes import Farewell, GoTo, Repeat, Skip
 # Seconds.
 OFFER_STANDS = 10.0
 LONGEST_HALT = 90.0  # she may not know how to set him going again
-_FRESH = 15.0  # after an answer, "say that again" means the answer
+_FRESH = 1.5  # into what he says next, "say that again" still means the answer
 _NOD_EVERY = 2.5
 _LOOKS_AWAY, _MUSES = 0.6, 2.5  # into his thinking
 _AFTERTHOUGHT = 1.2  # in which she can ask more before he goes on
@@ -42,7 +42,7 @@ class Respondent:
         self.offer: str | None = None
         self._turn = Turn.NONE
         self._last: Answer | None = None
-        self._last_until = -math.inf
+        self._fresh_until = -math.inf
 
     def attend(self, turn: Turn) -> None:
         before, self._turn = self._turn, turn
@@ -82,7 +82,8 @@ class Respondent:
 
     def repeat(self) -> bool:
         """Whether it is an answer that she must mean."""
-        if self._last is None or not (self.halted or self._wits.percept.time < self._last_until):
+        self._forget_if_stale()
+        if self._last is None:
             return False
         self._begin(self._reply(self._last))
         return True
@@ -97,6 +98,7 @@ class Respondent:
         self._obey(request)
 
     def _begin(self, steps: Steps, *, promptly: bool = False) -> None:
+        self._forget_if_stale()
         if not self.engaged:
             self._wits.outbox.announce(Prompt.HOLD)
         self.engaged, self.conduct = True, self._converse(steps, 0.0 if promptly else _AFTERTHOUGHT)
@@ -120,18 +122,16 @@ class Respondent:
         elif wits.doing is Doing.LEADING and not (she_left() or wits.percept.conveyed):
             yield from wits.say("onward", gesture="BECKON")
         self.engaged = False
-        self._last_until = min(self._last_until, wits.percept.time + _FRESH)
+        self._fresh_until = wits.percept.time + (_FRESH if self._telling() else OFFER_STANDS)
 
     def _listen(self) -> Steps:
         wits = self._wits
-        self._keep_fresh()
         wits.outbox.send(_TO_HER, *_LISTENING, replace=True)
         while not (yield from unless(lambda: self._turn is Turn.NONE, wits.pause(_NOD_EVERY))):
             wits.outbox.send(element("head", id="nod", lexeme="NOD", amount=0.25))
         wits.turn_to(EGO)
 
     def _think(self) -> Steps:
-        self._keep_fresh()
         yield from unless(lambda: self._turn is Turn.NONE, self._muse())
         self._wits.turn_to(EGO)
 
@@ -144,10 +144,9 @@ class Respondent:
         yield from wits.speaker.murmur("think")
         yield from until(lambda: False)
 
-    def _keep_fresh(self) -> None:
-        """The time that she takes to ask, and he to understand, does not count."""
-        if self._wits.percept.time < self._last_until:
-            self._last_until = self._wits.percept.time + _HELD
+    def _forget_if_stale(self) -> None:
+        if not self.engaged and self._wits.percept.time > self._fresh_until:
+            self._last = None
 
     def _acknowledge(self, phrase: str | None) -> Steps:
         self._wits.turn_to(EGO)
@@ -164,11 +163,10 @@ class Respondent:
             yield from wits.say(phrase, gesture="SHRUG")
             self._last = self._last if answer.kind == "unheard" else None
             return
-        self._last, self._last_until = answer, math.inf
+        self._last = answer
         if answer.kind == "related":
             yield from wits.say("related")
         yield from wits.speaker.recite(answer.text)
-        self._last_until = wits.percept.time + _FRESH
         feature = self._site.features.get(answer.feature or "")
         if feature and feature is not wits.feature and not wits.interest.in_earshot(feature):
             self.offer = feature.id

@@ -15,6 +15,7 @@ _NOTICE = 24.0
 _NOTICE_ROOM = 7.6  # kept over the full map of an upright screen
 _CAPTIONS = 6.0  # kept clear at the bottom
 _KEY = 1.4
+_ROSE = 5.2  # the north arrow and the scale, at the foot of the full map
 
 
 class Box(NamedTuple):
@@ -92,7 +93,7 @@ def layout_for(size: tuple[int, int], *, full_map: bool) -> Layout:
         chart = box(_GAP, top, inner, floor - top - _KEY)
     key = Box(chart.left, chart.bottom, chart.width, round(_KEY * em))
     warning = chart if full_map and wide else notices
-    ask = box(side, floor - _BUTTON - (_KEY + _GAP if full_map else 0), _SMALL_MAP, _BUTTON)
+    ask = box(side, floor - _BUTTON - (_KEY + _ROSE if full_map else 0), _SMALL_MAP, _BUTTON)
     return Layout(
         em, round(_GAP * em), accuracy, (first, second), notices, chart, slider, prompt, key, warning, ask
     )

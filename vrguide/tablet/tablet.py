@@ -16,6 +16,7 @@ from vrguide.tablet.layout import Box, Layout, layout_for
 from vrguide.tablet.maps import Maps
 from vrguide.tablet.plan import Plan
 from vrguide.tablet.status import Status
+from vrguide.talk import Turn
 
 Page: TypeAlias = Literal["camera", "map", "aiming", "choosing"]
 _Button: TypeAlias = Literal["stand_here", "camera", "other_stop", "cancel"]
@@ -83,7 +84,8 @@ class Tablet:
             if self._shows_full_map
             else self._maps.small(status, layout, self._chosen)
         )
-        if hidden := self._chosen or status.warning:  # her next touch, or her safety, needs the whole screen
+        # Her next touch, or her safety, needs the whole screen; but an open microphone always shows.
+        if hidden := (self._chosen or status.warning) and status.talk.turn is not Turn.LISTENING:
             self.asking.hide()
         asking = () if hidden else self.asking.sprites(status, layout)
         return *chart, *self._controls(status, layout), *self._notices(status, layout, size), *asking

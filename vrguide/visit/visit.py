@@ -21,6 +21,7 @@ from vrguide.minds.wits import Doing
 from vrguide.nav.ground import Ground
 from vrguide.settings import Settings
 from vrguide.site.site import GUIDE, Site
+from vrguide.site.story import sentences
 from vrguide.space import Point, yaw_towards
 from vrguide.talk import Talk, Turn
 from vrguide.visit.adapting import adapted
@@ -32,6 +33,7 @@ from vrguide.visit.ego import Ego
 from vrguide.visit.handover import places_in
 from vrguide.visit.inquiry import Inquiry
 from vrguide.visit.progress import Progress, progress_of
+from vrguide.visit.repertoire import line_for
 from vrguide.visit.sights import Sights
 from vrguide.visit.soundscape import Soundscape, Soundtrack
 from vrguide.visit.thinkers import Thinkers
@@ -221,6 +223,9 @@ class Visit:
                 yield PointedAt(*found[:2]) if found else PointedAt(None)
             elif not isinstance(wish, Ask | Listen):
                 yield wish
+        if self.inquiry.pending and (answer := frame.hearing.answer):
+            for sentence in sentences(answer.text):  # all at once, so that he need not wait between them
+                self.troupe.repertoire.get(line_for(self.venue.site, self.language, GUIDE, sentence.text))
         if self.guide:
             yield from self.inquiry.follow(frame, self.time, self.guide.subject)
 
@@ -230,7 +235,7 @@ class Visit:
         inquiry, respondent = self.inquiry, self.guide.respondent
         offer = respondent.offer if inquiry.turn is Turn.NONE else None
         heard, loudness = inquiry.heard(self.time), frame.hearing.loudness
-        return Talk(inquiry.turn, inquiry.pending, loudness, heard, offer, respondent.halted)
+        return Talk(inquiry.turn, inquiry.pending, loudness, heard, offer, respondent.halted, self.language)
 
     def _people(self) -> list[Point]:
         return [body.position for body in self.troupe.bodies.values()]

@@ -79,7 +79,9 @@ def main(context: Context) -> Page:
         (True, action(context, "help", Open(controls), icon="help")),
     ]
     tiles = [tile for wanted, tile in offered if wanted]
-    cells = grid(Box(MARGIN, 200, 1300, 500), max(math.ceil(len(tiles) / 2), 2), 2)
+    upper, lower = grid(Box(MARGIN, 200, 1300, 500), 1, 2)
+    above = max(len(tiles) // 2, 2)
+    cells = [*grid(upper, above), *grid(lower, max(len(tiles) - above, 2))]
     ways_out = [action(context, "safe_place", Open(safe_place), icon="heart")]
     if guided:
         ways_out.insert(0, action(context, "to_guide", ReturnToGuide(), Close(), icon="person"))
