@@ -4,13 +4,14 @@ import argparse
 import json
 
 from benchmarks import scheduling
+from benchmarks.questions import accuracy, frames
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(prog="scripts/bench", description=__doc__)
     parser.add_argument("--json", action="store_true", help="print JSON only")
     as_json = parser.parse_args().json
-    results = list(scheduling.measure())
+    results = [*scheduling.measure(), *accuracy.measure(), *frames.measure()]
     if as_json:
         rows = [
             {"work": r.work, "figure": round(r.figure, 4), "target": r.target, "met": r.met} for r in results

@@ -23,7 +23,7 @@ def pins(name):
 
 def test_the_pins_satisfy_every_dependency():
     for name, wanted in [
-        ("requirements.txt", PROJECT["dependencies"]),
+        ("requirements.txt", PROJECT["dependencies"] + PROJECT["optional-dependencies"]["questions"]),
         ("requirements-dev.txt", PROJECT["dependencies"] + PROJECT["optional-dependencies"]["dev"]),
     ]:
         for need in map(Requirement, wanted):

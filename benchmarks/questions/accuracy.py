@@ -2,22 +2,25 @@
 
 import csv
 import re
-from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
+from statistics import mean
 
 from benchmarks.result import Result
-from vrguide.answering.passages import plain
+from vrguide.answering.passages import library_of, plain
 from vrguide.app.console import announce
 from vrguide.questions import Answer, Question
 from vrguide.site.reader import read_site
 from vrguide.site.site import Site
-from vrguide_devices.questions.service import QuestionService
+from vrguide_devices.questions import models
+from vrguide_devices.questions.messages import Brief
+from vrguide_devices.questions.reference import Reference
 from vrguide_scenes.bundled import DEFAULT_SITE, site_folders
 
 _TARGETS = {
-    "answerable": ("that do not get the right passage", 0.15),
+    "answerable": ("whose passage lacks the very fact", 0.15),
+    "feature": ("that do not get the right feature", 0.15),
     "off-topic": ("that are not declined", 0.10),
     "uncovered": ("that get a passage presented as their answer", 0.10),
 }
@@ -45,16 +48,25 @@ def sample_site() -> Site:
     return read_site(site_folders()[DEFAULT_SITE])[0]
 
 
-def measure(*, models: bool = True) -> Iterator[Result]:
-    held_out = cases("held_out")
-    asked, missed = Counter[tuple[str, str]](), Counter[tuple[str, str]]()
-    with QuestionService(sample_site(), announce, models=models, patient=True) as service:
-        for case in held_out:
-            service.request([Question(0, case.language, case.question)])
-            asked[case.language, case.kind] += 1
-            missed[case.language, case.kind] += not case.met_by(*service.collect(wait=True))
-    for (language, kind), count in asked.items():
-        fault, target = _TARGETS[kind]
-        yield Result(
-            f"Share of {count} {kind} questions ({language}) {fault}", missed[language, kind] / count, target
-        )
+def measure() -> Iterator[Result]:
+    site = sample_site()
+    reference = Reference(announce)
+    for language in site.languages:
+        readers = models.sentence_model(site, language), models.reranker(site, language)
+        reference.brief(Brief(library := library_of(site, language), *readers, patient=True))
+        missed: dict[tuple[str, str], list[bool]] = {}
+        for case in (case for case in cases("held_out") if case.language == language):
+            answer = reference.answer(Question(0, language, case.question))
+            missed.setdefault((case.kind, case.kind), []).append(not case.met_by(answer))
+            if case.kind == "answerable":
+                homes = {
+                    each.feature for each in library.passages if re.search(case.must_say, plain(each.text))
+                }
+                missed.setdefault((case.kind, "feature"), []).append(
+                    not answer.text or answer.feature not in homes
+                )
+        for (kind, test), misses in missed.items():
+            fault, target = _TARGETS[test]
+            yield Result(
+                f"Share of {len(misses)} {kind} questions ({language}) {fault}", mean(misses), target
+            )

@@ -38,9 +38,13 @@ def test_on_a_broken_computer_every_fault_is_named_with_its_remedy(tmp_path):
     (tmp_path / "file").touch()
     (tmp_path / "voice.onnx").write_text("half a download")
     (tmp_path / "voice.onnx.json").write_text("{}")
+    site = yard_site(tmp_path)
+    with (site / "site.toml").open("a") as file:
+        file.write('\n[questions]\nspeech_model = "x"\n')
+        file.write('sentence_models = { en = "x" }\nrerankers = { en = "x" }\n')
     with socket.create_server(("127.0.0.1", 0)) as taken:
         done = vrguide(
-            *("doctor", yard_site(tmp_path), "--mode", "vr", "--json", "--listen", taken.getsockname()[1]),
+            *("doctor", site, "--mode", "vr", "--json", "--listen", taken.getsockname()[1]),
             *("--camera", tmp_path / "file", "--gps", tmp_path / "ttyGPS"),
             status=1,
             MESA_GL_VERSION_OVERRIDE="3.3",
@@ -48,6 +52,7 @@ def test_on_a_broken_computer_every_fault_is_named_with_its_remedy(tmp_path):
             VRGUIDE_VOICE=str(tmp_path / "voice.onnx"),
             VRGUIDE_CACHE=str(tmp_path / "file" / "cache"),
             VRGUIDE_PORTS="",
+            VRGUIDE_QUESTIONS="",
         )
     result = json.loads(done.stdout)
     expected = {
@@ -57,6 +62,7 @@ def test_on_a_broken_computer_every_fault_is_named_with_its_remedy(tmp_path):
         "sound": ("warning", "no sound card", "headphones"),
         "mic": ("warning", "none answers", "Connect one"),
         "voices": ("warning", "damaged", "fetch the voice again"),
+        "answers": ("warning", "has no config.json", "Copy the whole model"),
         "camera": ("error", "not a video", "MP4"),
         "ports": ("error", "no such port", "Plug the device in"),
         "network": ("error", "in use", "another port"),

@@ -15,6 +15,7 @@ Words = tuple[str, ...]
 
 _UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Khmer}"  # each of their letters serves as a word
 _WORD = regex.compile(rf"[{_UNSPACED}]|[[\p{{L}}\p{{M}}\p{{N}}]--[{_UNSPACED}]]+", regex.VERSION1)
+_INNER_WORD = regex.compile(r"(?<=\w )\w+")
 _SAME_LANGUAGE = {"no": "nb", "nn": "nb"}
 
 
@@ -34,6 +35,12 @@ class Tongue:
         return tuple(
             dict.fromkeys(_stem(self.stemmer, word) for word in words(text) if word not in self.empty)
         )
+
+    def names(self, text: str) -> Words:
+        """The terms with a capital inside a sentence, if that marks a name: not in German or a headline."""
+        inner = _INNER_WORD.findall(text)
+        telling = self.empty and any(word.islower() for word in inner)
+        return self.terms(" ".join(word for word in inner if word.istitle())) if telling else ()
 
 
 def words(text: str) -> Words:

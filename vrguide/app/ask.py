@@ -12,7 +12,7 @@ from vrguide.answering.passages import plain
 from vrguide.errors import DeviceError, InputError, suggest
 from vrguide.questions import LONGEST_QUESTION, MOST_CHARACTERS, RATE, Question
 from vrguide.site.site import Site
-from vrguide_devices.questions import models
+from vrguide_devices.questions import models, reference
 from vrguide_devices.questions.service import QuestionService
 from vrguide_devices.speech import decoding
 
@@ -41,6 +41,18 @@ def ask(
         "heard": answer.heard,
         "command": answer.command,
     }
+
+
+def fetch(site: Site, announce: Callable[[str], None]) -> list[str]:
+    """Downloads and tries every model that the site uses. Gives their names."""
+    if not models.installed():
+        raise DeviceError("--fetch", "the questions extra is not installed", models.INSTALL)
+    needs = reference.needs(site)
+    for model, load, _ in needs:
+        if model.folder() is None:
+            announce(f"Downloading {model.name}.")
+        reference.loaded(model, model.folder() or model.download(), load)
+    return [model.name for model, _, _ in needs]
 
 
 def as_lines(result: dict[str, Any]) -> list[str]:

@@ -36,6 +36,7 @@ class Questions:
     keep_unanswered: bool = False
     speech_model: str = ""  # a name on the hub or a folder; empty for the usual one
     sentence_models: Mapping[str, str] = field(default_factory=dict)  # likewise, by language
+    rerankers: Mapping[str, str] = field(default_factory=dict)
     caution: float = 0.0  # from -1 to 1: how much readier than usual the guide is to decline
 
 
@@ -50,18 +51,18 @@ def read_questions(
             entries = tuple(_entries(path, languages, features, problems))
         except InputError as error:
             problems.append(Problem.of(error))
-    models = fields.table("sentence_models")
     return Questions(
         entries,
         fields.get("keep_unanswered", bool, False),
         fields.get("speech_model", str, "").strip(),
-        {_code(language): models.get(language, str).strip() for language in models.names()},
+        _by_language(fields.table("sentence_models"), languages),
+        _by_language(fields.table("rerankers"), languages),
         fields.number("caution", 0.0, -1, 1),
     )
 
 
-def _code(language: str) -> str:
-    return language.strip().casefold().replace("_", "-")
+def _by_language(table: Fields, languages: tuple[str, ...]) -> dict[str, str]:
+    return {language: name for language in languages if (name := table.get(language, str, "").strip())}
 
 
 def _column(kind: str, language: str) -> str:

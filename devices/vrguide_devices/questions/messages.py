@@ -18,6 +18,7 @@ class Brief:
 
     library: Library
     sentences: Model | None = None
+    reranker: Model | None = None
     speech: Model | None = None
     patient: bool = False  # a question waits for a download, rather than doing without the model
     warm: bool = False  # Whisper is loaded before anyone speaks
@@ -32,12 +33,12 @@ def decode_brief(data: bytes) -> Brief:
     library = fields["library"]
     passages = tuple(Passage(**each | {"wordings": tuple(each["wordings"])}) for each in library["passages"])
     stories = {name: Story(**story) for name, story in library["stories"].items()}
-    sentences, speech = (
+    sentences, reranker, speech = (
         Model(model["name"], tuple(model["files"])) if model else None
-        for model in (fields["sentences"], fields["speech"])
+        for model in (fields["sentences"], fields["reranker"], fields["speech"])
     )
     library |= {"passages": passages, "stories": stories, "names": tuple(library["names"])}
-    return replace(brief, library=Library(**library), sentences=sentences, speech=speech)
+    return replace(brief, library=Library(**library), sentences=sentences, reranker=reranker, speech=speech)
 
 
 def encode_question(question: Question) -> bytes:

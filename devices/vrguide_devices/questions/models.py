@@ -14,6 +14,8 @@ from vrguide_devices import hub
 WHISPER = "openai/whisper-base"
 ENGLISH = "sentence-transformers/all-MiniLM-L6-v2"
 MULTILINGUAL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+ENGLISH_RERANKER = "cross-encoder/ms-marco-MiniLM-L6-v2"
+MULTILINGUAL_RERANKER = "cross-encoder/mmarco-mMiniLMv2-L12-H384-v1"
 INSTALL = "Install the extra with: pip install 'vrguide[questions]'"
 
 _FILES = ("config.json", "tokenizer.json", "model.safetensors")
@@ -55,6 +57,11 @@ def sentence_model(site: Site, language: str) -> Model:
     """The English model finds a likeness between any two texts of another language, so it gets none."""
     usual = ENGLISH if base_language(language) == "en" else MULTILINGUAL
     return Model(_located(site, site.questions.sentence_models.get(language) or usual), _FILES)
+
+
+def reranker(site: Site, language: str) -> Model:
+    usual = ENGLISH_RERANKER if base_language(language) == "en" else MULTILINGUAL_RERANKER
+    return Model(_located(site, site.questions.rerankers.get(language) or usual), _FILES)
 
 
 def _located(site: Site, written: str) -> str:

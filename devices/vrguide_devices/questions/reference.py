@@ -9,11 +9,12 @@ from typing import TYPE_CHECKING, Generic, TypeVar
 from vrguide.answering.librarian import Librarian
 from vrguide.errors import DeviceError, UserError
 from vrguide.questions import Answer, Question
+from vrguide.site.site import Site
 from vrguide_devices.questions.messages import Brief
-from vrguide_devices.questions.models import Model
+from vrguide_devices.questions.models import Model, reranker, sentence_model, speech_model
 
 if TYPE_CHECKING:
-    from vrguide_devices.questions.sentences import SentenceModel
+    from vrguide_devices.questions.sentences import Reranker, SentenceModel
     from vrguide_devices.questions.whisper import Whisper
 
 Loaded = TypeVar("Loaded")
@@ -25,8 +26,9 @@ class Reference:
     def __init__(self, announce: Callable[[str], None]) -> None:
         self._announce = announce
         self._briefs: dict[str, Brief] = {}
-        self._librarians: dict[tuple[str, bool], Librarian] = {}
+        self._librarians: dict[tuple[str, bool, bool], Librarian] = {}
         self._readers = _Shelf(load_sentence_model, "Questions go by keywords.", announce)
+        self._rerankers = _Shelf(load_reranker, "Answers are chosen less well.", announce)
         self._listeners = _Shelf(load_whisper, "Questions cannot be spoken.", announce)
 
     def brief(self, brief: Brief) -> None:
@@ -52,10 +54,22 @@ class Reference:
 
     def _librarian(self, brief: Brief) -> Librarian:
         model = self._readers.get(brief.sentences, patient=brief.patient)
-        key = brief.library.language, model is not None
+        reader = self._rerankers.get(brief.reranker, patient=brief.patient) if model else None
+        key = brief.library.language, model is not None, reader is not None
         if key not in self._librarians:
-            self._librarians[key] = Librarian(brief.library, model)
+            self._librarians[key] = Librarian(brief.library, model, reader)
         return self._librarians[key]
+
+
+def needs(site: Site) -> list[tuple[Model, Callable[[Path], object], str]]:
+    """Each model that the site uses, once, with its loader and its job."""
+    every: list[tuple[Model, Callable[[Path], object], str]] = [
+        (speech_model(site), load_whisper, "recognises speech")
+    ]
+    for language in site.languages:
+        every.append((sentence_model(site, language), load_sentence_model, "finds passages"))
+        every.append((reranker(site, language), load_reranker, "chooses among passages"))
+    return list({need[0].name: need for need in every}.values())
 
 
 def load_sentence_model(folder: Path) -> "SentenceModel":
@@ -64,6 +78,14 @@ def load_sentence_model(folder: Path) -> "SentenceModel":
     model = SentenceModel(folder)
     model.embed(["1"])  # a missing weight shows now
     return model
+
+
+def load_reranker(folder: Path) -> "Reranker":
+    from vrguide_devices.questions.sentences import Reranker
+
+    reader = Reranker(folder)
+    reader.suitability("1", ["1"])
+    return reader
 
 
 def load_whisper(folder: Path) -> "Whisper":

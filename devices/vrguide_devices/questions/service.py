@@ -61,11 +61,10 @@ class QuestionService:
         self._courier.join()
 
     def prepare(self, language: str) -> None:
-        """Loads that language's models ahead, behind any question."""
-        if self.can_hear:
-            with self._changed:
-                self._ahead.add(language)
-                self._changed.notify_all()
+        """Starts the worker and loads that language's models, behind any question."""
+        with self._changed:
+            self._ahead.add(language)
+            self._changed.notify_all()
 
     def request(self, questions: Iterable[Question]) -> None:
         """Each gets one answer from `collect`."""
@@ -148,8 +147,9 @@ class QuestionService:
     def _brief(self, language: str, *, warm: bool) -> None:
         site = self._site
         sentences = catalogue.sentence_model(site, language) if self.can_hear else None
+        reranker = catalogue.reranker(site, language) if self.can_hear else None
         speech = catalogue.speech_model(site) if self.can_hear else None
-        brief = messages.Brief(library_of(site, language), sentences, speech, self._patient, warm)
+        brief = messages.Brief(library_of(site, language), sentences, reranker, speech, self._patient, warm)
         self._ask(messages.BRIEF, messages.encode_brief(brief))
         self._briefed.add(language)
 

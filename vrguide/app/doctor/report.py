@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from vrguide import __version__
-from vrguide.app.doctor import hearing, ports, sight
+from vrguide.app.doctor import hearing, ports, sight, understanding
 from vrguide.app.doctor.findings import Finding, Request
 from vrguide.app.doctor.isolation import Check, examine_all
 from vrguide.app.loading import Programme, find_site
@@ -22,6 +22,7 @@ CHECKS = (
     Check("sound", hearing.sound, "Plug the headphones in again, or restart the computer."),
     Check("mic", hearing.microphone, "Plug the microphone in again, or restart the computer."),
     Check("voices", hearing.voices, _REINSTALL),
+    Check("answers", understanding.questions, _REINSTALL),
     Check("camera", sight.camera, "Plug the camera in again, and close other programs that use it."),
     Check("ports", ports.serial, "Plug the GPS and the compass in again."),
     Check("network", ports.network, "Allow Python in the firewall."),
