@@ -15,11 +15,11 @@ from vrguide.speech.aligning.spectra import unit_rows
 
 SOUND, PAUSE, BREAK = range(3)  # a link is a frame of a word, the gap after a word, or after a sentence
 _MOST_CELLS = 20_000_000  # a byte each; a larger search is first made coarsely
-_BAND = 500  # links on each side of the coarse path: five seconds
+_WIDE, _NARROW = 150, 40  # frames of reach round a coarse path, and round a fine one
 _SKIP = 5  # the move that passes over a sentence; the others advance by their own number
 # Costs, in the units of likeness: for advancing by 0 to 3 frames, for starting a pause, for passing over a
-# sentence, and for each frame that is left out.
-_COSTS = np.array([0.12, 0.0, 0.06, 0.35, 1.5, 3.0, 0.03])
+# sentence or stopping at a pause, and for each frame that is left out.
+_COSTS = np.array([0.12, 0.0, 0.06, 0.35, 1.5, 3.0, 0.05])
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -30,27 +30,37 @@ class Chain:
     kinds: Ints
 
 
-def warp(heard: Floats, chatter: Floats, chain: Chain) -> Ints:
-    """The link of each frame. `chatter` is how well each frame passes for speech that is not in the text."""
+def warp(heard: Floats, chatter: Floats, chain: Chain, near: Ints | None = None) -> Ints:
+    """The link of each frame. `chatter` is how well each frame passes for speech that is not in the text.
+
+    `near` is an earlier path, which is only to be refined.
+    """
     frames, links = len(heard), len(chain.kinds)
-    firsts, lasts = np.zeros(frames, int), np.full(frames, links)
-    if frames * links > _MOST_CELLS:
-        firsts, lasts = _band(heard, chatter, chain)
+    if near is not None:
+        firsts, lasts = _band(near, _NARROW, links)
+    elif frames * links > _MOST_CELLS:
+        firsts, lasts = _band(_coarse_path(heard, chatter, chain), _WIDE, links)
+    else:
+        firsts, lasts = np.zeros(frames, int), np.full(frames, links)
     return _search(heard, chatter, chain.rows, chain.kinds, firsts, lasts, _COSTS)
 
 
-def _band(heard: Floats, chatter: Floats, chain: Chain) -> tuple[Ints, Ints]:
-    """The links that each frame may have: those near the path of a search at a quarter of the detail."""
+def _band(path: Ints, reach: int, links: int) -> tuple[Ints, Ints]:
+    """For each frame, the range of links that are within reach of the path, along either axis."""
+    padded = np.pad(path, reach, "edge")
+    return np.maximum(padded[: len(path)] - reach, 0), np.minimum(padded[2 * reach :] + reach, links)
+
+
+def _coarse_path(heard: Floats, chatter: Floats, chain: Chain) -> Ints:
+    """From a search at a quarter of the detail."""
     frames, links = np.arange(len(heard)), np.arange(len(chain.kinds))
     is_break = chain.kinds == BREAK
     since_break = links - np.maximum.accumulate(links * is_break)
     heads = np.flatnonzero(is_break | (since_break % 4 == 1))
     coarse = Chain(unit_rows(np.add.reduceat(chain.rows, heads)), np.where(is_break[heads], BREAK, SOUND))
     rows = unit_rows(np.add.reduceat(heard, frames[::4]))
-    path = heads[warp(rows, chatter[::4], coarse)][frames // 4]
-    firsts = path[np.maximum(frames - _BAND // 2, 0)] - _BAND // 2
-    lasts = path[np.minimum(frames + _BAND // 2, len(heard) - 1)] + _BAND // 2
-    return np.maximum(firsts, 0), np.minimum(lasts, len(links))
+    path: Ints = heads[warp(rows, chatter[::4], coarse)][frames // 4]
+    return path
 
 
 @compiled
@@ -90,7 +100,8 @@ def _search(
         before, now = now, before
         now[firsts[max(frame - 1, 0)] : lasts[frame]] = -np.inf
     unsaid = sounds[-1] - sounds
-    link = int(np.argmax(before - costs[6] * unsaid))
+    ends_quietly = ((heard[-5:] * rows[0]).sum() - chatter[-5:].sum()) > 0
+    link = int(np.argmax(before - costs[5] * ends_quietly * (unsaid > 0) - costs[6] * unsaid))
     path = np.zeros(len(heard), np.int64)
     for frame in range(len(heard) - 1, -1, -1):
         path[frame] = link

@@ -1,7 +1,6 @@
 """The model's words and phonemes, carried along the warping path onto the recording."""
 
 from dataclasses import dataclass
-from itertools import pairwise
 
 import numpy as np
 
@@ -13,6 +12,7 @@ from vrguide.utterance import Span, Utterance
 _SHIFTS = (1.0, 1.15)  # of the model's formants: a man's, and a woman's or a child's
 _SENTENCE_GAP = 0.4  # seconds of the model's silence
 _SAMPLE = 400  # frames of the model that each of the recording's is measured against
+_BLOCK = 100  # frames
 _CHATTER = 0.9  # speech that is not in the text counts as the model's frames do at this quantile
 _CHATTER_COST = 0.15
 _PRIOR = 100.0  # frames of evidence that weigh as much as the model's own voice
@@ -24,7 +24,7 @@ class Alignment:
     words: list[Span]  # one that was not heard has no length
     phonemes: list[Span]
     owners: Ints  # for each frame, the word that is being said, or -1
-    margins: Floats  # for each frame, how much better the text fits it than the same sounds backwards do
+    merits: Floats  # (frames, 2): by how much its own sound, and the best of any, fit it better than average
 
 
 def align(samples: Floats, rate: int, voiced: Bools, model: Utterance) -> Alignment:
@@ -33,12 +33,12 @@ def align(samples: Floats, rate: int, voiced: Bools, model: Utterance) -> Alignm
     voiced = voiced[: len(powers)]
     sources, kinds, owners = _links(model)
     trials = [_trial(powers, voiced, model, sources, kinds, shift) for shift in _SHIFTS]
-    heard, chatter, chain, path = max(trials, key=lambda trial: _fit(*trial).sum())
-    margins = _fit(heard, chatter, chain, path) - _fit_backwards(heard, chatter, chain, path)
+    heard, _, chain, path = max(trials, key=lambda trial: _fit(*trial).sum())
+    merits = _merits(heard, chain, path)  # before any lesson, which would flatter a wrong text
     for _ in range(_LESSONS):
         taught = _taught(heard, chain, path)
-        path = warp(heard, _chatter(heard, taught), taught)
-    return Alignment(*_carried(model, sources, owners, path), owners[path], margins)
+        path = warp(heard, _chatter(heard, taught), taught, near=path)
+    return Alignment(*_carried(model, sources, owners, path), owners[path], merits)
 
 
 def _links(model: Utterance) -> tuple[Ints, Ints, Ints]:
@@ -67,7 +67,7 @@ def _trial(
 
 
 def _chatter(heard: Floats, chain: Chain) -> Floats:
-    sample = chain.rows[:: len(chain.rows) // _SAMPLE + 1]
+    sample = chain.rows[:: 2 * len(chain.rows) // _SAMPLE + 1]
     blocks = np.array_split(heard, len(heard) // 2000 + 1)
     return (
         np.concatenate([np.quantile(block @ sample.T, _CHATTER, axis=1) for block in blocks]) - _CHATTER_COST
@@ -79,13 +79,18 @@ def _fit(heard: Floats, chatter: Floats, chain: Chain, path: Ints) -> Floats:
     return np.where(chain.kinds[path] == BREAK, np.maximum(likeness, chatter), likeness)
 
 
-def _fit_backwards(heard: Floats, chatter: Floats, chain: Chain, path: Ints) -> Floats:
-    """What a text fits by chance: warping finds some likeness in anything, and more in a clean recording."""
-    order = np.arange(len(chain.kinds))
-    for first, last in pairwise(np.flatnonzero(chain.kinds == BREAK)):
-        order[first + 1 : last] = np.arange(last - 1, first, -1)
-    decoy = Chain(chain.rows[order], chain.kinds[order])
-    return _fit(heard, chatter, decoy, warp(heard, chatter, decoy))
+def _merits(heard: Floats, chain: Chain, path: Ints) -> Floats:
+    """Warping finds some likeness in anything, so it is measured against what other sounds nearby offer."""
+    merits = np.zeros((len(heard), 2))
+    sounds = np.flatnonzero(chain.kinds == SOUND)
+    for first in range(0, len(heard), _BLOCK):
+        block = slice(first, first + _BLOCK)
+        middle = np.searchsorted(sounds, np.median(path[block]))
+        start = max(min(int(middle) - _SAMPLE // 2, len(sounds) - _SAMPLE), 0)
+        rivals = heard[block] @ chain.rows[sounds[start : start + _SAMPLE]].T
+        own = np.einsum("ij,ij->i", heard[block], chain.rows[path[block]])
+        merits[block] = np.transpose([own, np.maximum(own, rivals.max(axis=1))] - rivals.mean(axis=1))
+    return merits
 
 
 def _taught(heard: Floats, chain: Chain, path: Ints) -> Chain:
