@@ -15,17 +15,20 @@ from vrguide.app.loading import choose
 from vrguide.app.props import load_props
 from vrguide.app.sounds import load_effects
 from vrguide.bml.readers.text import read_bml
-from vrguide.frame import FrameInput, Intents
+from vrguide.frame import FrameInput, Intents, Voice
 from vrguide.nav.ground import FlatGround
 from vrguide.nav.solids import Solids
 from vrguide.site.fields import Fields
 from vrguide.site.sounds import read_soundings
 from vrguide.site.stage import stage_from
 from vrguide.space import Pose
+from vrguide.speech.takes import SPEECH_LEVEL
+from vrguide.utterance import Line, Span, Utterance
 from vrguide.visit.muffling import muffling
 from vrguide.visit.noises import MOST_NOISES
 from vrguide.visit.soundscape import Soundtrack
 from vrguide.visit.visit import Venue, Visit
+from vrguide_devices.audio.outputs import Loopback
 
 TICK = 1 / 60
 STAGE = {"characters": {"guide": {"position": [0, 0, 0]}}, "targets": {"anvil": [-0.1, 0.85, 0.55]}}
@@ -224,10 +227,34 @@ def test_nothing_leaks_through_an_endless_wall_or_is_muffled_on_its_own_side(x, 
     assert muffling(ground, (x, y, z), (x2, y2, z2)) == 0
 
 
+@pytest.fixture(scope="module")
+def venue():
+    return choose(None, None, None).load().venue
+
+
 @pytest.mark.slow
-def test_at_sverresborg_the_hall_keeps_its_fire_in_and_the_birds_out():
-    programme = choose(None, None, None)
-    venue = programme.load().venue
+def test_at_every_stop_the_ambience_is_there_and_well_under_a_voice(venue):
+    hiss = np.random.default_rng(0).normal(0, SPEECH_LEVEL * 32768, 3 * 8000).astype(np.int16)
+    utterance, margins = Utterance(Line("a", "en"), (Span("a", 0, 3),), (), hiss, 8000), {}
+    for feature in venue.site.features.values():
+        visit, (x, y, z) = Visit(venue, "en", None, 0), feature.guide_points[0]
+        visit.ego.put(feature.activations[0].position)
+        with Loopback() as whole, Loopback() as alone:
+            powers = []
+            for step in range(20):
+                snapshot = visit.advance(FrameInput(step / 10, None), posed=False)
+                voice = Voice("v", utterance, step / 10, (x, y + 1.6, z), (0, 0, 1))
+                whole.update(replace(snapshot, voices=(voice,)))
+                alone.update(replace(snapshot, voices=(voice,), sounds=()))
+                mixed, spoken = whole.render(4800), alone.render(4800)
+                powers.append((np.mean(spoken**2), np.mean((mixed - spoken).astype(float) ** 2)))
+        speech, rest = np.mean(powers[10:], axis=0)
+        margins[feature.id] = round(10 * math.log10(speech / rest))
+    assert all(15 <= margin <= 33 for margin in margins.values()), margins
+
+
+@pytest.mark.slow
+def test_at_sverresborg_the_hall_keeps_its_fire_in_and_the_birds_out(venue):
     visit = Visit(venue, "en", None, 0)
 
     def heard_at(feet, bml=""):
@@ -245,7 +272,7 @@ def test_at_sverresborg_the_hall_keeps_its_fire_in_and_the_birds_out():
     assert amounts(heard_at((8.3, 0, -0.1)))["forg"] <= 0.1
     assert heard_at((0, 0, 25)).room.level > hall.room.level > heard_at((0, 0, 5)).room.level > 0
     assert heard_at((10, 3.6, -23)).room.level == 0
-    assert programme.site.soundings.in_period("today").room_at((-8.2, 0, 18.5)).level == 0
+    assert venue.site.soundings.in_period("today").room_at((-8.2, 0, 18.5)).level == 0
     for feature in venue.site.features.values():
         (x, y, z), (east, up, south) = feature.activations[0].position, feature.guide_points[0]
         assert muffling(venue.ground, (x, y + 1.6, z), (east, up + 1.6, south)) == 0

@@ -34,7 +34,9 @@ def wind(random: Random, take: int) -> Floats:
 def fire(random: Random, take: int) -> Floats:
     seconds = 15.0
     flare = np.exp(0.3 * wander(random, seconds, 0.5))
-    samples: Floats = 0.38 * noise(random, seconds, 70, 320) * flare * np.exp(0.3 * wander(random, seconds, 7))
+    samples: Floats = (
+        0.38 * noise(random, seconds, 70, 320) * flare * np.exp(0.3 * wander(random, seconds, 7))
+    )
     samples += 0.1 * noise(random, seconds, 1400, 7000) * np.exp(0.5 * wander(random, seconds, 4))
     samples += 5 * grains(random, 45 * flare**3, 900, 8000) + _snaps(random, seconds, 2.2)
     return samples
@@ -45,7 +47,9 @@ def forge(random: Random, take: int) -> Floats:
     seconds = 4 * _BREATH
     lap = 2 * np.pi * clock(seconds) / _BREATH + 0.35 * wander(random, seconds, 0.15)
     blast = (0.5 - 0.5 * np.cos(lap + 0.6 * np.sin(lap))) ** 1.5
-    samples: Floats = noise(random, seconds, 70, 380) * (0.3 + blast) * np.exp(0.15 * wander(random, seconds, 9))
+    samples: Floats = (
+        noise(random, seconds, 70, 380) * (0.3 + blast) * np.exp(0.15 * wander(random, seconds, 9))
+    )
     samples += 0.3 * noise(random, seconds, 450, 2200) * (0.08 + blast**2)
     samples += 4 * grains(random, 12 + 70 * blast, 2200, 9000) + 0.6 * _snaps(random, seconds, 0.8)
     return samples

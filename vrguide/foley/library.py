@@ -27,9 +27,9 @@ class Recipe(NamedTuple):
 
 
 RECIPES = {
-    "wind": Recipe(beds.wind, 2, -25, loops=True),
+    "wind": Recipe(beds.wind, 2, -22, loops=True),
     "rain": Recipe(beds.rain, 1, -20, loops=True),
-    "fire": Recipe(beds.fire, 1, -17, 1.5, loops=True),
+    "fire": Recipe(beds.fire, 1, -14, 1.5, loops=True),
     "forge": Recipe(beds.forge, 1, -13, 2, loops=True),
     "water": Recipe(beds.water, 1, -16, 2, loops=True),
     "birds": Recipe(calls.birds, 12, -14, 8, 0.03),
