@@ -39,8 +39,8 @@ class Keywords:
         found = self.found(terms)
         weights = np.array([math.log(1 + self._count / (1 + np.count_nonzero(row))) for row in found])
         filled = np.minimum(found.sum(axis=0) / self._lengths, 1)
-        shares: Floats = weights @ found / max(float(weights.sum()), 1e-9)
-        return shares * (1 - _BREVITY * (1 - filled))
+        shares: Floats = weights @ found / max(float(weights.sum()), 1e-9) * (1 - _BREVITY * (1 - filled))
+        return shares
 
     def has_name(self, term: str) -> bool:
         """Spelt in any way, but not as a mere part of the term."""

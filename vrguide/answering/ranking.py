@@ -79,8 +79,9 @@ class Ranking:
         if self._model is None:
             return _GIST_WORDS * self._by_passage(self._gists.shares(terms)) + (1 - _GIST_WORDS) * shares
         vector = self._model.embed([question])[0]
-        context: Floats = self._text_vectors @ vector
-        return self._by_passage(self._gist_vectors @ vector) + _CONTEXT * context + _WORDS * shares
+        likeness = self._by_passage(self._gist_vectors @ vector) + _CONTEXT * (self._text_vectors @ vector)
+        scores: Floats = likeness + _WORDS * shares
+        return scores
 
     def _by_passage(self, by_gist: Floats) -> Floats:
         best = np.zeros(len(self._headed))

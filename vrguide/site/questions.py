@@ -44,7 +44,7 @@ def read_questions(
     fields: Fields, folder: Path, languages: tuple[str, ...], features: list[str], problems: list[Problem]
 ) -> Questions:
     named = fields.get("file", str, "").strip()
-    usual = (path for name in _USUAL_FILES if (path := find_file(folder, name)).is_file())
+    usual = filter(Path.is_file, (find_file(folder, name) for name in _USUAL_FILES))
     entries: tuple[Entry, ...] = ()
     if path := find_file(folder, named) if named else next(usual, None):
         try:
