@@ -95,7 +95,9 @@ def test_a_typed_question_is_answered_and_its_letters_command_nothing(screen, tm
     with LiveVisit([*RUN, site, "--mode", "desktop", "--detail", "low"], screen.env, tmp_path) as visit:
         start = visit.begins()
         screen.window("vrguide")
-        screen.xdotool("key", "Return", "type", "qqq\b\b\bWho was the cook?\n")
+        screen.xdotool("key", "Return", "q", "q", "BackSpace", "BackSpace")
+        screen.xdotool("type", "Who was the cook?")
+        screen.xdotool("key", "Return")
         visit.until(lambda record: record.get("id", "").endswith(":chin:start"), "him to think")
         visit.until(lambda record: record.get("id", "").endswith(":point5:stroke"), "the answer's pointing")
         assert ahead(start, visit.ego_once(lambda _: True, "a tick")) == pytest.approx(0, abs=0.01)

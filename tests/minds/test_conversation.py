@@ -18,6 +18,7 @@ from vrguide.minds.respondent import LONGEST_HALT, OFFER_STANDS
 from vrguide.minds.wits import Doing
 from vrguide.settings import Travel
 from vrguide.site.site import Placement
+from vrguide.space import flat_distance
 from vrguide.speech.takes import unvoiced
 from vrguide.talk import Hearing, Turn
 from vrguide.visit import inquiry
@@ -194,6 +195,25 @@ def test_a_simulated_visitor_asks_at_each_story_and_hears_them_all(venue):
         speech.request(visit.advance(replace(frame, hearing=hearing), posed=False).wanted)
     assert {question.text for question in asked} == {OWNER, COOK}
     assert visit.guide.heard == {"pump", "garden"}
+
+
+def test_from_far_ahead_he_comes_back_as_he_answers(her):
+    her.visit.settings = replace(her.visit.settings, travel=Travel.TELEPORT)
+    her.step(Skip())
+    her.until("This way, when")
+    before = flat_distance(her.visit.progress.guide, her.visit.ego.feet)
+    her.step(Ask(COOK))
+    her.until("She grew")
+    her.until(2)
+    assert flat_distance(her.visit.progress.guide, her.visit.ego.feet) < before - 2
+
+
+def test_where_there_is_no_way_on_foot_he_conveys_her(venue):
+    her = Asker(venue)  # on a step-free tour
+    her.visit.settings = replace(her.visit.settings, travel=Travel.TELEPORT)
+    her.step(Ask("take me to the wall"))
+    her.until("featureStart wall")
+    assert "Let me take you to the wall." in her.said
 
 
 def test_take_me_to_goes_there(her):

@@ -225,10 +225,13 @@ class Guide:
             self._errand, leader.invited = None, None if leader.invited is feature else leader.invited
             yield from self._presenter.linger()
             return
-        if errand.on_foot or wits.percept.accuracy is not None:  # on site nobody can be conveyed
+        on_site = wits.percept.accuracy is not None  # where nobody can be conveyed
+        if errand.on_foot or on_site:
             leader.opening = "onward"
             yield from unless(lambda: wits.interest.is_in(feature), self._escort_to(feature))
-        elif not wits.interest.is_in(feature):
+        # A walk that ends short, though she did not stray, found no way: stairs, on a step-free tour.
+        settled = errand.on_foot and (self.doing is Doing.FOLLOWING or wits.interest.in_earshot(feature))
+        if not (on_site or settled or wits.interest.is_in(feature)):
             yield from leader.convey(feature)
         self._errand = None
         if wits.interest.in_earshot(feature):

@@ -4,9 +4,9 @@ import math
 from collections.abc import Callable, Iterator
 
 from vrguide.minds.mind import Prompt, Request
-from vrguide.minds.outbox import element
+from vrguide.minds.outbox import Sent, element
 from vrguide.minds.steps import Steps, unless, until
-from vrguide.minds.wits import CAUGHT_UP, LAGGING, Doing, Wits
+from vrguide.minds.wits import CAUGHT_UP, FOLLOWING_AT, LAGGING, Doing, Wits
 from vrguide.questions import Answer
 from vrguide.site.site import EGO, Site
 from vrguide.talk import Turn
@@ -164,9 +164,14 @@ class Respondent:
             self._last = self._last if answer.kind == "unheard" else None
             return
         self._last = answer
+        walk = Sent(ended=True)
+        if wits.apart > LAGGING and not self._telling():  # he has gone on ahead
+            walk = wits.walk(EGO, proximity=FOLLOWING_AT)
         if answer.kind == "related":
             yield from wits.say("related")
         yield from wits.speaker.recite(answer.text)
+        if not walk.ended:
+            wits.turn_to(EGO)
         feature = self._site.features.get(answer.feature or "")
         if feature and feature is not wits.feature and not wits.interest.in_earshot(feature):
             self.offer = feature.id
