@@ -1,1 +1,1 @@
-"""Where the words of a text fall in a recording, found by warping an engine's reading of it onto the sound."""
+"""Where the words of a text fall in a recording: an engine's reading of it is warped onto the sound."""
