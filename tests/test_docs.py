@@ -111,6 +111,8 @@ def test_the_example_site_passes_its_check_and_rehearsal(tmp_path):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("page", ["docs/commands.md", "docs/control.md", "docs/speech.md"])
+@pytest.mark.parametrize(
+    "page", ["docs/commands.md", "docs/control.md", "docs/questions.md", "docs/speech.md"]
+)
 def test_the_example_commands_run(page, tmp_path):
     run_commands(page, tmp_path)
