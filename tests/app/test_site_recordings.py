@@ -113,9 +113,9 @@ def test_check_names_each_file_that_will_not_be_played(recorded_yard):
     assert '"pump_en.mp3"' in found["pmup_en.mp3"]["message"]
 
 
-def test_the_list_holds_every_line_without_a_good_recording(recorded_yard):
+def test_the_list_holds_every_line_without_a_good_recording(recorded_yard, speech_and_notices):
     site, shelf = shelved(recorded_yard)
-    result = survey(site, shelf, shelf.parts)
+    result = survey(site, shelf, shelf.parts, speech_and_notices[0])
     states = {row["id"]: row["state"] for row in result["missing"]}
     assert [row["id"] for row in result["recorded"]] == ["pump"]
     assert (states["wall"], states["guide.onward.2.pump"]) == ("faulty", "missing")
@@ -126,7 +126,7 @@ def test_recording_every_part_leaves_nothing_for_the_synthesiser():
     parts = shelf_of(programme.site, read_scripts(programme.site)).parts
     covered = {(part.language, text) for part in parts for text in part.lines}
     spoken = {(line.language, line.text) for other in programme.alternatives() for line in other.lines()}
-    assert spoken - covered <= {line for line in spoken if "Sverresborg" in line[1]}  # a phrase of no feature
+    assert spoken <= covered
     assert len({part.stem for part in parts}) == len(parts)
 
 

@@ -10,8 +10,6 @@ from vrguide.speech.languages import base_language
 from vrguide.speech.numerals import roman, stem_and_marks
 from vrguide.utterance import Saying
 
-__all__ = ["base_language", "spoken_forms"]
-
 _PLAIN_MARKS = str.maketrans({"’": "'", "‘": "'", "…": "...", "–": "—", "―": "—", "−": "-", "‑": "-"})
 _SPOKEN_SYMBOLS = "$£€+=°"
 _MUTE_PUNCTUATION = '"*_\\#@{}[]()'

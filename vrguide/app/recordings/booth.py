@@ -34,7 +34,7 @@ _MOST_CLIPPED = 0.001  # of the samples
 _METER_WIDTH, _METER_INTERVAL = 30, 0.05
 
 
-def record(site: Site, shelf: Shelf, parts: list[Part]) -> int:
+def record(site: Site, shelf: Shelf, parts: list[Part], speech: SpeechService) -> int:
     """How many takes were kept. Each is saved at once, so the work can be left at any point."""
     kept, draft = 0, shelf.folder / f".take-{os.getpid()}.wav"
     with Microphone() as microphone:
@@ -43,19 +43,18 @@ def record(site: Site, shelf: Shelf, parts: list[Part]) -> int:
         shelf.folder.mkdir(exist_ok=True)
     check_writable(draft)
     try:
-        with SpeechService(announce) as speech:
-            for number, part in enumerate(parts, 1):
-                speaker = site.title(part.actor, part.language)
-                _tell(f"\n{number} of {len(parts)}: {part.stem}, said by {speaker}\n")
-                _tell(*(textwrap.fill(f"  {line}", 90, subsequent_indent="    ") for line in part.lines))
-                choice = _ask("\nEnter to record, s to skip, q to quit: ", "sq")
-                while choice in ("", "r"):
-                    choice = _verdict(site, part, _take(part), draft, speech)
-                if choice == "k":
-                    keep(draft, part, shelf)
-                    kept += 1
-                elif choice == "q":
-                    break
+        for number, part in enumerate(parts, 1):
+            speaker = site.title(part.actor, part.language)
+            _tell(f"\n{number} of {len(parts)}: {part.stem}, said by {speaker}\n")
+            _tell(*(textwrap.fill(f"  {line}", 90, subsequent_indent="    ") for line in part.lines))
+            choice = _ask("\nEnter to record, s to skip, q to quit: ", "sq")
+            while choice in ("", "r"):
+                choice = _verdict(site, part, _take(part), draft, speech)
+            if choice == "k":
+                keep(draft, part, shelf)
+                kept += 1
+            elif choice == "q":
+                break
     finally:
         draft.unlink(missing_ok=True)
     return kept
@@ -72,8 +71,6 @@ def keep(take: Path, part: Part, shelf: Shelf) -> None:
                 file.rename(next(name for name in names if not name.exists()))
         take.replace(path)
         path.with_suffix(TRANSCRIPT).write_text("\n".join(part.lines) + "\n", encoding="utf-8")
-    shelf.files[part] = [path]
-    shelf.stale.pop(part, None)
 
 
 def flaw(samples: NDArray[np.int16]) -> str:

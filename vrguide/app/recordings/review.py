@@ -27,14 +27,15 @@ def recording_problems(site: Site) -> Iterator[Problem]:
     """Those that finding the site does not bring up."""
     shelf = shelf_of(site, read_scripts(site))
     yield from shelf.strays
-    yield from faults(site, shelf).values()
+    with SpeechService(announce) as speech:
+        yield from faults(site, shelf, speech).values()
 
 
-def faults(site: Site, shelf: Shelf) -> dict[Part, Problem]:
+def faults(site: Site, shelf: Shelf, speech: SpeechService) -> dict[Part, Problem]:
     found: dict[Part, Problem] = {}
     if not (files := shelf.playable()):
         return found
-    with SpeechService(announce) as speech, progress("Listening to the recordings") as report:
+    with progress("Listening to the recordings") as report:
         for count, (part, path) in enumerate(files.items()):
             report(path.name, count / len(files))
             if problem := heard(site, part, path, speech).problem:
@@ -45,11 +46,11 @@ def faults(site: Site, shelf: Shelf) -> dict[Part, Problem]:
     return found
 
 
-def survey(site: Site, shelf: Shelf, parts: list[Part]) -> dict[str, Any]:
+def survey(site: Site, shelf: Shelf, parts: list[Part], speech: SpeechService) -> dict[str, Any]:
     """The JSON of `vrguide recordings`."""
     chosen = set(parts)
     troubles = {part: problem for part, problem in shelf.stale.items() if part in chosen}
-    troubles |= faults(site, replace(shelf, parts=parts))
+    troubles |= faults(site, replace(shelf, parts=parts), speech)
 
     def row(part: Part) -> dict[str, str]:
         path = shelf.files[part][0] if part in shelf.files else shelf.folder / f"{part.stem}.wav"
