@@ -39,18 +39,22 @@ def wander(random: Random, seconds: float, hertz: float) -> Floats:
     spectrum *= np.minimum(np.arange(turns), 1) * np.linspace(1, 0.1, turns)
     coarse, count = np.fft.irfft(spectrum, 16 * turns), round(seconds * RATE)
     places = np.arange(count) * (len(coarse) / count)
-    return np.interp(places, np.arange(len(coarse) + 1), [*coarse, coarse[0]]) / rms(coarse)
+    curve: Floats = np.interp(places, np.arange(len(coarse) + 1), [*coarse, coarse[0]])
+    return curve / rms(coarse)
 
 
 def decay(time: Floats, lasts: float, rise: float = 0.0005) -> Floats:
     """Both are time constants."""
-    return np.exp(-np.minimum(time / lasts, _GONE)) * (1 - np.exp(-np.minimum(time / rise, _GONE)))
+    falling: Floats = np.exp(-np.minimum(time / lasts, _GONE))
+    falling *= 1 - np.exp(-np.minimum(time / rise, _GONE))
+    return falling
 
 
 def contour(time: Floats, *points: tuple[float, float]) -> Floats:
     """Straight lines through times and values."""
     times, values = zip(*points, strict=True)
-    return np.interp(time, times, values)
+    curve: Floats = np.interp(time, times, values)
+    return curve
 
 
 def burst(random: Random, low: float, high: float, lasts: float, rise: float = 0.0005) -> Floats:
