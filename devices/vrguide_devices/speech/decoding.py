@@ -42,7 +42,7 @@ def _samples(container: av.container.InputContainer, path: Path) -> Floats:
     parts, count = [np.zeros(0, np.float32)], 0
     for frame in chain(container.decode(audio=0), [None]):
         for piece in resampler.resample(frame):
-            parts.append(np.frombuffer(piece.planes[0], np.float32, piece.samples).copy())
+            parts.append(piece.to_ndarray().ravel().astype(np.float32))
             count += piece.samples
         if count > LONGEST_RECORDING * RATE:
             raise InputError(path, f"lasts over {LONGEST_RECORDING:.0f} s", "Cut it into shorter recordings.")

@@ -8,7 +8,6 @@ from pathlib import Path
 from vrguide import cache
 from vrguide.errors import DeviceError, InputError
 from vrguide.speech.excerpts import excerpt
-from vrguide.speech.recorded import recorded
 from vrguide.speech.shifting import shifted
 from vrguide.speech.stored import CACHE_KIND, decode, encode, speech_key
 from vrguide.utterance import Line, Recording, Utterance
@@ -54,7 +53,8 @@ class Studio:
         return decode(line, self._cached(line, "", partial(self._played, recording)))
 
     def _played(self, recording: Recording, line: Line) -> Utterance:
-        from vrguide_devices.speech import decoding  # FFmpeg is slow to load
+        from vrguide.speech.recorded import recorded  # numba and FFmpeg are slow to load
+        from vrguide_devices.speech import decoding
 
         samples = decoding.decoded(Path(recording.path))
         model = espeak_engine.speak(replace(line, rate=1.0), self._announce)

@@ -34,7 +34,8 @@ def band_powers(samples: Floats | NDArray[np.int16], rate: int, shift: float = 1
 
 
 def _mel(hertz: Floats | float) -> Floats:
-    return np.log1p(np.asarray(hertz) / 700)
+    result: Floats = np.log1p(np.asarray(hertz) / 700)
+    return result
 
 
 def comparable(heard: Floats, voiced: Bools, model: Floats, spoken: Bools) -> tuple[Floats, Floats, Floats]:

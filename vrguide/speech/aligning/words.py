@@ -69,13 +69,12 @@ def _trial(
 def _chatter(heard: Floats, chain: Chain) -> Floats:
     sample = chain.rows[:: 2 * len(chain.rows) // _SAMPLE + 1]
     blocks = np.array_split(heard, len(heard) // 2000 + 1)
-    return (
-        np.concatenate([np.quantile(block @ sample.T, _CHATTER, axis=1) for block in blocks]) - _CHATTER_COST
-    )
+    result: Floats = np.concatenate([np.quantile(block @ sample.T, _CHATTER, axis=1) for block in blocks])
+    return result - _CHATTER_COST
 
 
 def _fit(heard: Floats, chatter: Floats, chain: Chain, path: Ints) -> Floats:
-    likeness = np.einsum("ij,ij->i", heard, chain.rows[path])
+    likeness: Floats = np.einsum("ij,ij->i", heard, chain.rows[path])
     return np.where(chain.kinds[path] == BREAK, np.maximum(likeness, chatter), likeness)
 
 
