@@ -227,7 +227,6 @@ class Guide:
             return
         on_site = wits.percept.accuracy is not None  # where nobody can be conveyed
         if errand.on_foot or on_site:
-            leader.opening = "onward"
             yield from unless(lambda: wits.interest.is_in(feature), self._escort_to(feature))
         # A walk that ends short, though she did not stray, found no way: stairs, on a step-free tour.
         settled = errand.on_foot and (self.doing is Doing.FOLLOWING or wits.interest.in_earshot(feature))
