@@ -35,3 +35,9 @@ def test_a_curators_text_stays_text(words):
         [" ".join(words)],
         (),
     )
+
+
+def test_a_link_hard_upon_another_is_pointed_at_with_no_second_look():
+    (sentence,) = sentences("See [this](a), and then [that](b), and over [there](c).")
+    written = "".join(deliver(sentence, np.random.default_rng(0)).behaviours)
+    assert (written.count("<gaze"), written.count("<pointing")) == (2, 3)

@@ -15,6 +15,7 @@ PAUSE = "pause"  # begins the id of a marker at which the speaker can break off
 _POINTING_TAKES = range(-5, 9)
 _BEAT_TAKES = range(-5, 6)
 _FULL_POINTING = 9
+_LOOK_TAKES = 4  # a link that comes sooner gets only the finger
 _SHORTEST_STRESSED = 5  # letters
 
 _POINTING_HOLD = 1.5  # seconds
@@ -32,14 +33,14 @@ def deliver(sentence: Sentence, random: np.random.Generator, gesture: str | None
     """`gesture` is a lexeme to open with."""
     others: dict[str, str] = {}
     taken = set(_POINTING_TAKES) if gesture else set()
-    marked = [link.word for link in sentence.links]
+    marked, eyes_free = [link.word for link in sentence.links], 0
     for link, following in zip(sentence.links, [*marked[1:], None], strict=False):
         word, roomy = f"{SPEECH}:w{link.word}", following is None or following - link.word >= _FULL_POINTING
         look, point = f"look{link.word}", f"point{link.word}"
         look_ends, point_ends = (f"{word}+{hold}" if roomy else None for hold in (_LOOK_HOLD, _POINTING_HOLD))
-        others[look] = element(
-            "gaze", id=look, target=link.target, ready=f"{word}-{_LOOK_LEAD}", relax=look_ends
-        )
+        if link.word >= eyes_free:
+            eyes_free, ready = link.word + _LOOK_TAKES, f"{word}-{_LOOK_LEAD}"
+            others[look] = element("gaze", id=look, target=link.target, ready=ready, relax=look_ends)
         others[point] = element("pointing", id=point, target=link.target, stroke=word, relax=point_ends)
         taken.update(link.word + offset for offset in _POINTING_TAKES)
     if gesture and not (marked and marked[0] < _POINTING_TAKES.stop):
