@@ -1,4 +1,6 @@
 import os
+import time
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -22,6 +24,19 @@ def test_a_cache_that_cannot_be_written_names_the_remedy(tmp_path, monkeypatch):
     monkeypatch.setenv("VRGUIDE_CACHE", str(tmp_path / "file"))
     with pytest.raises(InputError, match="VRGUIDE_CACHE"):
         cached("kind", "key", lambda: b"data")
+
+
+def test_those_who_want_the_same_at_once_build_it_once_and_leave_no_lock(tmp_path, monkeypatch):
+    monkeypatch.setenv("VRGUIDE_CACHE", str(tmp_path))
+    builds = []
+
+    def build():
+        builds.append(time.sleep(0.2))
+        return b"castle"
+
+    with ThreadPoolExecutor(3) as pool:
+        assert list(pool.map(lambda _: cached("kind", "key", build), range(3))) == [b"castle"] * 3
+    assert (len(builds), [each.name for each in tmp_path.iterdir()]) == (1, ["kind"])
 
 
 def test_keys_tell_where_one_part_ends():

@@ -5,7 +5,7 @@ import os
 import uuid
 import zlib
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from itertools import accumulate
 from pathlib import Path
 
@@ -15,6 +15,7 @@ from vrguide.errors import InputError
 
 MOST_BYTES = 400_000_000  # of each kind; the entries that were least lately used make room
 _CHECKSUM_BYTES = 4
+_PATIENCE = 300.0  # seconds for which to wait for a builder that may be stuck
 
 
 def cache_folder() -> Path:
@@ -71,11 +72,27 @@ def store(kind: str, key: str, data: bytes) -> None:
 
 
 def cached(kind: str, key: str, build: Callable[[], bytes]) -> bytes:
-    data = recall(kind, key)
-    if data is None:
-        data = build()
-        store(kind, key, data)
+    """If another process is building the same, this waits for its result."""
+    if (data := recall(kind, key)) is None:
+        with _sole_builder(kind, key):
+            if (data := recall(kind, key)) is None:
+                data = build()
+                store(kind, key, data)
     return data
+
+
+@contextmanager
+def _sole_builder(kind: str, key: str) -> Iterator[None]:
+    """The system frees the lock of a process that dies. Without the lock, the work is only done twice."""
+    from filelock import FileLock  # late: a start with all in the cache needs none
+
+    path = cache_folder() / f".{kind}-{key}.lock"
+    with ExitStack() as held:
+        with suppress(OSError):  # which includes running out of patience
+            held.enter_context(FileLock(path, timeout=_PATIENCE))
+        yield
+    with suppress(OSError):
+        path.unlink()
 
 
 def _prune(folder: Path) -> None:
