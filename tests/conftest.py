@@ -18,6 +18,12 @@ settings.load_profile("seeded")
 REFERENCE_DATA = Path(__file__).parents[2] / "shared" / "data"
 
 
+def pytest_collection_modifyitems(items):
+    """Files with slow tests go first, so that no worker is left alone with one at the end."""
+    slow = {item.path for item in items if item.get_closest_marker("slow")}
+    items.sort(key=lambda item: item.path not in slow)
+
+
 @pytest.fixture(autouse=True)
 def _numeric_faults_fail():
     with np.errstate(divide="raise", over="raise", invalid="raise"):

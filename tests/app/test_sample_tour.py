@@ -1,4 +1,4 @@
-"""Rehearsals of the bundled site, with its own voice."""
+"""Rehearsals of the bundled site: the short tour in its own voice, and the rest in the quicker eSpeak."""
 
 import json
 import math
@@ -16,17 +16,17 @@ pytestmark = pytest.mark.slow
 SITE = find_site(None)[0]
 
 
-def rehearse(*arguments):
-    return json.loads(vrguide("rehearse", "--json", *arguments, VRGUIDE_VOICE="").stdout)
+def rehearse(*arguments, voice="espeak"):
+    return json.loads(vrguide("rehearse", "--json", *arguments, VRGUIDE_VOICE=voice).stdout)
 
 
 def test_the_site_has_no_problems():
     assert json.loads(vrguide("check", "--json").stdout)["problems"] == []
 
 
-@pytest.mark.parametrize("tour", ["short", "step-free"])
-def test_a_visitor_who_follows_hears_every_feature_of_her_tour_and_no_other(tour):
-    result = rehearse("--tour", tour)
+@pytest.mark.parametrize(("tour", "voice"), [("short", ""), ("step-free", "espeak")])
+def test_a_visitor_who_follows_hears_every_feature_of_her_tour_and_no_other(tour, voice):
+    result = rehearse("--tour", tour, voice=voice)
     assert sorted(result["presented"]) == sorted(SITE.tours[tour].features)
     assert (result["missed"], result["aborted"], result["problems"]) == ([], [], [])
 
