@@ -7,15 +7,20 @@ from dataclasses import dataclass
 from pathlib import Path
 from statistics import mean
 
+import soxr
+
 from benchmarks.result import Result
 from vrguide.answering.passages import library_of, plain
 from vrguide.app.console import announce
-from vrguide.questions import Answer, Question
+from vrguide.questions import RATE, Answer, Question
 from vrguide.site.reader import read_site
 from vrguide.site.site import Site
+from vrguide.utterance import Line
 from vrguide_devices.questions import models
 from vrguide_devices.questions.messages import Brief
 from vrguide_devices.questions.reference import Reference
+from vrguide_devices.questions.service import QuestionService
+from vrguide_devices.speech.service import SpeechService
 from vrguide_scenes.bundled import DEFAULT_SITE, site_folders
 
 _TARGETS = {
@@ -49,6 +54,26 @@ def sample_site() -> Site:
 
 
 def measure() -> Iterator[Result]:
+    yield from _typed()
+    yield from _spoken()
+
+
+def _spoken() -> Iterator[Result]:
+    """In the guide's own voice. Norwegian is left out, for want of one that Whisper understands."""
+    english = [case for case in cases("held_out") if case.language == "en" and case.kind != "uncovered"]
+    missed: dict[str, list[bool]] = {}
+    with SpeechService(announce) as voice, QuestionService(sample_site(), announce, patient=True) as service:
+        for case in english:
+            voice.request([Line(case.question, "en")])
+            (said,) = voice.collect(wait=True)
+            service.request([Question(0, "en", samples=soxr.resample(said.samples, said.rate, RATE))])
+            missed.setdefault(case.kind, []).append(not case.met_by(service.collect(wait=True)[0]))
+    for kind, misses in missed.items():
+        fault, target = _TARGETS[kind]
+        yield Result(f"Share of {len(misses)} {kind} questions (en, spoken) {fault}", mean(misses), target)
+
+
+def _typed() -> Iterator[Result]:
     site = sample_site()
     reference = Reference(announce)
     for language in site.languages:

@@ -118,7 +118,9 @@ def spoken():
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("VRGUIDE_VOICE", "en_US-john-medium")
         with SpeechService(print) as speech:
-            speech.request([Line("When was the castle built?", "en"), Line("Say that again, please.", "en")])
+            speech.request(
+                [Line("In which year did they build this castle?", "en"), Line("Say that again, please.", "en")]
+            )
             return speech.collect(wait=True)
 
 

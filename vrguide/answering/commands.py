@@ -12,13 +12,18 @@ def command_in(text: str, tongue: Tongue) -> tuple[Command, str] | None:
     forms = list(_barer_and_barer(words(text), tongue))
     for form in forms:
         for command, phrases in tongue.commands.items():
-            if command != "go_to" and form in phrases:
+            if command != "go_to" and any(_says(form, phrase) for phrase in phrases):
                 return cast(Command, command), ""
     for form in reversed(forms):
         for phrase in tongue.commands["go_to"]:
             if len(form) > len(phrase) and form[: len(phrase)] == phrase:
                 return "go_to", " ".join(form[len(phrase) :])
     return None
+
+
+def _says(form: Words, phrase: Words) -> bool:
+    """Once, or over and over."""
+    return form == phrase * (len(form) // len(phrase))
 
 
 def _barer_and_barer(said: Words, tongue: Tongue) -> Iterator[Words]:

@@ -67,6 +67,8 @@ class Microphone:
         heard = self._read()[: len(self._take) - self._count]
         self._take[self._count :][: len(heard)] = heard
         self._count += len(heard)
+        if not self.connected:  # or its last moment would seem to go on
+            return 0.0
         last = self._take[: self._count][-round(_METER_WINDOW * self.rate) :] / 32768
         power = float(last @ last) / max(len(last), 1)
         return max(1 + 10 * math.log10(power + 1e-12) / _METER_RANGE_DB, 0.0)
