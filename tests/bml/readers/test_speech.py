@@ -116,7 +116,7 @@ def test_a_faulty_side_file_is_named_and_the_sound_still_plays(folder, side):
 def test_a_sound_needs_no_side_file(folder):
     write_sound(folder / "good_day.wav")
     said = action(act('<speech ref="good_day.wav"/>'), folders=[folder])
-    assert said == Speech("good day", recording=Recording(str(folder / "good_day.wav")))
+    assert said == Speech("", recording=Recording(str(folder / "good_day.wav")))
 
 
 def test_no_recording_is_taken_from_outside_the_folders(folder):

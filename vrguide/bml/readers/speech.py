@@ -69,4 +69,4 @@ def _from_recording(asked: Speech, ref: str, attributes: Attributes, side: Node 
         message = f'there is no recording "{shown(ref)}", so a voice speaks instead. {remedy}'
         attributes.warn(message, Failure.CANNOT_CREATE_BEHAVIOR)
     name = " ".join(re.findall(r"[^\W_]+", PureWindowsPath(stem_of(ref)).name))
-    return speech if speech.text else replace(speech, text=name)
+    return speech if speech.text or sound else replace(speech, text=name)
