@@ -1,10 +1,11 @@
 """What a mind is given, and what it gives back."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import Literal, Protocol, TypeAlias
 
 from vrguide.bml.feedback import Feedback
+from vrguide.minds.awareness import Awareness
 from vrguide.questions import Answer
 from vrguide.space import Point
 from vrguide.talk import Turn
@@ -37,6 +38,10 @@ class Percept:
     in_transit: bool = False  # she is being moved, behind a fade
     turn: Turn = Turn.NONE  # of her question to the guide
     requests: tuple[Request, ...] = ()  # hers to the guide, since the last percept
+    aware: Awareness = field(default_factory=Awareness)  # what his senses tell, unlike `ego`, which is exact
+    yaw: float = 0.0  # of his body
+    speaking: bool = False
+    walking: bool = False
 
 
 @dataclass(frozen=True, slots=True)

@@ -15,6 +15,7 @@ from vrguide.site.problems import Problem, refuse_errors
 from vrguide.site.props import read_props
 from vrguide.site.questions import read_questions
 from vrguide.site.recordings import read_recordings, with_own_voices
+from vrguide.site.senses import read_senses
 from vrguide.site.site import (
     EGO,
     GUIDE,
@@ -96,6 +97,7 @@ def read_character(fields: Fields, usual_model: str | None = None) -> Character:
         fields.number("idle", 1.0, 0, 1),
         fields.get("work", str, "").strip().upper(),
         fitting=fitting,
+        senses=read_senses(fields.table("senses")),
     )
 
 

@@ -9,6 +9,7 @@ from vrguide.site.kiosk import KioskRules
 from vrguide.site.props import Prop
 from vrguide.site.questions import Questions
 from vrguide.site.recordings import Recordings
+from vrguide.site.senses import Senses
 from vrguide.site.sky import Sky
 from vrguide.site.sounds import Soundings
 from vrguide.site.survey import Georeference, KeepOut, Marker, Outline, Period
@@ -106,6 +107,7 @@ class Character:
     idle: float = 1.0  # how much he stirs of his own accord, from 0 to 1
     work: str = ""  # a gesture that he makes when left to himself
     fitting: Fitting | None = None  # `model` is then its name
+    senses: Senses = field(default_factory=Senses)
 
 
 @dataclass(frozen=True, slots=True)

@@ -128,7 +128,7 @@ class Company:
             yaw = yaw_towards(spot, self.place(create.facing or EGO) or ORIGIN)
         model = self._site.model_named(create.model or "") or like.model
         work = declared.work if declared and spot == declared.placement.position else ""
-        return Character(model, Placement(spot, yaw), idle=like.idle, work=work)
+        return Character(model, Placement(spot, yaw), idle=like.idle, work=work, senses=like.senses)
 
     def objection(self, name: str) -> Refusal | None:
         """To one more character by that name."""
