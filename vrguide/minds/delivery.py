@@ -77,3 +77,34 @@ def _speech(words: tuple[str, ...], marked: set[int]) -> str:
             text += element("sync", id=f"{PAUSE}{at}")
         text += (element("sync", id=f"w{at}") if at in marked else "") + escape(word) + " "
     return element("speech", element("text", text.rstrip()), id=SPEECH)
+
+
+@dataclass(frozen=True, slots=True)
+class Span:
+    """What an author asks for on the words from `first` to `last`. It wins over every rule."""
+
+    first: int
+    last: int
+    kind: str  # gesture, head, face, gaze or pointing
+    name: str  # the lexeme, or the target
+    amount: float | None = None
+
+
+class Orator:
+    """One character's delivery. He remembers his last gestures."""
+
+    def __init__(self, site: object, language: str, random: np.random.Generator) -> None:
+        self._random = random
+
+    def deliver(
+        self,
+        sentence: Sentence,
+        gesture: str | None = None,
+        *,
+        spans: tuple[Span, ...] = (),
+        posture: str = "",
+        emotion: str = "",
+        intensity: float = 0.5,
+        still: bool = False,
+    ) -> Delivery:
+        return deliver(sentence, self._random, gesture)
