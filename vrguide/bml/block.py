@@ -11,7 +11,8 @@ CORE = "http://www.bml-initiative.org/bml/bml-1.0"
 VGS = "urn:vrguide:vgs"  # our extensions
 BLOCK = "bml"  # the reserved id by which a block names itself
 
-SUBCONSCIOUS = -1000.0  # the lowest priority. Composition keeps such blocks and all others apart
+SUBCONSCIOUS = -1000.0  # the lowest priority
+ROUTINE = -999.0  # composition keeps blocks of no more than this, and all others, apart
 
 Composition = Literal["MERGE", "APPEND", "REPLACE"]
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple, TypeAlias
 
 from vrguide.bml.actions import BodyAction, Speech
-from vrguide.bml.block import SUBCONSCIOUS, Behaviour, Block
+from vrguide.bml.block import ROUTINE, Behaviour, Block
 from vrguide.bml.timing import Cue, Phase, Timing
 
 BLOCK_POINTS = ("start", "relax", "end")
@@ -32,7 +32,7 @@ class Run:
     @property
     def lane(self) -> tuple[str, bool]:
         """Composition looks only at blocks of the same."""
-        return self.actor, self.block.priority <= SUBCONSCIOUS
+        return self.actor, self.block.priority <= ROUTINE
 
     def time_of(self, point: str) -> float | None:
         """What persists counts only until it is reached, so that nothing waits for ever."""

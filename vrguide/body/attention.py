@@ -50,11 +50,14 @@ class Attention:
         self._left = -math.inf  # when they were last needed elsewhere
         self._faced = -math.inf  # when the rest target was last in front
 
-    def rest_point(self) -> Point | None:
-        """Where he looks at rest: as a rule, at his listener."""
+    def rest_target(self) -> str | None:
         lasting = [*self._rest.foci, *(focus for cue, focus in self._gazes.items() if _persists(cue))]
         targets = [focus.gaze.target for focus in lasting if "EYES" in focus.rules]
-        return self._surroundings.sight(targets[-1]) if targets and targets[-1] else None
+        return targets[-1] if targets else None
+
+    def rest_point(self) -> Point | None:
+        """Where he looks at rest: as a rule, at his listener."""
+        return self._surroundings.sight(target) if (target := self.rest_target()) else None
 
     def begin(self, cue: Cue, action: Gaze | HeadDirection) -> None:
         focus = focus_for(action)

@@ -93,6 +93,15 @@ class Body:
         return math.sin(yaw) * math.cos(elevation), math.sin(elevation), math.cos(yaw) * math.cos(elevation)
 
     @property
+    def rests_on(self) -> str | None:
+        """The target that his gaze returns to."""
+        return self._demeanour.rest_target()
+
+    @property
+    def posed(self) -> bool:
+        return not self._bearing.plain
+
+    @property
     def footfall(self) -> Footfall | None:
         return self._walker.legs.footfall
 

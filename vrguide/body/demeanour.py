@@ -51,6 +51,9 @@ class Demeanour:
     def speaking(self) -> bool:
         return bool(self._tracks) and any(isinstance(track, Speaking) for track in self._tracks)
 
+    def rest_target(self) -> str | None:
+        return self._attention.rest_target()
+
     def rest_point(self) -> Point | None:
         """Where he looks at rest: as a rule, at his listener."""
         return self._attention.rest_point()

@@ -3,7 +3,7 @@
 import re
 from typing import Any, get_args
 
-from vrguide.bml.block import BLOCK, SUBCONSCIOUS, Composition, Moment
+from vrguide.bml.block import BLOCK, ROUTINE, SUBCONSCIOUS, Composition, Moment
 from vrguide.bml.readers.attributes import Attributes, spellings
 from vrguide.bml.readers.expressions import read_delivery
 from vrguide.bml.readers.nodes import key
@@ -21,6 +21,7 @@ _QUEUES = {
     "prependbefore": ("before", "end"),
     "chunkbefore": ("before", "relax"),
 }
+_PRIORITIES = {"SUBCONSCIOUS": SUBCONSCIOUS, "ROUTINE": ROUTINE}
 _LISTS = {"interrupt": "interrupts", "onstart": "activates"}
 _CALL = re.compile(r"([\w-]+) *(?:\(([^()]*)\))?")
 _NO_ID = re.compile(r"[\s:+]")
@@ -33,8 +34,8 @@ def as_id(text: str) -> str:
 
 
 def read_priority(attributes: Attributes) -> float | None:
-    if attributes.word("vgs:priority") == "SUBCONSCIOUS":
-        return SUBCONSCIOUS
+    if named := _PRIORITIES.get(attributes.word("vgs:priority") or ""):
+        return named
     return attributes.number(SUBCONSCIOUS, -SUBCONSCIOUS, "vgs:priority")
 
 
