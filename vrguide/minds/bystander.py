@@ -23,7 +23,7 @@ class Bystander:
     ) -> None:
         """His business is the nearest of `locations`, if one is within reach. `tools` are his own props."""
         self._tools = tools
-        self._outbox = Outbox(name, priority="subconscious")
+        self._outbox = Outbox(name, priority="routine")
         self._work, self._place = character.work, character.placement
         away = {target: math.dist(self._place.position, point) for target, point in locations.items()}
         self._business = min((t for t in away if away[t] < _WITHIN_REACH), key=away.__getitem__, default=None)

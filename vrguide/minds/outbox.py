@@ -42,15 +42,16 @@ class Sent:
 
 
 class Outbox:
-    def __init__(self, actor: str, priority: str | None = None) -> None:
-        self._actor, self._priority = actor, priority
+    def __init__(self, actor: str, priority: str | None = None, series: str = "") -> None:
+        """A second outbox of one actor needs a `series`, which sets its ids apart."""
+        self._actor, self._priority, self._series = actor, priority, series
         self.count = 0  # of the blocks that it has sent
         self._open: dict[str, Sent] = {}
         self._outgoing: list[Decision] = []
 
     def send(self, *behaviours: str, replace: bool = False) -> Sent:
         self.count += 1
-        name, composition = f"{self._actor}.{self.count}", "REPLACE" if replace else None
+        name, composition = f"{self._actor}.{self._series}{self.count}", "REPLACE" if replace else None
         header = {
             "xmlns": CORE,
             "xmlns_vgs": VGS,
@@ -64,6 +65,13 @@ class Outbox:
             earlier.cut = True
         self._open[name] = Sent()
         return self._open[name]
+
+    def withdraw(self, sent: Sent) -> None:
+        """Ends that block alone, if it still plays."""
+        if not (sent.ended or sent.cut):
+            sent.cut = True
+            name = next(name for name, each in self._open.items() if each is sent)
+            self.send(element("bmla:interrupt", id="stop", target=name))
 
     def announce(self, event: TourEvent | Prompt | Convey) -> None:
         self._outgoing.append(event)

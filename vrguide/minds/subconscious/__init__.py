@@ -1,0 +1,1 @@
+"""What every character does without meaning to: his gaze, his nods, and how he stands while he waits."""
