@@ -8,7 +8,7 @@ from vrguide.questions import Answer, Question
 
 class Turn(Enum):
     NONE = auto()
-    LISTENING = auto()  # the microphone is on, and at no other time
+    LISTENING = auto()  # the microphone is on; at other times only for `Talk.overhears`
     THINKING = auto()
 
 
@@ -32,3 +32,4 @@ class Talk:
     offer: str | None = None  # the feature to which he has offered to take her
     halted: bool = False  # she has told him to stop
     language: str = ""  # in which the next question will come, if any can
+    overhears: bool = False  # the site wants the microphone's level between questions too

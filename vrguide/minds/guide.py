@@ -259,7 +259,8 @@ class Guide:
             yield from self._leader.convey(feature)
         elif not (yield from self._leader.lead(feature)):
             self._wits.doing = Doing.FOLLOWING
-            yield from self._wits.say("follow", stop=True)
+            if not self._wits.lookout.trail:  # else there is nobody to say it to
+                yield from self._wits.say("follow", stop=True)
 
     def _present(self, feature: Feature) -> Steps:
         told = self._wits.interest.in_earshot(feature) and (yield from self._presenter.present(feature))

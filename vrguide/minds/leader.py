@@ -6,6 +6,7 @@ from vrguide.minds.itinerary import Itinerary
 from vrguide.minds.mind import Convey
 from vrguide.minds.nearness import apart
 from vrguide.minds.outbox import Sent, element
+from vrguide.minds.seeking import search
 from vrguide.minds.steps import Outcome, Steps, unless, until
 from vrguide.minds.wits import CAUGHT_UP, FOLLOWING_AT, LAGGING, Doing, Wits
 from vrguide.site.site import EGO, ZONE_HEIGHT, Feature
@@ -73,6 +74,9 @@ class Leader:
         wits.doing, wits.feature = Doing.FOLLOWING, None
         walk, since = Sent(ended=True), wits.percept.time
         while not (walk.ended and min(wits.interest.standing_for, wits.percept.time - since) > patience):
+            if (trail := wits.lookout.trail) and wits.apart > CAUGHT_UP:
+                yield from search(wits, trail)
+                walk = Sent(ended=True)
             if walk.ended and wits.apart > CAUGHT_UP:
                 walk = wits.walk(EGO, proximity=FOLLOWING_AT)
                 yield from wits.pause(1.0)

@@ -6,6 +6,7 @@ from vrguide.minds.itinerary import Itinerary
 from vrguide.minds.mind import Prompt, TourEvent, TourNews
 from vrguide.minds.nearness import apart
 from vrguide.minds.outbox import Sent, element
+from vrguide.minds.seeking import win_her_back
 from vrguide.minds.steps import Outcome, Steps, unless, until
 from vrguide.minds.wits import CAUGHT_UP, FOLLOWING_AT, LAGGING, Doing, Wits
 from vrguide.site.site import EGO, Feature
@@ -119,7 +120,7 @@ class Presenter:
     def _perform(self, feature: Feature, *, resuming: bool) -> Steps:
         """The story, and then the script, during which he does nothing of his own."""
         wits = self._wits
-        yield from wits.speaker.tell(feature.id, resuming=resuming)
+        yield from wits.speaker.tell(feature.id, resuming=resuming, between=lambda: win_her_back(wits))
         if feature.script:
             yield  # so that the percept knows of it
         while wits.percept.scripted:

@@ -48,13 +48,17 @@ class Speaker:
     def gesture(self, lexeme: str) -> Steps:
         yield from until(self._outbox.send(element("gesture", id="alone", lexeme=lexeme)).has_ended)
 
-    def tell(self, feature: str, *, resuming: bool = True) -> Steps:
+    def tell(
+        self, feature: str, *, resuming: bool = True, between: Callable[[], Steps] | None = None
+    ) -> Steps:
         """From its bookmark, if it has one, and if `resuming` with a word about that."""
         story = self._phrasebook.story(feature)
         if resuming and feature in self._bookmarks:
             yield from self.say("resume", feature)
         for at in range(self._bookmarks.get(feature, 0), len(story)):
             self._bookmarks[feature], self._begun_at = at, self._clock()
+            if between:
+                yield from between()
             yield from self._speak(story[at : at + 1])
         self._bookmarks[feature] = len(story)  # she may yet leave during the feature's script
 

@@ -5,6 +5,7 @@ from enum import Enum, auto
 import numpy as np
 
 from vrguide.minds.interest import Interest
+from vrguide.minds.lookout import Lookout
 from vrguide.minds.mind import Percept
 from vrguide.minds.nearness import apart
 from vrguide.minds.outbox import Outbox, Sent, element
@@ -40,6 +41,7 @@ class Wits:
         self.outbox, self.interest = Outbox(GUIDE), Interest(site.features)
         self.percept = Percept(0.0, site.characters[GUIDE].placement.position, site.visitor.position, ())
         self.speaker = Speaker(Phrasebook(site, language), self.outbox, self._clock, random)
+        self.lookout = Lookout()
         self.seeming = 0.0  # how far off she seems to be
         self.apart = 0.0  # and the same, with the benefit of the doubt
 
@@ -50,6 +52,7 @@ class Wits:
         self.apart = self.seeming - min(accuracy / 2, _MOST_SLACK, max(self.seeming - FOLLOWING_AT, 0.0))
         self.outbox.read(percept.feedback)
         self.interest.watch(percept.time, percept.ego, accuracy)
+        self.lookout.watch(percept, self.feature if self.doing is Doing.PRESENTING else None)
 
     def say(
         self, phrase: str, *, gesture: str | None = None, stop: bool = False, spot: str | None = None
@@ -59,9 +62,11 @@ class Wits:
             self.outbox.send(replace=True)
         yield from self.speaker.say(phrase, self.feature.id if self.feature else "", gesture, spot)
 
-    def walk(self, target: str, *, proximity: float | None = None, replace: bool = True) -> Sent:
+    def walk(
+        self, target: str, *, proximity: float | None = None, replace: bool = True, facing: str | None = EGO
+    ) -> Sent:
         step_free = "true" if self._step_free else None
-        manner = {"vgs_proximity": proximity, "vgs_facing": EGO, "vgs_stepFree": step_free}
+        manner = {"vgs_proximity": proximity, "vgs_facing": facing, "vgs_stepFree": step_free}
         return self.outbox.send(element("locomotion", id="walk", target=target, **manner), replace=replace)
 
     def turn_to(self, target: str) -> Sent:

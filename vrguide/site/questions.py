@@ -38,6 +38,7 @@ class Questions:
     sentence_models: Mapping[str, str] = field(default_factory=dict)  # likewise, by language
     rerankers: Mapping[str, str] = field(default_factory=dict)
     caution: float = 0.0  # from -1 to 1: how much readier than usual the guide is to decline
+    hear_loudness: bool = False  # the microphone is on all through a tour, for its level alone
 
 
 def read_questions(
@@ -58,6 +59,7 @@ def read_questions(
         _by_language(fields.table("sentence_models"), languages),
         _by_language(fields.table("rerankers"), languages),
         fields.number("caution", 0.0, -1, 1),
+        fields.get("hear_loudness", bool, False),
     )
 
 

@@ -51,7 +51,7 @@ class Company:
         self.intents: dict[str, Intent] = {}
         self.sound_cues: deque[tuple[float, PlaySound, Point | None]] = deque(maxlen=MOST_NOISES)
         self.early: set[str] = set()  # who have come ahead of the `Create` that asks for them
-        self._site, self._skeletons, self._ego, self._random = site, skeletons, ego, random
+        self._site, self._skeletons, self.ego, self._random = site, skeletons, ego, random
         self._most_places = len(self.places) + MOST_MARKS
         for name, character in site.characters.items():
             if not character.offstage:
@@ -61,7 +61,7 @@ class Company:
         match targets.resolve(target, self.bodies, self._named):
             case Person(name, joint):
                 if name == EGO:
-                    return self._ego.head.position
+                    return self.ego.head.position
                 body = self.bodies[name]
                 return body.eyes if joint == joints.EYES else body.joint(joint) or body.eyes
             case thing:
@@ -70,12 +70,12 @@ class Company:
     def place(self, target: str) -> Point | None:
         match targets.resolve(target, self.bodies, self._named):
             case Person(name):
-                return self._ego.feet if name == EGO else self.bodies[name].position
+                return self.ego.feet if name == EGO else self.bodies[name].position
             case thing:
                 return self._point_of(thing)
 
     def people(self) -> Mapping[str, Point]:
-        return {EGO: self._ego.feet} | {name: body.position for name, body in self.bodies.items()}
+        return {EGO: self.ego.feet} | {name: body.position for name, body in self.bodies.items()}
 
     def things(self) -> Mapping[str, Point]:
         return self.places
@@ -117,10 +117,10 @@ class Company:
         if create.location:
             spot = spots.footing(self.ground, self.place(create.location) or ORIGIN)
         else:
-            spot = declared.placement.position if declared else self._ego.feet
+            spot = declared.placement.position if declared else self.ego.feet
         own = self.bodies.get(create.name)
         if spots.is_taken(spot, others) and not (own and spots.is_taken(spot, [own.position])):
-            east, _, south = self._ego.head.looking
+            east, _, south = self.ego.head.looking
             spot = spots.free_spot(self.ground, spot, math.atan2(east, south), others)
         if declared and not (create.facing or create.location):
             yaw = declared.placement.yaw
@@ -199,7 +199,7 @@ class Company:
         if not isinstance(thing, Coordinates):
             return self.places[thing.name] if thing else None
         if thing.y is None:
-            return spots.footing(self.ground, (thing.x, self._ego.feet[1], thing.z))
+            return spots.footing(self.ground, (thing.x, self.ego.feet[1], thing.z))
         return thing.x, thing.y, thing.z
 
 

@@ -2,6 +2,7 @@
 
 import math
 import random
+from collections import deque
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 
@@ -28,6 +29,7 @@ class Noises:
         self._sounding: list[_Noise] = []
         self._last_take: dict[str, int] = {}
         self._count = 0
+        self.striking: deque[tuple[str, Point, float]] = deque(maxlen=MOST_NOISES)  # name, place, amplitude
 
     def play(
         self,
@@ -44,6 +46,8 @@ class Noises:
         others = [take for take in range(len(effect.takes)) if take != self._last_take.get(name)]
         take = self._last_take[name] = chance.choice(others or [0])
         clip, speed = effect.takes[take], 1 + effect.detune * chance.uniform(-1, 1)
+        if position and not ducks:  # what stands out over speech is what characters notice
+            self.striking.append((name, position, gain * effect.gain * effect.radius))
         gain *= effect.gain * 10 ** (chance.uniform(-_UNEVEN_DB, _UNEVEN_DB) / 20)
         if not effect.loops:
             seconds = min(seconds, len(clip.samples) / clip.rate / speed)

@@ -48,6 +48,12 @@ class Soundscape:
             self._contacts.tick(time, self.camera or feet)
             self._ambience.tick(time, self._noises, 10 ** (self._outside_db / 20), on_site=self.on_site)
 
+    def take_striking(self) -> list[tuple[str, Point, float]]:
+        """The name, place and amplitude of each cued effect, blow and clap since the last call."""
+        taken = list(self._noises.striking)
+        self._noises.striking.clear()
+        return taken
+
     def glide(self, time: float, seconds: float, start: Point, end: Point) -> None:
         if self._effects:
             self._contacts.glide(time, seconds, start, end)

@@ -12,7 +12,9 @@ from vrguide.minds.mind import MOST_REQUESTS, Decision, Mind, Percept, Request
 from vrguide.minds.outbox import is_own
 from vrguide.site.site import GUIDE, Site
 from vrguide.visit.director import Director
+from vrguide.visit.perception import Perception
 from vrguide.visit.troupe import Troupe
+from vrguide.visit.undercurrent import Undercurrent
 
 
 @dataclass(slots=True)
@@ -23,12 +25,15 @@ class _Thinker:
 
 
 class Thinkers:
-    def __init__(self, site: Site, troupe: Troupe, director: Director) -> None:
+    def __init__(self, site: Site, troupe: Troupe, director: Director, seed: int) -> None:
         self._troupe, self._director = troupe, director
         self._things = {name: point for f in site.features.values() for name, point in f.sights().items()}
         self._all: dict[str, _Thinker] = {}
         self.requests: deque[Request] = deque(maxlen=MOST_REQUESTS)  # that the guide has yet to hear
         self.taken_over: str | None = None
+        self.driven: frozenset[str] = frozenset()
+        self.perception = Perception(troupe.company)
+        self.undercurrent = Undercurrent(troupe, seed)
 
     def post(self, feedback: Feedback) -> None:
         if thinker := self._all.get(feedback.actor):
@@ -46,17 +51,27 @@ class Thinkers:
                 feedback=feedback,
                 scripted=self._director.busy if name == GUIDE else self._is_directed(name),
                 dialogue=self._director.dialogue,
-                taken_over=name == self.taken_over,
+                taken_over=self._rests(name),
+                aware=self.perception.of(name),
+                yaw=thinker.body.yaw,
+                speaking=name in self._troupe.company.speaking,
+                walking=thinker.body.walking,
                 requests=tuple(self.requests),
             )
             self.requests.clear()
             for decision in thinker.mind.think(percept):
                 yield name, decision
+            for block in self.undercurrent.think(name, percept):
+                yield name, block
+
+    def _rests(self, name: str) -> bool:
+        """His own mind does, while the visitor or another process drives him."""
+        return name == self.taken_over or name in self.driven
 
     def _is_directed(self, name: str) -> bool:
         """By a script, by the visitor, or by any block that his own mind did not send."""
         by_others = any(not is_own(cue.id, name) for cue in self._troupe.cues.get(name, ()))
-        return by_others or name == self.taken_over or self._director.engages(name)
+        return by_others or self._rests(name) or self._director.engages(name)
 
     def _thinker(self, name: str, body: Body, guide: Guide) -> _Thinker:
         """Whoever is created during a tour is given a mind too."""

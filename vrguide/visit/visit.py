@@ -90,7 +90,8 @@ class Visit:
         self.troupe = Troupe(site, language, company, None if tour is None else GUIDE)
         self.guide = None if tour is None else Guide(site, tour, language, ground, for_minds)
         self.director = Director(site, language, venue.scripts if self.guide else {}, self.troupe, self.ego)
-        self._thinkers = Thinkers(site, self.troupe, self.director)
+        self._thinkers = Thinkers(site, self.troupe, self.director, seed)
+        self.perception = self._thinkers.perception
         self._usher, self._sights = Usher(self.ego, self.troupe, ground), Sights(site, ground)
         self.soundscape = Soundscape(venue.soundtrack, company, seed)
         self._comfort = Comfort(self.ego, self._usher)
@@ -162,6 +163,13 @@ class Visit:
             self._catch_up()
             self._think(self.guide)
 
+    def drive(self, names: frozenset[str]) -> None:
+        """As `take_over`, for all those whose minds are in other processes."""
+        changed, self._thinkers.driven = names != self._thinkers.driven, names
+        if changed and self.guide:
+            self._catch_up()
+            self._think(self.guide)
+
     def carry_on(
         self, venue: Venue | None = None, language: str | None = None, tour: str | None = None
     ) -> "Visit":
@@ -195,6 +203,8 @@ class Visit:
         self._accuracy, self.soundscape.on_site = frame.accuracy, frame.accuracy is not None
         self._comfort.attend(frame, self._people())
         self._thinkers.requests += self._requests(frame)
+        level = frame.hearing.loudness if self.talk.overhears or self.talk.turn is Turn.LISTENING else None
+        self.perception.her_voice.note(self.time, level, others_speak=bool(self.troupe.company.speaking))
         while frame.present and (time := self._ticks / TICKS_PER_SECOND) <= until + 1e-9:
             self._walk(frame, time)
             self._tick()
@@ -235,7 +245,9 @@ class Visit:
         inquiry, respondent = self.inquiry, self.guide.respondent
         offer = respondent.offer if inquiry.turn is Turn.NONE else None
         heard, loudness = inquiry.heard(self.time), frame.hearing.loudness
-        return Talk(inquiry.turn, inquiry.pending, loudness, heard, offer, respondent.halted, self.language)
+        talk = Talk(inquiry.turn, inquiry.pending, loudness, heard, offer, respondent.halted, self.language)
+        overhears = self.venue.site.questions.hear_loudness and frame.present and not self.guide.ended
+        return replace(talk, overhears=True) if overhears else talk
 
     def _people(self) -> list[Point]:
         return [body.position for body in self.troupe.bodies.values()]
@@ -255,6 +267,8 @@ class Visit:
         self.soundscape.tick(self.time, self.ego.feet)
         self._usher.step(1 / TICKS_PER_SECOND)
         self._report()
+        if self._ticks % _TICKS_PER_THOUGHT == 0:
+            self.perception.begin(self.time, self.soundscape.take_striking())
         if self.guide and self._ticks % _TICKS_PER_THOUGHT == 0:
             self._think(self.guide)
         for witness in self._witnesses:
@@ -298,8 +312,9 @@ class Visit:
 
     def _report(self) -> None:
         for feedback in self.troupe.realizer.take_feedback():
-            self._thinkers.post(feedback)
-            self._tell(feedback)
+            if not self._thinkers.undercurrent.absorbs(feedback):
+                self._thinkers.post(feedback)
+                self._tell(feedback)
 
     def _tell(self, event: Event) -> None:
         for witness in self._witnesses:

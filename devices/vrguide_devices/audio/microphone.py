@@ -1,4 +1,4 @@
-"""The system's default microphone. It listens only between `start` and `stop`, and only into memory."""
+"""The system's default microphone. It is on only from `start` or `meter` to `stop`, and only into memory."""
 
 import math
 from typing import Self
@@ -21,6 +21,8 @@ class Microphone:
     def __init__(self, rate: int = 16_000, longest: float = 20.0) -> None:
         self.rate = rate
         self.listening = False
+        self.metering = False
+        self._level = 0.0
         self._take = np.zeros(round(rate * longest), np.int16)
         self._count = 0
         self._device = 0
@@ -52,16 +54,20 @@ class Microphone:
 
     def start(self) -> None:
         """Begins a new take. One that was unplugged is opened again, which may raise DeviceError."""
-        self.stop()
-        if not self.connected:
-            self._close()
-            self._open()
-        self._read()  # what the driver still held of the last take
-        openal().alcCaptureStart(self._device)
+        self._switch_on()
         self.listening = True
+
+    def meter(self) -> None:
+        """As `start`, but there is no take: `poll` measures what has been heard, and drops it."""
+        self._switch_on()
+        self.metering = True
 
     def poll(self) -> float:
         """Gathers what has been heard, without waiting. Gives the present loudness for a meter, 0 to 1."""
+        if self.metering:
+            if len(heard := self._read()) or not self.connected:
+                self._level = self._loudness(heard)
+            return self._level
         if not self.listening:
             return 0.0
         heard = self._read()[: len(self._take) - self._count]
@@ -69,20 +75,31 @@ class Microphone:
         self._count += len(heard)
         if not self.connected:  # or its last moment would seem to go on
             return 0.0
-        last = self._take[: self._count][-round(_METER_WINDOW * self.rate) :] / 32768
-        power = float(last @ last) / max(len(last), 1)
-        return max(1 + 10 * math.log10(power + 1e-12) / _METER_RANGE_DB, 0.0)
+        return self._loudness(self._take[: self._count])
 
     def stop(self) -> NDArray[np.int16]:
         """The take, mono, of which no copy is kept. It ends early if the microphone was unplugged."""
-        if self.listening:
+        if self.listening or self.metering:
             self.poll()
             openal().alcCaptureStop(self._device)
             self.poll()
         take = self._take[: self._count].copy()
         self._take[: self._count] = 0
-        self.listening, self._count = False, 0
+        self.listening, self.metering, self._count, self._level = False, False, 0, 0.0
         return take
+
+    def _switch_on(self) -> None:
+        self.stop()
+        if not self.connected:
+            self._close()
+            self._open()
+        self._read()  # what the driver still held from before
+        openal().alcCaptureStart(self._device)
+
+    def _loudness(self, samples: NDArray[np.int16]) -> float:
+        last = samples[-round(_METER_WINDOW * self.rate) :] / 32768
+        power = float(last @ last) / max(len(last), 1)
+        return max(1 + 10 * math.log10(power + 1e-12) / _METER_RANGE_DB, 0.0)
 
     def _read(self) -> NDArray[np.int16]:
         samples = np.zeros(device_integer(self._device, _ALC_CAPTURE_SAMPLES), np.int16)

@@ -34,16 +34,16 @@ class Desk:
 
     def __init__(self, visit: Visit) -> None:
         self.listeners: list[Listener] = []
-        self._visit = visit
+        self.visit = visit
         self._folders = own_folders(visit.venue.site)
         self._claims: dict[str, list[_Claim]] = {}  # by block
         self._held: list[Feedback] | None = None
 
     def move_to(self, visit: Visit) -> None:
-        self._visit, self._claims = visit, {}
+        self.visit, self._claims = visit, {}
 
     def characters(self) -> list[str]:
-        return list(self._visit.troupe.actors())
+        return list(self.visit.troupe.actors())
 
     def unfinished(self, is_sender: Callable[[object], bool]) -> list[str]:
         return [
@@ -72,13 +72,13 @@ class Desk:
                 cause = f"no more than {most} of {whose} blocks may be playing or waiting"
                 raise InputError(source, cause, "Send it when some have ended, or interrupt them.")
         speaks = any(block.speeches() for block in reading.blocks)
-        if speaks and self._visit.troupe.repertoire.awaited >= _MOST_LINES_AWAITED:
+        if speaks and self.visit.troupe.repertoire.awaited >= _MOST_LINES_AWAITED:
             raise InputError(source, f"{_MOST_LINES_AWAITED} lines wait to be synthesised", "Send it later.")
 
     def send(self, reading: Reading, sender: object, acknowledge: Callable[[list[str]], None]) -> None:
         """`acknowledge` gets the ids of the blocks that were taken, ahead of any feedback."""
         with self._holding() as held:
-            taken = self._visit.send(reading)
+            taken = self.visit.send(reading)
         claims = [(block, _Claim(sender)) for block in taken]
         for block, claim in claims:
             self._claims.setdefault(block, []).append(claim)
@@ -95,7 +95,7 @@ class Desk:
     def interrupt(self, blocks: Iterable[str], acknowledge: Callable[[list[str]], None]) -> None:
         """`acknowledge` gets the ids of the blocks that it ended, ahead of their feedback."""
         with self._holding() as held:
-            self._visit.interrupt(*blocks)
+            self.visit.interrupt(*blocks)
         acknowledge([f.block for f in held if isinstance(f, BlockProgress) and f.interrupted])
         for feedback in held:
             self.hear(feedback)

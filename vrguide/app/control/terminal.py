@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from weakref import WeakKeyDictionary
 
 from vrguide.app.control.desk import Desk
+from vrguide.app.control.minds import RemoteMinds
 from vrguide.bml.feedback import Feedback, as_xml
 from vrguide.errors import InputError, suggest
 from vrguide.visit.trace import frame_row
@@ -15,7 +16,10 @@ from vrguide_devices.remote.framing import Document
 from vrguide_devices.remote.server import Server
 
 GREETING = "vrguide-control 1"
-_USAGE = "<bml>...</bml> | interrupt [ID...] | feedback own|all|off | poses RATE|off | characters | quit"
+_USAGE = (
+    "<bml>...</bml> | interrupt [ID...] | feedback own|all|off | poses RATE|off | characters"
+    " | drive NAME [SENSE=RANGE...] | release [NAME...] | quit"
+)
 _FEEDBACK = ("own", "all", "off")
 
 
@@ -32,11 +36,14 @@ class Terminal:
     def __init__(self, server: Server, desk: Desk) -> None:
         self._server, self._desk = server, desk
         self._wishes: WeakKeyDictionary[Client, _Wishes] = WeakKeyDictionary()
+        self._minds = RemoteMinds()
         self._commands = {
             "interrupt": self._interrupt,
             "feedback": self._choose_feedback,
             "poses": self._choose_poses,
             "characters": lambda client, _: _acknowledge(client, desk.characters()),
+            "drive": self._drive,
+            "release": lambda client, names: _acknowledge(client, self._minds.release(client, names)),
             "help": lambda client, _: _acknowledge(client, [_USAGE]),
             "quit": self._quit,
         }
@@ -55,8 +62,10 @@ class Terminal:
             if client.finished and not self._expects_more(client):
                 client.dismiss()
         self._server.tend()
+        self._minds.apply(self._desk.visit)
 
     def tick(self, visit: Visit) -> None:
+        self._minds.tick(visit)
         row = ""
         for client, wishes in self._wishes.items():
             wishes.poses_owed += wishes.pose_rate / TICKS_PER_SECOND
@@ -75,7 +84,7 @@ class Terminal:
     def _expects_more(self, client: Client) -> bool:
         wishes = self._wishes_of(client)
         awaits_its_own = wishes.feedback == "own" and self._blocks_of(client)
-        return bool(wishes.pose_rate or wishes.feedback == "all" or awaits_its_own)
+        return bool(wishes.pose_rate or wishes.feedback == "all" or awaits_its_own or self._minds.drives(client))
 
     def _report(self, feedback: Feedback, sender: object) -> None:
         line = ""
@@ -127,6 +136,10 @@ class Terminal:
         wishes.pose_rate = rate
         wishes.poses_owed = 1 - rate / TICKS_PER_SECOND if rate else 0.0  # the first comes at once
         _acknowledge(client, [])
+
+    def _drive(self, client: Client, arguments: list[str]) -> None:
+        _acknowledge(client, [self._minds.drive(self._desk.visit, client, arguments)])
+        self._minds.apply(self._desk.visit)  # before the client's next message, which may be a block
 
     def _quit(self, client: Client, arguments: list[str]) -> None:
         _acknowledge(client, [])
