@@ -203,6 +203,7 @@ class ActorPose:
     model: str  # a key of the models that the renderer was given
     site_from_joint: Floats  # (J, 4, 4) float32, for the joints of the model's first skin, in its order
     morph_weights: Floats  # (M,) float32, in the order of the model's `morph_names`
+    texture: str = ""  # one of the model's swaps, or empty for its own materials
 
 
 @dataclass(frozen=True, slots=True)

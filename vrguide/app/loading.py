@@ -1,18 +1,19 @@
 """From what the user named to a site that is ready for a visit."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from vrguide.app.characters import make_characters
 from vrguide.app.console import announce
+from vrguide.app.life import load_swaps, refuse_unknown_sounds
 from vrguide.app.models import load_model
 from vrguide.app.props import load_props
 from vrguide.app.recordings.shelf import with_recordings
 from vrguide.app.scripts import read_scripts, spoken_rows
 from vrguide.app.sounds import load_effects
-from vrguide.assets.model import Model
+from vrguide.assets.model import Model, Swaps
 from vrguide.bml.actions import Create
 from vrguide.bml.reading import Reading
 from vrguide.body.body import warm_up
@@ -87,6 +88,7 @@ class Premises:
     characters: Mapping[str, Model]  # and props
     on_site: bool = False
     present: Model | None = None  # on site: what really stands there
+    swaps: Mapping[str, Swaps] = field(default_factory=dict)  # of textures, by model
 
     def in_period(self, site: Site, period: str) -> "Premises":
         """The same people and things among other scenery. `site` is as it was read."""
@@ -103,7 +105,13 @@ class Premises:
 
         sky = self.venue.site.sky
         return Renderer(
-            self.scenery, self.characters, sky, detail=detail, on_site=self.on_site, present=self.present
+            self.scenery,
+            self.characters,
+            sky,
+            detail=detail,
+            on_site=self.on_site,
+            present=self.present,
+            swaps=self.swaps,
         )
 
 
@@ -173,6 +181,7 @@ def load(site: Site, period: str | None = None, *, on_site: bool = False) -> Pre
     soundtrack = Soundtrack(
         load_effects(site), site.soundings.in_period(period or next(iter(site.periods), ""))
     )
+    refuse_unknown_sounds(site, soundtrack.effects)
     models = _load_models(site, filter(None, (shown, real, *cast)))
     characters, skeletons = make_characters(site, models)
     scenery, present = (models[name] if name else None for name in (shown, real))
@@ -188,6 +197,7 @@ def load(site: Site, period: str | None = None, *, on_site: bool = False) -> Pre
         {**characters, **things},
         on_site,
         present,
+        load_swaps(site, {**characters, **things}),
     )
 
 

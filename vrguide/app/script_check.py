@@ -8,6 +8,7 @@ from dataclasses import replace
 import numpy as np
 
 from vrguide.app.scripts import spoken_rows
+from vrguide.app.stories import is_story, staged
 from vrguide.bml.actions import Gesture
 from vrguide.bml.feedback import Warned
 from vrguide.bml.timing import Failure, Refusal
@@ -44,6 +45,8 @@ def script_problems(venue: Venue) -> Iterator[Problem]:
     yield from _unknown_work(venue)
     for name, script in venue.scripts.items():
         yield from _row_problems(site, spoken_rows(script))
+        if (file := site.features[name].script) and is_story(file):
+            yield from staged(file, site).problems
         found = defaultdict(list)
         for language in site.languages:
             for problem in dict.fromkeys(_read_through(venue, site.features[name], language)):
@@ -102,9 +105,14 @@ def _row_problems(site: Site, rows: list[str]) -> Iterator[Problem]:
 
 def _unknown_work(venue: Venue) -> Iterator[Problem]:
     site = venue.site
-    for name, character in site.characters.items():
-        if character.work:
-            troupe = Visit(venue, site.languages[0], None, 0).troupe
-            if isinstance(refusal := troupe.plan(GUIDE, Gesture(character.work)), Refusal):
-                cause, _, remedy = refusal.message.partition(". ")
-                yield Problem(f"{site.file}, characters.{name}.work", cause, remedy)
+    named = [
+        (f"{site.file}, characters.{name}.work", c.work) for name, c in site.characters.items() if c.work
+    ]
+    named += [(node.place, value.upper()) for node in site.life.actions("gesture") for value in node.values]
+    if not named:
+        return
+    troupe = Visit(venue, site.languages[0], None, 0).troupe
+    for place, gesture in named:
+        if isinstance(refusal := troupe.plan(GUIDE, Gesture(gesture)), Refusal):
+            cause, _, remedy = refusal.message.partition(". ")
+            yield Problem(place, cause, remedy)

@@ -1,7 +1,8 @@
 """A 3D model in memory. It follows glTF 2.0, with every accessor already decoded."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Literal, TypeAlias
 
 from vrguide.space import NO_ROTATION, ORIGIN, Floats, Ints, Point, Quaternion
 
@@ -47,6 +48,9 @@ class Material:
     flicker: float = 0.0  # 0 to 1: how much the emission wavers, like a flame's
     alpha_occludes: bool = False  # vertex alpha is the share of sky light that arrives, and not opacity
     scattering: float = 0.0  # 0 to 1: light spreads redly under the surface, as in skin
+
+
+Swaps: TypeAlias = Mapping[str, Mapping[Material, Material]]  # by name, what takes the place of what
 
 
 @dataclass(frozen=True, slots=True, eq=False)

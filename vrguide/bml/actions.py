@@ -253,6 +253,17 @@ class PlaySound:
 
 
 @dataclass(frozen=True, slots=True)
+class SwapTexture:
+    name: str  # in lower case
+    target: str | None = None  # a character or a prop; None: the block's actor
+
+
+@dataclass(frozen=True, slots=True)
+class ChooseCamera:
+    name: str  # in lower case
+
+
+@dataclass(frozen=True, slots=True)
 class Emit:
     message: str  # only ever reported as text
 
@@ -290,6 +301,6 @@ BodyAction: TypeAlias = (
     | Handling
 )
 # These two kinds take no time. They are PLAIN, and happen at their start.
-StageAction: TypeAlias = Create | Destroy | Place | Query | PlaySound
+StageAction: TypeAlias = Create | Destroy | Place | Query | PlaySound | SwapTexture | ChooseCamera
 Signal: TypeAlias = Emit | Interrupt | Halt | Activate
 Action: TypeAlias = BodyAction | Speech | Wait | StageAction | Signal

@@ -9,7 +9,7 @@ from vrguide.foyer.flight import Flight
 from vrguide.foyer.key_help import Length, Outlook, help_panel
 from vrguide.foyer.puppeteer import Puppeteer
 from vrguide.frame import Frame, FrameInput, Intents, Snapshot
-from vrguide.space import Pose
+from vrguide.space import Pose, look_at
 from vrguide.tablet.labels import Labels
 from vrguide.visit.visit import Visit
 from vrguide.wishes import Consent, GoTo
@@ -88,6 +88,8 @@ class Spectator:
         if self._flight:
             self._move_camera(self._flight, frame.input.intents, desk, seconds)
             snapshot = self._seen_from(self._flight.camera.pose, snapshot)
+        elif not returning and (shot := self._shot(frame)):
+            snapshot = self._seen_from(shot, snapshot)
         elif returning:  # this frame's view still has the head as the mouse left it
             snapshot = replace(snapshot, site_from_stage=snapshot.listener @ head.inverse())
             frame = replace(frame, turn_head_to=self.own_head)
@@ -99,6 +101,15 @@ class Spectator:
 
     def come_back(self) -> None:
         self._choose(Viewpoint.OWN_EYES)
+
+    def _shot(self, frame: Frame) -> Pose | None:
+        """The camera that BML has chosen. She has her own eyes back as soon as she walks or opens a menu."""
+        troupe = self.visit.troupe
+        if any(frame.input.intents.walk) or frame.choosing:
+            troupe.dressing.shot = None
+        shot = troupe.dressing.shot
+        target = troupe.company.sight(shot.target) if shot else None
+        return look_at(shot.position, target) if shot and target else None
 
     def _heed(self, given: FrameInput, desk: DeskInput) -> None:
         if self._puppeteer.name not in self.visit.troupe.bodies:

@@ -42,6 +42,7 @@ class Percept:
     yaw: float = 0.0  # of his body
     speaking: bool = False
     walking: bool = False
+    holding: tuple[str, ...] = ()  # props
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from OpenGL import GL
 
+from vrguide.assets.model import Swaps
 from vrguide.frame import ActorPose
 from vrguide.render import vertices
 from vrguide.render.batches import Batches
@@ -19,7 +20,9 @@ _VERTEX_BYTES = vertices.ROWS * 16
 class Figure:
     """One model on the graphics card, for any number of actors."""
 
-    def __init__(self, puppet: Puppet, objects: Objects, programs: Programs, batches: Batches) -> None:
+    def __init__(
+        self, puppet: Puppet, objects: Objects, programs: Programs, batches: Batches, swaps: Swaps
+    ) -> None:
         self.puppet = puppet
         self._program = programs.get(("skin.vert",))
         self._source = objects.vertex_array()
@@ -30,16 +33,21 @@ class Figure:
         self._posed = objects.buffer(puppet.rows[:, : vertices.ROWS])
         self._room = self._stride = len(puppet.rows)  # vertices in that buffer, and of each actor
         vertex_array = vertices.make_vertex_array(objects, self._posed, puppet.levels.triangles)
-        self._batches = np.array(
-            [
-                batches.add(each.material, vertex_array, flat=each.normals is None, actor=True)
-                for each in puppet.parts
+        self._batches = {
+            name: [
+                batches.add(
+                    swap.get(p.material, p.material), vertex_array, flat=p.normals is None, actor=True
+                )
+                for p in puppet.parts
             ]
-        )
+            for name, swap in {"": {}, **swaps}.items()
+        }
+        self._worn = np.zeros((0, len(puppet.parts)), int)  # each slot's batches
 
     def pose(self, actors: Sequence[ActorPose], skylight: Floats, tolerance: float) -> None:
         """Each actor's place in `actors` is its slot for `draws`, which must not ask for less `tolerance`."""
         puppet, count = self.puppet, len(actors)
+        self._worn = np.array([self._batches.get(actor.texture, self._batches[""]) for actor in actors])
         site_from_mesh = (
             np.array([actor.site_from_joint for actor in actors])[:, puppet.joints] @ puppet.joint_from_mesh
         )
@@ -67,10 +75,10 @@ class Figure:
 
     def draws(self, slots: Ints, distances: Floats, tolerances: Floats) -> Draws:
         """Each slot's simplest triangles that stay within its tolerance, in metres."""
-        levels, parts = self.puppet.levels, len(self._batches)
+        levels, parts = self.puppet.levels, len(self.puppet.parts)
         chosen = levels.within(tolerances)
         return Draws(
-            np.tile(self._batches, len(slots)),
+            self._worn[slots].ravel(),
             levels.first_triangles[chosen].ravel(),
             levels.triangle_counts[chosen].ravel(),
             np.repeat(slots * self._stride, parts),

@@ -9,7 +9,7 @@ from typing import Self
 import numpy as np
 from OpenGL import GL
 
-from vrguide.assets.model import Model
+from vrguide.assets.model import Model, Swaps
 from vrguide.frame import NEAR, Backdrop, Frame, Snapshot, View
 from vrguide.render import governor
 from vrguide.render.aim import Pointer
@@ -55,10 +55,11 @@ class Renderer:
         detail: Detail | None = None,
         on_site: bool = False,
         present: Model | None = None,
+        swaps: Mapping[str, Swaps] | None = None,
     ) -> None:
         self._first = scenery
         self._on_site, self._present = on_site, present
-        self._characters = characters
+        self._characters, self._swaps = characters, swaps or {}
         self._lighting = daylight(sky) if isinstance(sky, Sky) else sky
         self._fixed_detail = detail
         self._built: dict[str, object] = {}
@@ -74,7 +75,7 @@ class Renderer:
             self._stocked: dict[int, tuple[Model | None, Scenery]] = {}  # by the id of the model it holds
             self._scenery = self._stock(self._first)
             self._figures = {
-                name: Figure(make_puppet(model, name), objects, programs, batches)
+                name: Figure(make_puppet(model, name), objects, programs, batches, self._swaps.get(name, {}))
                 for name, model in self._characters.items()
             }
             self._pointer = Pointer(objects, batches)

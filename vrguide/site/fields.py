@@ -94,6 +94,9 @@ class Fields:
             return default
         return [value.strip() for value in values]
 
+    def has_table(self, key: str) -> bool:
+        return isinstance(self._raw(key, required=False), dict)
+
     def table(self, key: str) -> "Fields":
         return self._child(self.get(key, dict, {}), key)
 
@@ -106,6 +109,17 @@ class Fields:
                 yield self._child(item, f"{key}[{number}]")
             else:
                 self.complain(key, f"{_shown(item)} does not fit here", "Write a table.")
+
+    def mixed(self, key: str) -> "Iterator[str | Fields]":
+        """Names and tables. A single one may stand without brackets."""
+        value = self._raw(key, required=False)
+        for number, item in enumerate(value if isinstance(value, list) else [value], 1):
+            if isinstance(item, dict):
+                yield self._child(item, f"{key}[{number}]")
+            elif isinstance(item, str):
+                yield item
+            else:
+                self.complain(key, f"{_shown(item)} does not fit here", "Write a name in quotes, or a table.")
 
     def refuse_strangers(self) -> None:
         """Notes every key that nobody asked for, here and below: it is most likely misspelt."""

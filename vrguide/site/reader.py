@@ -8,9 +8,11 @@ from pathlib import Path
 
 from vrguide.errors import InputError, suggest
 from vrguide.files import decode, find_file, read_bytes
+from vrguide.site import temperament
 from vrguide.site.fields import Fields
 from vrguide.site.figures import read_clips, read_fitting
 from vrguide.site.kiosk import read_kiosk
+from vrguide.site.life.reader import LIFE_FILE, LIFE_FORMAT, read_life
 from vrguide.site.problems import Problem, refuse_errors
 from vrguide.site.props import read_props
 from vrguide.site.questions import read_questions
@@ -57,10 +59,12 @@ def read_site(path: Path) -> tuple[Site, list[Problem]]:
     questions = read_questions(
         root.table("questions"), file.parent, site.languages, [*site.features], problems
     )
-    site = replace(site, questions=questions)
+    site = _with_temperament(replace(site, questions=questions), problems)
     root.refuse_strangers()
     try:
         site = replace(site, texts=read_texts(texts, site.languages, problems))
+        if (life := find_file(file.parent, LIFE_FILE)).exists():
+            site = replace(site, life=read_life(open_versioned(life, LIFE_FORMAT, problems), site))
         problems += text_problems(site, texts)
         problems += answer_problems(site)
         if not any(feature.script for feature in site.features.values()):  # else only they can tell
@@ -81,6 +85,16 @@ def open_versioned(file: Path, known: int, problems: list[Problem]) -> Fields:
         remedy = "Upgrade vrguide." if version > known else f"Make its first line: format = {known}"
         raise InputError(file, f"{cause}, and this vrguide reads format {known}", remedy)
     return root
+
+
+def _with_temperament(site: Site, problems: list[Problem]) -> Site:
+    if (file := find_file(site.file.parent, temperament.FILE)).exists():
+        try:
+            root = open_versioned(file, temperament.FORMAT, problems)
+            return replace(site, temperament=temperament.read_temperament(root, site.temperament))
+        except InputError as error:
+            problems.append(Problem.of(error))
+    return site
 
 
 def language_code(written: str) -> str:

@@ -6,6 +6,8 @@ from pathlib import Path, PurePath
 
 from vrguide.site.figures import ClipEntry, Fitting
 from vrguide.site.kiosk import KioskRules
+from vrguide.site.life.life import Life
+from vrguide.site.nonverbal import NO_RULES, Nonverbal
 from vrguide.site.props import Prop
 from vrguide.site.questions import Questions
 from vrguide.site.recordings import Recordings
@@ -13,6 +15,7 @@ from vrguide.site.senses import Senses
 from vrguide.site.sky import Sky
 from vrguide.site.sounds import Soundings
 from vrguide.site.survey import Georeference, KeepOut, Marker, Outline, Period
+from vrguide.site.temperament import Temperament, standard_temperament
 from vrguide.space import Point, flat_distance
 
 EGO = "ego"
@@ -135,6 +138,9 @@ class Site:
     recordings: Recordings = field(default_factory=Recordings)
     soundings: Soundings = field(default_factory=Soundings)
     questions: Questions = field(default_factory=Questions)
+    life: Life = field(default_factory=Life)
+    nonverbal: Nonverbal = NO_RULES
+    temperament: Temperament = field(default_factory=standard_temperament)
 
     @property
     def lead(self) -> Character:

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from vrguide.errors import InputError, suggest
+from vrguide.site.marks import stray_tag
 from vrguide.site.problems import Problem
 from vrguide.site.site import EGO, LABEL, PHRASE, SPOT, Site, Text
 from vrguide.site.spreadsheet import read_rows
@@ -88,7 +89,8 @@ def answer_problems(site: Site) -> Iterator[Problem]:
 
 def unused_rows(site: Site, spoken: Iterable[str]) -> Iterator[Problem]:
     """`spoken` are the rows that scripts name."""
-    used = dict.fromkeys([*_owners(site), *spoken])
+    said = (row for node in site.life.actions("say") for row in node.values)
+    used = dict.fromkeys([*_owners(site), *spoken, *said])
     for (name, _), text in site.texts.items():
         if name not in used and not name.startswith((PHRASE, LABEL)):
             cause = f'"{name}" is not in the site, so it is left out'
@@ -96,6 +98,8 @@ def unused_rows(site: Site, spoken: Iterable[str]) -> Iterator[Problem]:
 
 
 def malformed_links(text: Text) -> Iterator[Problem]:
+    if tag := stray_tag(text.body):
+        yield Problem(text.place, f'"{tag}" has no partner', "Write a span as [g0] the words [/g0].")
     for sentence in sentences(text.body):
         if _BROKEN_LINK.search(sentence.text):
             remedy = "Write it as [the words](target), with no space in or before the round brackets."

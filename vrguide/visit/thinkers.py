@@ -12,6 +12,7 @@ from vrguide.minds.mind import MOST_REQUESTS, Decision, Mind, Percept, Request
 from vrguide.minds.outbox import is_own
 from vrguide.site.site import GUIDE, Site
 from vrguide.visit.director import Director
+from vrguide.visit.household import Household
 from vrguide.visit.perception import Perception
 from vrguide.visit.troupe import Troupe
 from vrguide.visit.undercurrent import Undercurrent
@@ -25,7 +26,7 @@ class _Thinker:
 
 
 class Thinkers:
-    def __init__(self, site: Site, troupe: Troupe, director: Director, seed: int) -> None:
+    def __init__(self, site: Site, troupe: Troupe, director: Director, seed: int, language: str) -> None:
         self._troupe, self._director = troupe, director
         self._things = {name: point for f in site.features.values() for name, point in f.sights().items()}
         self._all: dict[str, _Thinker] = {}
@@ -33,6 +34,7 @@ class Thinkers:
         self.taken_over: str | None = None
         self.driven: frozenset[str] = frozenset()
         self.perception = Perception(troupe.company)
+        self.household = Household(site, language, troupe.company, seed)
         self.undercurrent = Undercurrent(troupe, seed)
 
     def post(self, feedback: Feedback) -> None:
@@ -42,6 +44,7 @@ class Thinkers:
     def think(self, guide: Guide, common: Percept) -> Iterator[tuple[str, Decision]]:
         """`common` holds what all perceive alike. Each decision must be acted on before the next is taken."""
         self._all = {name: self._thinker(name, body, guide) for name, body in self._troupe.bodies.items()}
+        yield from self.household.think(guide, common)
         # The guide comes first, so that those in a script that he begins leave off what they do.
         for name, thinker in sorted(self._all.items(), key=lambda entry: entry[0] != GUIDE):
             feedback, thinker.unread = tuple(thinker.unread), []
@@ -56,6 +59,7 @@ class Thinkers:
                 yaw=thinker.body.yaw,
                 speaking=name in self._troupe.company.speaking,
                 walking=thinker.body.walking,
+                holding=tuple(prop.name for prop in thinker.body.hands.held()),
                 requests=tuple(self.requests),
             )
             self.requests.clear()
@@ -79,4 +83,5 @@ class Thinkers:
             return known
         part = self._troupe.company.parts[name]
         tools = [prop.name for prop in body.hands.held()]
-        return _Thinker(body, guide if name == GUIDE else Bystander(name, part, self._things, tools))
+        mind = guide if name == GUIDE else self.household.mind_for(name)
+        return _Thinker(body, mind or Bystander(name, part, self._things, tools))

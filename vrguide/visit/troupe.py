@@ -8,6 +8,7 @@ from typing import Any
 
 from vrguide.bml.actions import (
     BodyAction,
+    ChooseCamera,
     Create,
     Destroy,
     Handling,
@@ -17,6 +18,7 @@ from vrguide.bml.actions import (
     Query,
     Speech,
     StageAction,
+    SwapTexture,
 )
 from vrguide.bml.realizer import Realizer
 from vrguide.bml.timing import Cue, Failure, Refusal, Timing
@@ -26,6 +28,7 @@ from vrguide.site.story import MOST_WORDS, sentence_edges
 from vrguide.space import Point
 from vrguide.utterance import Utterance
 from vrguide.visit.company import Company
+from vrguide.visit.dressing import Dressing
 from vrguide.visit.prop_poses import prop_poses
 from vrguide.visit.repertoire import Repertoire, line_for
 from vrguide.visit.targets import as_known
@@ -42,6 +45,7 @@ class Troupe:
         """The `indispensable` character cannot be destroyed."""
         self.company, self.bodies = company, company.bodies
         self.realizer, self.repertoire = Realizer(self), Repertoire()
+        self.dressing = Dressing(site.life)
         self.cues: dict[str, list[Cue]] = {name: [] for name in self.bodies}
         self._site, self._language, self._indispensable = site, language, indispensable
         self._captions: dict[str, tuple[Caption, float]] = {}  # each with the time at which it goes
@@ -77,6 +81,10 @@ class Troupe:
                 return self.company.put(action)
             case PlaySound():
                 return self.company.sound(self.realizer.now, actor, action)
+            case SwapTexture():
+                return self.dressing.swap(actor, action)
+            case ChooseCamera():
+                return self.dressing.cut(action)
             case Query():
                 return self._answer(actor, action) if actor in self.bodies else self.company.absent(actor)
 
@@ -102,7 +110,7 @@ class Troupe:
     def poses(self, time: float) -> tuple[ActorPose, ...]:
         parts = self.company.parts
         people = [ActorPose(name, parts[name].model, *body.pose(time)) for name, body in self.bodies.items()]
-        return (*people, *prop_poses(self.company.props, time))
+        return tuple(map(self.dressing.dressed, (*people, *prop_poses(self.company.props, time))))
 
     def voices(self, time: float) -> tuple[Voice, ...]:
         return tuple(

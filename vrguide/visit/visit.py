@@ -90,7 +90,7 @@ class Visit:
         self.troupe = Troupe(site, language, company, None if tour is None else GUIDE)
         self.guide = None if tour is None else Guide(site, tour, language, ground, for_minds)
         self.director = Director(site, language, venue.scripts if self.guide else {}, self.troupe, self.ego)
-        self._thinkers = Thinkers(site, self.troupe, self.director, seed)
+        self._thinkers = Thinkers(site, self.troupe, self.director, seed, language)
         self.perception = self._thinkers.perception
         self._usher, self._sights = Usher(self.ego, self.troupe, ground), Sights(site, ground)
         self.soundscape = Soundscape(venue.soundtrack, company, seed)
@@ -317,5 +317,6 @@ class Visit:
                 self._tell(feedback)
 
     def _tell(self, event: Event) -> None:
+        self._thinkers.household.hear(event)
         for witness in self._witnesses:
             witness.event(event)

@@ -44,6 +44,8 @@ READERS: dict[str, Callable[[Attributes], Action]] = {
     "create": signals.read_create,
     "destroy": signals.read_destroy,
     "sound": signals.read_sound,
+    "texture": signals.read_texture,
+    "camera": signals.read_camera,
     "reach": handling.read_reach,
     "grasp": handling.read_grasp,
     "putDown": handling.read_put_down,

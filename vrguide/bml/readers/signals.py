@@ -1,6 +1,18 @@
 """What moves no joint: waits, events, interruptions, and what is asked of the stage."""
 
-from vrguide.bml.actions import Action, Activate, Create, Destroy, Emit, Interrupt, PlaySound, Query, Wait
+from vrguide.bml.actions import (
+    Action,
+    Activate,
+    ChooseCamera,
+    Create,
+    Destroy,
+    Emit,
+    Interrupt,
+    PlaySound,
+    Query,
+    SwapTexture,
+    Wait,
+)
 from vrguide.bml.readers.attributes import Attributes
 from vrguide.bml.readers.headers import as_id
 from vrguide.bml.readers.limits import MOST_CHARACTERS
@@ -56,6 +68,14 @@ def read_sound(attributes: Attributes) -> Action:
         attributes.number(0.05, _LONGEST_SOUND, "seconds"),
         attributes.flag("stop"),
     )
+
+
+def read_texture(attributes: Attributes) -> Action:
+    return SwapTexture(attributes.text("name").casefold(), attributes.optional("target"))
+
+
+def read_camera(attributes: Attributes) -> Action:
+    return ChooseCamera(attributes.text("name").casefold())
 
 
 def read_destroy(attributes: Attributes) -> Action:

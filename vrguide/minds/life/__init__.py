@@ -1,0 +1,1 @@
+"""Autonomous life: behaviour trees for characters and props, and the scenario that they share."""
