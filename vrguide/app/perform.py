@@ -9,6 +9,7 @@ from vrguide.app.console import announce
 from vrguide.app.loading import Programme, with_people
 from vrguide.app.setting import own_folders
 from vrguide.app.simulation import Simulation
+from vrguide.app.stories import is_story, read_story
 from vrguide.app.studio import Take
 from vrguide.bml.actions import Create
 from vrguide.bml.feedback import Warned, as_xml
@@ -84,4 +85,4 @@ def _read(argument: str, site: Site) -> tuple[float, Reading]:
         raise InputError(
             argument, f'"{written}" is no time from 0 to {LONGEST:g} s', "Write it as in nod.xml@2.5."
         )
-    return time, read_file(path, own_folders(site))
+    return time, read_story(path, site) if is_story(path) else read_file(path, own_folders(site))

@@ -1,10 +1,11 @@
 """Loading the scripts that a site's features name."""
 
+from vrguide.app.stories import is_story, read_story
 from vrguide.bml.actions import Speech
 from vrguide.bml.readers.files import read_file
 from vrguide.bml.reading import Reading
 from vrguide.errors import InputError
-from vrguide.site.problems import Problem, refuse_errors
+from vrguide.site.problems import Problem, SiteError, refuse_errors
 from vrguide.site.site import Site
 from vrguide.visit.adapting import actions
 
@@ -14,11 +15,15 @@ def read_scripts(site: Site) -> dict[str, Reading]:
     scripts, problems = {}, []
     for feature in site.features.values():
         try:
-            if feature.script:
+            if feature.script and is_story(feature.script):
+                scripts[feature.id] = read_story(feature.script, site)
+            elif feature.script:
                 scripts[feature.id] = read_file(feature.script, (site.file.parent,))
+        except SiteError as error:
+            problems += error.problems
         except InputError as error:
             problems.append(Problem.of(error))
-    refuse_errors(problems)
+    refuse_errors(list(dict.fromkeys(problems)))
     return scripts
 
 

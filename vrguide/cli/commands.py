@@ -18,6 +18,7 @@ from vrguide.cli import (
     realizer,
     recordings,
     sensors,
+    story,
     unanswered,
 )
 from vrguide.cli.results import conclude
@@ -228,6 +229,7 @@ def say(
 
 
 application.command()(ask.ask)
+application.command()(story.story)
 application.command()(recordings.recordings)
 application.command()(counts.counts)
 application.command()(unanswered.unanswered)
