@@ -10,6 +10,7 @@ import numpy as np
 from vrguide.minds.caution import Caution
 from vrguide.minds.itinerary import Itinerary
 from vrguide.minds.leader import PATIENCE, Leader
+from vrguide.minds.manner import Manner
 from vrguide.minds.mind import MOST_REQUESTS, Decision, Percept, PointedAt, Prompt, Request, TourEvent
 from vrguide.minds.outbox import element
 from vrguide.minds.presenter import Presenter
@@ -38,6 +39,7 @@ class Guide:
         self._leader = Leader(self._wits, self.itinerary)
         self._presenter = Presenter(self._wits, self.itinerary)
         self.respondent = Respondent(site, self._wits, self._hear, lambda: self.telling is not None)
+        self.manner = Manner(site, self._wits)
         self._greeted = False
         self._parting_words = "goodbye"
         self._patience = PATIENCE  # doubled each time that she declines to go on
@@ -77,6 +79,7 @@ class Guide:
         newly_conveyed = percept.conveyed and not wits.percept.conveyed
         self._rethink |= newly_conveyed and self.doing in (*_UNDER_WAY, Doing.FOLLOWING)
         wits.perceive(percept)
+        self.manner.attend()
         for request in percept.requests:
             self._route(request)
         self.respondent.attend(percept.turn)
@@ -88,6 +91,7 @@ class Guide:
             self._aside = wits.say("danger", stop=True)
         # His conduct waits during an aside, and then does again whatever that cut short.
         next(chain(self._aside, self.respondent.conduct, self._conduct))
+        self.manner.act(engaged=self.respondent.engaged or bool(self.caution.danger))
         return wits.outbox.take()
 
     def take_over_from(self, other: "Guide") -> None:
@@ -95,6 +99,7 @@ class Guide:
         features, same_tour = self._site.features, other._tour == self._tour
         self._wits.interest.recall(other._wits.interest)
         self._wits.speaker.recall(other._wits.speaker)
+        self.manner.recall(other.manner)
         self._wits.outbox.count = other._wits.outbox.count
         self._greeted, self._leader.opening = other._greeted, other._leader.opening
         self._requests = other._requests.copy()
@@ -267,7 +272,10 @@ class Guide:
         self._leader.invited = None
         if told:
             self._patience, self._leader.opening = PATIENCE, "onward"
+            self._wits.speaker.feelings.happen("told")
             yield from self._presenter.linger()
+            if self.itinerary.remaining:
+                yield from self.manner.invite_a_question()
 
     def _part(self) -> Steps:
         wits = self._wits

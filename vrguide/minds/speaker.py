@@ -4,11 +4,15 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from vrguide.minds.delivery import PAUSE, SPEECH, deliver
+from vrguide.minds.delivery import PAUSE, SPEECH, Delivery, Orator
+from vrguide.minds.feelings import SPEAKS, Feelings
 from vrguide.minds.outbox import Outbox, Sent, element
-from vrguide.minds.phrasebook import Phrasebook
+from vrguide.minds.phrasebook import DISPENSABLE, Phrasebook
 from vrguide.minds.steps import Steps, pause, unless, until
+from vrguide.minds.word_classes import WordClasses
+from vrguide.site.site import Site
 from vrguide.site.story import Sentence, sentences
+from vrguide.site.temperament import NEUTRAL
 
 _BREATH = 0.3  # seconds
 _CLAUSE_WITHIN = 2.0
@@ -18,18 +22,33 @@ _SAID = f"{SPEECH}:end"
 
 class Speaker:
     def __init__(
-        self, phrasebook: Phrasebook, outbox: Outbox, clock: Callable[[], float], random: np.random.Generator
+        self,
+        site: Site,
+        language: str,
+        outbox: Outbox,
+        clock: Callable[[], float],
+        random: np.random.Generator,
     ) -> None:
-        self._phrasebook, self._outbox, self._clock, self._random = phrasebook, outbox, clock, random
+        self._phrasebook, self._outbox, self._clock = Phrasebook(site, language), outbox, clock
+        self._orator = Orator(site, language, random)
+        self._classes = WordClasses(site.temperament.classes, language)
+        self.feelings = Feelings(site.temperament, clock)
+        self.posture = ""  # the pose of his arms, which decides what gestures he can make
         self._sentence = Sent(ended=True)  # the last one that he began
         self._murmur = Sent(ended=True)
         self._bookmarks: dict[str, int] = {}  # the sentence at which a story was left
         self._begun_at = 0.0  # of the sentence at the newest bookmark
 
+    @property
+    def busy(self) -> bool:
+        return not (self._sentence.reached(_SAID) and self._murmur.ended)
+
     def say(self, phrase: str, feature: str, gesture: str | None = None, spot: str | None = None) -> Steps:
-        said = self._phrasebook.phrase(phrase, feature, spot)
+        said = self._word(phrase, feature, spot)
         if gesture and not said:
             yield from self.gesture(gesture)
+        elif not said and phrase in DISPENSABLE:
+            self._outbox.send(element("head", id="nod", lexeme="NOD", amount=0.4))
         yield from self._speak(said, gesture)
 
     def recite(self, text: str) -> Steps:
@@ -38,8 +57,8 @@ class Speaker:
 
     def murmur(self, phrase: str) -> Steps:
         """With no gesture, so that he keeps his pose."""
-        for sentence in self._phrasebook.phrase(phrase, ""):
-            self._murmur = self._outbox.send(deliver(sentence, self._random).behaviours[0])
+        for sentence in self._word(phrase, ""):
+            self._murmur = self._outbox.send(self._orator.deliver(sentence, still=True).behaviours[0])
             yield from self.finish_murmur()
 
     def finish_murmur(self) -> Steps:
@@ -55,6 +74,8 @@ class Speaker:
         story = self._phrasebook.story(feature)
         if resuming and feature in self._bookmarks:
             yield from self.say("resume", feature)
+        elif feature not in self._bookmarks:
+            self.feelings.happen(feature)
         for at in range(self._bookmarks.get(feature, 0), len(story)):
             self._bookmarks[feature], self._begun_at = at, self._clock()
             if between:
@@ -71,6 +92,8 @@ class Speaker:
 
     def recall(self, other: "Speaker") -> None:
         """Takes his bookmarks. In a translation with other sentences they go as far in, or just short."""
+        self._phrasebook.recall(other._phrasebook)
+        self.feelings.recall(other.feelings)
         for feature, at in other._bookmarks.items():
             his, own = len(other._phrasebook.story(feature)), len(self._phrasebook.story(feature))
             self._bookmarks[feature] = at * own // max(his, 1)
@@ -91,10 +114,29 @@ class Speaker:
 
         yield from unless(at_a_pause, pause(self._clock, _CLAUSE_WITHIN))
 
+    def _word(self, phrase: str, feature: str, spot: str | None = None) -> tuple[Sentence, ...]:
+        """The occasion moves him first, and so colours the words that he finds for it."""
+        self.feelings.happen(phrase)
+        emotion, _ = self.feelings.strongest(SPEAKS)
+        return self._phrasebook.phrase(phrase, feature, spot, emotion=emotion, time=self._clock())
+
+    def _deliver(self, sentence: Sentence, gesture: str | None) -> Delivery:
+        for stirring in self._classes.stirred_by(sentence):
+            self.feelings.stir(stirring)
+        emotion, intensity = self.feelings.strongest()
+        return self._orator.deliver(
+            sentence,
+            gesture,
+            spans=self._classes.spans(sentence),
+            posture=self.posture,
+            emotion="" if emotion == NEUTRAL else emotion,
+            intensity=intensity,
+        )
+
     def _speak(self, said: Sequence[Sentence], gesture: str | None = None) -> Steps:
         """A sentence that something more urgent cuts short is said again."""
         for at, sentence in enumerate(said):
-            delivery = deliver(sentence, self._random, None if at else gesture)
+            delivery = self._deliver(sentence, None if at else gesture)
             sent = Sent(cut=True)
             while sent.cut and _SAID not in sent.passed:
                 sent = self._sentence = self._outbox.send(*delivery.behaviours)

@@ -9,7 +9,6 @@ from vrguide.minds.lookout import Lookout
 from vrguide.minds.mind import Percept
 from vrguide.minds.nearness import apart
 from vrguide.minds.outbox import Outbox, Sent, element
-from vrguide.minds.phrasebook import Phrasebook
 from vrguide.minds.speaker import Speaker
 from vrguide.minds.steps import Steps, pause
 from vrguide.nav.ground import Ground
@@ -40,7 +39,7 @@ class Wits:
         self.ground, self.random, self._step_free = ground, random, step_free
         self.outbox, self.interest = Outbox(GUIDE), Interest(site.features)
         self.percept = Percept(0.0, site.characters[GUIDE].placement.position, site.visitor.position, ())
-        self.speaker = Speaker(Phrasebook(site, language), self.outbox, self._clock, random)
+        self.speaker = Speaker(site, language, self.outbox, self._clock, random)
         self.lookout = Lookout()
         self.seeming = 0.0  # how far off she seems to be
         self.apart = 0.0  # and the same, with the benefit of the doubt

@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 
+from vrguide.site.marks import Mark, unmarked
+
 _LINK = re.compile(r"\[([^\[\]]+)\]\(\s*([^()\s]+)\s*\)")
 _ENDING = re.compile(r"[.!?…。][\"'”’»)]*$")
 _SHORT_FORM = re.compile(
@@ -25,6 +27,7 @@ class Link:
 class Sentence:
     words: tuple[str, ...]
     links: tuple[Link, ...] = ()
+    marks: tuple[Mark, ...] = ()
 
     @property
     def text(self) -> str:
@@ -33,7 +36,7 @@ class Sentence:
 
 def marked_words(text: str) -> tuple[list[str], dict[int, str]]:
     """The words, and the name in each link's round brackets by the number of its first word."""
-    plain, targets, done = "", {}, 0
+    text, plain, targets, done = unmarked(text)[0], "", {}, 0
     for link in _LINK.finditer(text):
         plain += text[done : link.start()]
         if label := link[1].strip():
@@ -45,15 +48,32 @@ def marked_words(text: str) -> tuple[list[str], dict[int, str]]:
 
 def sentences(text: str) -> tuple[Sentence, ...]:
     words, targets = marked_words(text)
-    found = []
+    found, marks = [], _marks(text, len(words))
     for first, end in sentence_edges(words):
         links = tuple(Link(at - first, targets[at].casefold()) for at in range(first, end) if at in targets)
-        found.append(Sentence(tuple(words[first:end]), links))
+        own = tuple(
+            Mark(mark.first - first, min(mark.last, end - 1) - first, mark.name, mark.bare)
+            for mark in marks
+            if first <= mark.first < end
+        )
+        found.append(Sentence(tuple(words[first:end]), links, own))
     return tuple(found)
+
+
+def _marks(text: str, count: int) -> list[Mark]:
+    plain, spans = unmarked(text)
+    marks = []
+    for start, end, name in spans:
+        before, through = (_LINK.sub(r"\1", plain[:at]) for at in (start, end))
+        bare, spaced = not plain[start:end].strip(), plain[start : start + 1].isspace()
+        first = min(len(f"{before}{' ' * spaced}x".split()), count) - 1
+        marks.append(Mark(first, first if bare else max(len(through.split()) - 1, first), name, bare))
+    return marks
 
 
 def marked_sentences(text: str) -> list[str]:
     """Each sentence as it was written, with its links. A link that runs over an ending joins two."""
+    text = unmarked(text)[0]
     links = [link.span() for link in _LINK.finditer(text)]
     # Blanking a link's markup leaves every word where it stands in the text.
     blanked = _LINK.sub(lambda link: f"\0{link[1]}".ljust(len(link[0]), "\0"), text)
