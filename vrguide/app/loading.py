@@ -20,6 +20,7 @@ from vrguide.body.body import warm_up
 from vrguide.body.motion import read_motion
 from vrguide.errors import InputError, suggest
 from vrguide.files import find_file
+from vrguide.minds.nonverbal.checking import checked_rules
 from vrguide.minds.phrasebook import Phrasebook
 from vrguide.nav.baked import bake_ground
 from vrguide.nav.ground import FlatGround, Ground
@@ -127,7 +128,7 @@ def find_site(name: str | None) -> tuple[Site, list[Problem]]:
     site, warnings = read_site(path)
     by_feature = read_scripts(site)
     site, stale = with_recordings(site, by_feature)
-    warnings += stale
+    warnings += [*stale, *checked_rules(site)]
     if scripts := by_feature.values():
         warnings += unused_rows(site, [row for script in scripts for row in spoken_rows(script)])
         site = with_people(site, scripts)

@@ -1,7 +1,7 @@
 """A BML block, once it is read."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum, auto
 from typing import Literal
 
@@ -82,6 +82,19 @@ class Constraint:
 
 
 @dataclass(frozen=True, slots=True)
+class Intent:
+    """An element of FML. Its start and end are markers of the speech, or seconds."""
+
+    kind: str
+    type: str
+    start: str | float
+    end: str | float
+    intensity: float
+    target: str
+    line: int
+
+
+@dataclass(frozen=True, slots=True)
 class Block:
     id: str
     actor: str | None
@@ -100,6 +113,7 @@ class Block:
     interrupts: tuple[str, ...] = ()  # blocks that its delivery stops
     activates: tuple[str, ...] = ()  # blocks that its start activates
     preplanned: bool = False  # it waits to be activated
+    intents: tuple[Intent, ...] | None = None  # unless None, the nonverbal rules are yet to add to it
 
     def relations(self) -> list[Relation]:
         timed = [relation for behaviour in self.behaviours for relation in behaviour.relations]
@@ -107,6 +121,10 @@ class Block:
 
     def speeches(self) -> list[Speech]:
         return [b.action for b in self.behaviours if isinstance(b.action, Speech)]
+
+    def expressed(self) -> "Block":
+        """With the nonverbal rules asked for, if it speaks."""
+        return replace(self, intents=self.intents or ()) if self.speeches() else self
 
     def place(self, line: int) -> str:
         return f"{self.source} line {line}".strip()

@@ -8,6 +8,7 @@ from typer import Argument, BadParameter, Exit, Option, Typer
 
 from vrguide import __version__
 from vrguide.cli import (
+    annotate,
     ask,
     calibrate,
     catalogue,
@@ -229,6 +230,7 @@ def say(
 
 
 application.command()(ask.ask)
+application.command()(annotate.annotate)
 application.command()(story.story)
 application.command()(recordings.recordings)
 application.command()(counts.counts)

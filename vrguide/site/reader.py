@@ -8,7 +8,7 @@ from pathlib import Path
 
 from vrguide.errors import InputError, suggest
 from vrguide.files import decode, find_file, read_bytes
-from vrguide.site import temperament
+from vrguide.site import nonverbal, temperament
 from vrguide.site.fields import Fields
 from vrguide.site.figures import read_clips, read_fitting
 from vrguide.site.kiosk import read_kiosk
@@ -60,6 +60,7 @@ def read_site(path: Path) -> tuple[Site, list[Problem]]:
         root.table("questions"), file.parent, site.languages, [*site.features], problems
     )
     site = _with_temperament(replace(site, questions=questions), problems)
+    site = with_nonverbal(site, problems)
     root.refuse_strangers()
     try:
         site = replace(site, texts=read_texts(texts, site.languages, problems))
@@ -85,6 +86,16 @@ def open_versioned(file: Path, known: int, problems: list[Problem]) -> Fields:
         remedy = "Upgrade vrguide." if version > known else f"Make its first line: format = {known}"
         raise InputError(file, f"{cause}, and this vrguide reads format {known}", remedy)
     return root
+
+
+def with_nonverbal(site: Site, problems: list[Problem]) -> Site:
+    if (file := find_file(site.file.parent, nonverbal.FILE)).exists():
+        try:
+            root = open_versioned(file, nonverbal.FORMAT, problems)
+            return replace(site, nonverbal=nonverbal.read_nonverbal(root, file.parent, problems))
+        except InputError as error:
+            problems.append(Problem.of(error))
+    return site
 
 
 def _with_temperament(site: Site, problems: list[Problem]) -> Site:

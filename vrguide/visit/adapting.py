@@ -10,6 +10,7 @@ from vrguide.bml.reading import Reading
 from vrguide.bml.timing import Failure, Refusal
 from vrguide.errors import suggest
 from vrguide.foley.library import RECIPES
+from vrguide.minds.nonverbal.annotation import annotated
 from vrguide.site.site import Site
 from vrguide.site.story import marked_words
 from vrguide.visit.targets import as_known
@@ -35,7 +36,7 @@ def adapted(reading: Reading, site: Site, language: str) -> Reading:
             blocks.append(
                 replace(block, actor=block.actor and _own(block.actor, site), behaviours=tuple(kept))
             )
-    return replace(reading, blocks=tuple(blocks), warnings=tuple(warnings))
+    return annotated(replace(reading, blocks=tuple(blocks), warnings=tuple(warnings)), site, language)
 
 
 def actions(reading: Reading) -> Iterator[tuple[Block, Action]]:

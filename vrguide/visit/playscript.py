@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from vrguide.bml.actions import Create, Handling, Place, Speech
 from vrguide.bml.block import Block, Moment
 from vrguide.bml.reading import Reading
+from vrguide.minds.nonverbal.annotation import as_lines
 from vrguide.site.site import GUIDE, Site
 from vrguide.utterance import Line
 from vrguide.visit.adapting import actions, adapted
@@ -23,7 +24,7 @@ class Playscript:
 
     @classmethod
     def of(cls, written: Reading, site: Site, language: str) -> "Playscript":
-        reading = adapted(written, site, language)
+        reading = adapted(as_lines(written), site, language)
         done = list(actions(reading))
         return cls(
             reading,

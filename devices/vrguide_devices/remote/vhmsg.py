@@ -6,7 +6,7 @@ from urllib.parse import quote_plus, unquote_to_bytes
 
 from vrguide.files import decode
 
-REQUESTS = ("vrSpeak", "vrAgentBML")
+REQUESTS = ("vrSpeak", "vrExpress", "vrAgentBML")
 
 _FIRST_WORD = re.compile(rb"\s*([^\s+%]*)(?:\s|\+|%20)?")
 _ARGUMENT = re.compile(r'\s*(?:"([^"]*)"(?!\S)|(?!"?<)(\S+))')
@@ -20,6 +20,7 @@ class Request:
     id: str
     xml: str
     long_form: bool = False  # it was a vrAgentBML with a recipient, so its sender expects one in replies
+    express: bool = False  # it was a vrExpress, which leaves the behaviour to the nonverbal rules
 
     def reply(self, status: str) -> str:
         recipient = [self.recipient] if self.long_form else []
@@ -49,12 +50,14 @@ def parse_request(text: str) -> Request | None:
     """None for any other message, and for one with too few arguments to address a reply."""
     prefix, _, rest = text.partition(" ")
     words: list[str] = []
-    while len(words) < (3 if prefix == "vrSpeak" else _MOST_ARGUMENTS) and (found := _ARGUMENT.match(rest)):
+    while len(words) < (_MOST_ARGUMENTS if prefix == "vrAgentBML" else 3) and (
+        found := _ARGUMENT.match(rest)
+    ):
         words.append(found[2] or found[1])
         rest = rest[found.end() :]
     match prefix, words:
-        case "vrSpeak", [actor, recipient, name]:
-            return Request(actor, recipient, name, _unquoted(rest))
+        case (("vrSpeak" | "vrExpress"), [actor, recipient, name]):
+            return Request(actor, recipient, name, _unquoted(rest), express=prefix == "vrExpress")
         case "vrAgentBML", [actor, recipient, name, "request"]:
             return Request(actor, recipient, name, _unquoted(rest), long_form=True)
         case "vrAgentBML", [actor, name, "request", *more]:

@@ -71,6 +71,7 @@ class Station:
             )
             return replace(behaviour, action=replace(action, block=meant[0])) if meant else behaviour
 
+        block = block.expressed() if request.express else block
         return replace(block, behaviours=tuple(map(aimed, block.behaviours)))
 
     def _report(self, feedback: Feedback, order: object) -> None:

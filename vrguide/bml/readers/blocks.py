@@ -1,8 +1,10 @@
 """One <bml>, <act> or <vgs:block>, read into blocks."""
 
+from dataclasses import replace
 from typing import Any
 
 from vrguide.bml.block import Block
+from vrguide.bml.readers import fml
 from vrguide.bml.readers.agents import split_by_agent
 from vrguide.bml.readers.attributes import Attributes
 from vrguide.bml.readers.headers import as_id, read_header
@@ -10,7 +12,6 @@ from vrguide.bml.readers.nodes import Node
 from vrguide.bml.readers.origin import Dialect, Fault, Origin, Scope, shown
 from vrguide.bml.readers.parts import Parts
 
-FML = "this is FML, which says what is meant and not how to move. Give BML instead."
 _IN_ACT = ("bml", "participant", "fml")
 
 
@@ -37,8 +38,12 @@ class Ids:
 
 def read_block(outer: Node, origin: Origin, ids: Ids, name: str | None) -> list[Block]:
     """None if it is refused, which leaves exactly one warning."""
+    intends = fml.is_fml(outer) and not outer.fault
+    if intends:
+        fml.prepare(outer)
     warned, label = len(origin.warnings), as_id(outer.get("id") or name or "")
     try:
+        intents = fml.read_intents(outer) if intends else None
         layers = _layers(outer)
         written = next((node.get("id") for node in layers if node.get("id") and node.name != "act"), "")
         dialect = _dialect(layers, named=bool(written))
@@ -49,7 +54,8 @@ def read_block(outer: Node, origin: Origin, ids: Ids, name: str | None) -> list[
         if anonymous and written and outer.name == "block":
             message = f'the id "{shown(written)}" is used twice, so this is called "{label}". Rename it.'
             origin.warn(outer.line, message, block=label)
-        return _read(layers, Scope(origin, label, dialect), anonymous)
+        blocks = _read(layers, Scope(origin, label, dialect), anonymous)
+        return [replace(block, intents=intents) for block in blocks] if intends else blocks
     except Fault as fault:
         origin.withdrawn += origin.warnings[warned:]
         del origin.warnings[warned:]
@@ -63,7 +69,7 @@ def _layers(outer: Node) -> list[Node]:
         raise outer.fault
     inner = [] if outer.name == "bml" else outer.named("bml") + outer.named("act")
     if not inner and outer.name == "act" and all(child.name in _IN_ACT for child in outer.children):
-        raise Fault(FML if outer.named("fml") else "<act> has no <bml>. Put its behaviours in one.")
+        raise Fault("<act> has no <bml>. Put its behaviours in one.")
     if len(inner) > 1 or (inner and outer.name == "block" and len(outer.children) > 1):
         raise Fault(f"<{outer.tag}> holds behaviours, or else one <bml>. Split it.", line=inner[-1].line)
     return [outer, *_layers(inner[0])] if inner else [outer]

@@ -3,14 +3,15 @@
 from collections.abc import Iterator
 
 from vrguide.bml.block import Block
-from vrguide.bml.readers.blocks import FML, Ids, read_block
+from vrguide.bml.readers.blocks import Ids, read_block
 from vrguide.bml.readers.elements import element_of
 from vrguide.bml.readers.limits import MOST_BLOCKS, MOST_WARNINGS
 from vrguide.bml.readers.nodes import BLOCKS, Node
 from vrguide.bml.readers.origin import Fault, Origin, shown
 
-_RULES = "these are NVBG rules, which choose behaviour for a text. Give the BML that NVBG makes of it."
-_NOT_BML = {"fmlapml": FML, "fml": FML, "ruleinput": _RULES, "nvbrules": _RULES}
+_RULES = "these are NVBG rules, which choose behaviour for a text. Give them to annotate, as --rules."
+_NOT_BML = {"ruleinput": _RULES, "nvbrules": _RULES}
+_FML = ("fmlapml", "fml")
 _REMEDY = "Put behaviours in a <bml>, an <act> or a <vgs:block>."
 _MOST_STRAYS = 20
 
@@ -60,7 +61,7 @@ def _blocks_in(parent: Node, strays: list[tuple[Node, Node | str]]) -> Iterator[
     for item in parent.content:
         if isinstance(item, str):
             strays += [(parent, item)] if item.strip() else []
-        elif item.name in _NOT_BML or (item.name in BLOCKS and not _is_script(item)):
+        elif item.name in (*_NOT_BML, *_FML) or (item.name in BLOCKS and not _is_script(item)):
             yield item
         else:
             known = len(strays)

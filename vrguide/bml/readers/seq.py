@@ -117,6 +117,8 @@ class _Console:
         if len(words) < 2 or not bracket:
             raise Fault('this is no request. Write "vrSpeak ACTOR RECIPIENT ID <act>...</act>".')
         blocks = self._xml(bracket + xml.removesuffix('"'), command.origin, command.line, words[-1])
+        if command.verb == "vrexpress":
+            blocks = [block.expressed() for block in blocks]
         return [replace(block, actor=words[0]) for block in blocks]
 
     def _xml(self, text: str, origin: Origin, line: int, name: str | None) -> list[Block]:
