@@ -1,4 +1,4 @@
-"""A character or a prop that lives by a behaviour tree. Each node is a generator, which ends in success or not."""
+"""A character or a prop that lives by a behaviour tree. Each node runs as a generator."""
 
 import math
 
