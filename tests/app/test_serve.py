@@ -3,6 +3,8 @@
 import json
 import re
 import socket
+import subprocess
+import sys
 import wave
 from contextlib import suppress
 
@@ -12,7 +14,7 @@ from lxml import etree
 
 from tests.app.command import vrguide
 from tests.site.samples import yard_site
-from tests.support.manual import examples, exchanges
+from tests.support.manual import ROOT, examples, exchanges
 from tests.support.remote import Caller, Station
 
 TOKEN = "correct-horse-battery"
@@ -54,6 +56,47 @@ def test_the_manuals_conversation(port):
                 if pattern:
                     assert len(caller.until(re.compile(pattern).fullmatch)) == 1 or before is None
         assert caller.rest() == []
+
+
+def percept(caller):
+    return json.loads(caller.until(lambda line: line.startswith("percept "))[-1].partition(" ")[2])
+
+
+def test_a_driver_gets_ten_percepts_a_second_within_the_ranges_that_it_sets(port):
+    with Caller(port) as caller, Caller(port) as rival:
+        assert caller.ask("drive Guide") == "ok guide"
+        first, second = percept(caller), percept(caller)
+        assert second["t"] - first["t"] == pytest.approx(0.1, abs=0.002)
+        assert [(one["name"], one["seen"]) for one in first["people"]] == [("ego", True)]
+        assert "another client" in rival.ask("drive guide")
+        assert rival.ask("release guide") == "ok"
+        for wrong, why in {
+            "": "no character",
+            "guide sigth=1": '"sight"',
+            "guide near=nan": "0 to 20",
+        }.items():
+            assert re.match(f"error drive: .*{why}", caller.ask(f"drive {wrong}"))
+        assert caller.ask("drive guide sight=1,5") == "ok guide"
+        blind = percept(caller)
+        assert (blind["people"], list(blind["memory"])) == ([], ["ego"])
+        assert caller.ask("release") == "ok guide"
+        assert rival.ask("drive guide") == "ok guide"
+        assert percept(rival)["people"]
+        assert rival.ask("quit") == "ok"
+        assert caller.ask("drive guide") == "ok guide"
+        caller.ask("quit")
+
+
+def test_the_example_mind_greets_the_visitor_who_looks_at_its_character(port):
+    with Caller(port) as watcher:
+        watcher.ask("feedback all")
+        with subprocess.Popen([sys.executable, ROOT / "examples/greeter.py", str(port), "guide"]) as mind:
+            try:
+                lines = watcher.until(lambda line: line.startswith("<blockProgress") and ":end" in line)
+            finally:
+                mind.terminate()
+    assert any("WAVE" in line or ":stroke" in line for line in lines)
+    assert not any("warningFeedback" in line for line in lines)
 
 
 def test_a_block_may_come_a_byte_at_a_time_and_its_sender_may_hang_up(port):

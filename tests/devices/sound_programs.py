@@ -4,6 +4,7 @@ import json
 import sys
 import time
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 
@@ -11,6 +12,7 @@ from vrguide.app.doctor import hearing
 from vrguide.errors import DeviceError
 from vrguide.frame import Clip, Snapshot, Sound, Voice
 from vrguide.space import Pose
+from vrguide.talk import Talk, Turn
 from vrguide.utterance import Line, Utterance
 from vrguide_devices.audio.microphone import Microphone
 from vrguide_devices.audio.outputs import Loopback, Speakers
@@ -61,6 +63,20 @@ def takes():
         meter, full = [microphone.poll() for _ in range(3)][-1], microphone.full
         take, again = microphone.stop(), microphone.stop()
     return {"idle": idle, "meter": meter, "full": full, "take": take.tolist(), "again": len(again)}
+
+
+def overhears():
+    """Whether it is on, its level and the samples that it holds, as the snapshots' wishes change."""
+    from vrguide.app.interpreter import Interpreter  # late: the other programs need none of it
+
+    found = []
+    with Microphone(longest=0.5) as microphone:
+        interpreter = Interpreter(SimpleNamespace(collect=lambda wait: (), can_hear=True), microphone)
+        for talk in Talk(), Talk(overhears=True), Talk(Turn.LISTENING, overhears=True), Talk():
+            interpreter.heed(talk)
+            level = interpreter.hear(wait=False).loudness
+            found.append((microphone.metering or microphone.listening, level > 0, microphone.seconds > 0))
+    return found
 
 
 def doctor():

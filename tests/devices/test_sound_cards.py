@@ -69,12 +69,15 @@ def test_a_card_that_comes_late_and_is_then_lost_plays_on_from_where_the_timelin
 
 
 def test_the_microphone_gives_what_it_heard_up_to_its_limit_and_keeps_none(tmp_path):
-    spoken = np.random.default_rng(1).normal(0, 1036, 40_000).astype(np.int16)  # -30 dB of full scale
-    found = run(microphone_hearing(tmp_path, spoken), "takes", "doctor")
+    spoken = np.random.default_rng(1).normal(0, 1036, 400_000).astype(np.int16)  # -30 dB of full scale
+    found = run(microphone_hearing(tmp_path, spoken), "takes", "doctor", "overhears")
     takes = found["takes"]
     assert takes["take"] == spoken[:8000].tolist()
     assert takes["meter"] == pytest.approx(0.5, abs=0.02)
     assert (takes["idle"], takes["full"], takes["again"], found["doctor"]) == ([0, 0], True, 0, ["ok"])
+    off, overhearing, listening, after = found["overhears"]
+    assert off == after == [False, False, False]
+    assert (overhearing, listening) == ([True, True, False], [True, True, True])
 
 
 def test_the_doctor_warns_of_a_muted_microphone(tmp_path):

@@ -1,4 +1,4 @@
-"""What the guide's own eyes and ears tell him of the visitor: whether she attends, and whether she is gone."""
+"""What the guide makes of his senses: whether the visitor attends, and whether she is gone."""
 
 import math
 from collections.abc import Iterable

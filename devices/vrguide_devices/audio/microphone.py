@@ -102,7 +102,8 @@ class Microphone:
         return max(1 + 10 * math.log10(power + 1e-12) / _METER_RANGE_DB, 0.0)
 
     def _read(self) -> NDArray[np.int16]:
-        samples = np.zeros(device_integer(self._device, _ALC_CAPTURE_SAMPLES), np.int16)
+        most = 4 * len(self._take)  # more than a driver holds; but one that has no clock claims millions
+        samples = np.zeros(min(device_integer(self._device, _ALC_CAPTURE_SAMPLES), most), np.int16)
         if len(samples):
             openal().alcCaptureSamples(self._device, samples.ctypes.data, len(samples))
         return samples

@@ -84,7 +84,9 @@ class Terminal:
     def _expects_more(self, client: Client) -> bool:
         wishes = self._wishes_of(client)
         awaits_its_own = wishes.feedback == "own" and self._blocks_of(client)
-        return bool(wishes.pose_rate or wishes.feedback == "all" or awaits_its_own or self._minds.drives(client))
+        return bool(
+            wishes.pose_rate or wishes.feedback == "all" or awaits_its_own or self._minds.drives(client)
+        )
 
     def _report(self, feedback: Feedback, sender: object) -> None:
         line = ""
