@@ -64,7 +64,7 @@ class Orator:
             chosen = self._generator.plan(
                 words, times, given, posture=posture, emotion=emotion, intensity=intensity
             )
-        score = Score(SPEECH, chosen, times)
+        score = Score(SPEECH, chosen, times, may_wait=True)
         pauses = {f"{PAUSE}{at}": at for at in range(1, len(words)) if pauses_after(words[at - 1])}
         speech = speech_element(SPEECH, words, pauses | score.markers)
         finished_at = (f"{SPEECH}:end", *(f"{name}:relax" for name in score.behaviours))

@@ -114,7 +114,7 @@ def test_a_block_with_a_bad_time_costs_only_itself(time):
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
-        (f"<fml-apml><bml>{NOD}</bml><fml/></fml-apml>", "FML"),
+        ("<fml-apml><bml/><fml/></fml-apml>", "FML"),
         ("<act><fml/></act>", "FML"),
         ("<rule_input><nvb_rules/></rule_input>", "NVBG"),
         ("<html/>", "<html> holds no block"),

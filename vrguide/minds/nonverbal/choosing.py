@@ -26,8 +26,9 @@ _TAKES = {
     "gaze": (0.5, 1.0),
     "aversion": (0.4, 1.0),
 }
-_BETWEEN_GESTURES = 0.45  # seconds
-_URGENT = 2  # the priority up to which a gesture may open a sentence
+_BETWEEN_GESTURES = 0.35  # seconds
+URGENT = 2  # the priority up to which a gesture is made even in a rest, and never delays its words
+_TELLING = 3  # and that up to which it may open a sentence
 _EYES_NEED = 4  # words: an authored look that comes sooner after another is left to the finger
 
 
@@ -48,7 +49,7 @@ def choose(
         elif (one.priority, one.kind) == (INTENDED, "face"):
             fits = True  # one emotion fades as the next comes
         else:
-            hasty = one.kind == "gesture" and onsets[one.first] < EARLY and one.priority > _URGENT
+            hasty = one.kind == "gesture" and onsets[one.first] < EARLY and one.priority > _TELLING
             fits = not hasty and len(chosen) < _MOST_CHOSEN and all(end <= a or b <= start for a, b in busy)
         if fits:
             busy.append((start, end))

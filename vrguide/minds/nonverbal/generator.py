@@ -5,8 +5,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from vrguide.minds.nonverbal.choosing import CHANNELS, choose, varied
-from vrguide.minds.nonverbal.proposals import NAMED, FeatureNames, Proposal, of_rule
+from vrguide.minds.nonverbal.choosing import CHANNELS, URGENT, choose, varied
+from vrguide.minds.nonverbal.proposals import FeatureNames, Proposal, of_rule
 from vrguide.minds.nonverbal.rulebook import rulebook
 from vrguide.site.site import Site
 from vrguide.speech.languages import base_language
@@ -53,7 +53,7 @@ class Generator:
         allowed = [
             one
             for one in proposals
-            if one.kind not in barred and not (resting and one.kind == "gesture" and one.priority > NAMED)
+            if one.kind not in barred and not (resting and one.kind == "gesture" and one.priority > URGENT)
         ]
         chosen = varied(choose(allowed, onsets, self._random), self._history, self._random)
         self._run = self._run + 1 if any(CHANNELS[one.kind] == "arms" for one in chosen) else 0

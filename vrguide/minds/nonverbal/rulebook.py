@@ -29,6 +29,7 @@ _POSTURES = {  # by what a name holds, in our words and in SmartBody's
 }
 
 
+@lru_cache(maxsize=256)
 def posture_key(name: str) -> str:
     key = name_key(name)
     return next((posture for posture, parts in _POSTURES.items() if re.search(parts, key)), key)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from xml.sax.saxutils import escape
 
-from vrguide.minds.nonverbal.choosing import EARLY
+from vrguide.minds.nonverbal.choosing import EARLY, URGENT
 from vrguide.minds.nonverbal.proposals import AUTHORED, Proposal
 from vrguide.minds.outbox import element
 
@@ -20,9 +20,16 @@ class Score:
     """The behaviours of one speech, by id, and the words that they need marked."""
 
     def __init__(
-        self, speech: str, chosen: Sequence[Proposal], onsets: Sequence[float], prefix: str = ""
+        self,
+        speech: str,
+        chosen: Sequence[Proposal],
+        onsets: Sequence[float],
+        prefix: str = "",
+        *,
+        may_wait: bool = False,
     ) -> None:
-        self._speech, self._onsets, self._prefix = speech, onsets, prefix
+        """If the speech `may_wait`, an arm can rise before its first word."""
+        self._speech, self._onsets, self._prefix, self._may_wait = speech, onsets, prefix, may_wait
         self.markers: dict[str, int] = {}
         self.behaviours: dict[str, str] = {}
         arms = [one.first for one in chosen if one.kind in ("pointing", "gesture")]
@@ -59,7 +66,10 @@ class Score:
 
     def _peak(self, one: Proposal, point: str, hold: float | None = None) -> dict[str, str | None]:
         """The first word leaves no time to prepare, so it starts with the speech and peaks when it can."""
-        if self._onsets[one.first] < EARLY:
+        waits = (
+            self._may_wait and one.kind == "gesture" and (one.priority > URGENT or one.priority == AUTHORED)
+        )
+        if self._onsets[one.first] < EARLY and not waits:
             return {"start": f"{self._speech}:start", "relax": self._over(one) if hold else None}
         ends = self._over(one) if hold or one.priority == AUTHORED else None
         return {point: self._at(one.first), "relax": ends or (self._at(one.first, hold) if hold else None)}
