@@ -13,12 +13,16 @@ JOINTS = ("leftFoot", "leftToes", "rightFoot", "rightToes")
 class Footwork(Minutes):
     """Keeps his feet's joints for each tick in which he moves or turns."""
 
-    def __init__(self, programme):
+    def __init__(self, programme, *onlookers):
+        """`onlookers` are given each tick too, so that one tour serves them all."""
         super().__init__(programme)
+        self._onlookers = onlookers
         self.ticks, self.feet, self._count, self._before = [], [], 0, None
 
     def tick(self, visit):
         super().tick(visit)
+        for onlooker in self._onlookers:
+            onlooker.tick(visit)
         body, self._count = visit.troupe.bodies[GUIDE], self._count + 1
         if (body.position, body.yaw) != self._before:
             joints = body.humanoid()[0]

@@ -8,6 +8,7 @@ import pytest
 
 from tests.app.command import vrguide
 from tests.app.footwork import Footwork
+from tests.minds.manner import Manner
 from vrguide.app.loading import choose, find_site
 from vrguide.app.simulation import Simulation
 
@@ -31,10 +32,11 @@ def test_a_visitor_who_follows_hears_every_feature_of_her_tour_and_no_other(tour
     assert (result["missed"], result["aborted"], result["problems"]) == ([], [], [])
 
 
-def test_she_hears_the_full_tour_and_his_feet_neither_slide_nor_float(monkeypatch):
+def test_she_hears_the_full_tour_from_a_lively_guide_whose_feet_neither_slide_nor_float(monkeypatch):
     monkeypatch.setenv("VRGUIDE_VOICE", "espeak")
     programme = choose(None, None, "full")
-    seen = Footwork(programme)
+    manner = Manner()
+    seen = Footwork(programme, manner)
     venue = Simulation(programme).play(lambda _, time: seen.over(time), seen).venue
     assert sorted(seen.presented) == sorted(SITE.tours["full"].features)
     assert (seen.missed, seen.aborted, seen.problems) == ([], [], [])
@@ -47,6 +49,12 @@ def test_she_hears_the_full_tour_and_his_feet_neither_slide_nor_float(monkeypatc
     )
     assert speed < 0.05
     assert gap < 0.02
+
+    gestured, shares = manner.gestured, [manner.at_her(degrees) for degrees in (5, 10, 15)]
+    print(f"gestures in {sum(gestured)} of {len(gestured)} sentences; at her for {np.round(shares, 2)}")
+    assert len(gestured) / 2 < sum(gestured) < len(gestured)
+    assert [run for run in manner.runs if run[1] >= 3] == []
+    assert all(0.5 <= share <= 0.8 for share in shares)
 
 
 def test_a_story_that_she_leaves_is_taken_up_again():

@@ -79,5 +79,6 @@ class Undercurrent:
             if cue.utterance:
                 speaks_until = cue.times["end"]
             elif (needs := _NEEDS.get(type(cue.action))) and not is_subconscious(cue.id, name):
-                busy |= needs
+                lies_down = isinstance(cue.action, Posture) and cue.action.stance == "LYING"
+                busy |= _ALL if lies_down else needs
         return Situation(percept, busy, speaks_until, body.rests_on, posed, bool(body.hands.held()))

@@ -29,13 +29,14 @@ _STAGES: tuple[tuple[float, tuple[_Poses, ...]], ...] = (
 )
 _HELD, _BETWEEN = (10.0, 18.0), (1.0, 3.0)  # seconds
 _AFTER_ACTING = 3.0
+_IMPATIENCE = (0.75, 1.25)  # how fast a wait passes for him, so that a group does not fold its arms as one
 _FORGETS = 8.0  # seconds of waiting for each that he is busy, so that a brief call does not start it anew
 
 
 class Waiting:
     def __init__(self, outbox: Outbox, random: np.random.Generator) -> None:
         self._outbox, self._random = outbox, random
-        self._waited = 0.0
+        self._waited, self._impatience = 0.0, random.uniform(*_IMPATIENCE)
         self._time: float | None = None
         self._due = 0.0
         self._posture, self._last = Sent(ended=True), _Poses()
@@ -43,12 +44,13 @@ class Waiting:
     def step(self, now: Situation) -> None:
         time = now.percept.time
         elapsed, self._time = 0.0 if self._time is None else time - self._time, time
-        if Busy.BODY in now.busy or now.speaks_until is not None:
+        in_a_scene = now.percept.scripted and now.percept.dialogue  # it may be no time to stand at ease
+        if Busy.BODY in now.busy or now.speaks_until is not None or in_a_scene:
             self._waited = 0.0 if now.percept.walking else max(self._waited - _FORGETS * elapsed, 0.0)
             self._due = time + _AFTER_ACTING
             self._outbox.withdraw(self._posture)
             return
-        self._waited = min(self._waited + elapsed, 2 * _STAGES[-1][0])
+        self._waited = min(self._waited + self._impatience * elapsed, 2 * _STAGES[-1][0])
         if time >= self._due and self._waited >= _STAGES[0][0] and self._posture.ended and not now.posed:
             self._change(now)
 
