@@ -37,6 +37,7 @@ _PATHS = {
     "past": ("via", "beside"),
 }
 _BARE_PATHS = {"back": "back", "away": "away_from", "off": "away_from"}
+_NO_NOUNS = (*_PATHS, *_BARE_PATHS, *_LINKS, "at", "on", "in", "by", "with", "for", "up", "down")
 
 
 @dataclass(slots=True)
@@ -186,7 +187,7 @@ class Parser:
             remedy = f"Use another, or add it to [verbs] in {FILE}."
             raise Unstageable(f'"{word.strip(QUOTE)}" is no verb that can be staged', remedy)
         matches, troubles = [], []
-        for verb, frame in ((verb, frame) for verb in senses for frame in verb.frames):
+        for verb, frame in ((sense, frame) for sense in senses for frame in sense.frames):
             match = _Match(at + 1, mutual=verb.mutual)
             try:
                 if self._fits(frame, tokens, match, subjects):
@@ -200,36 +201,36 @@ class Parser:
         return max(matches, key=lambda found: found[1].at)
 
     def _fits(self, frame: Sequence[str], tokens: list[str], match: _Match, subjects: Group) -> bool:
-        for slot in frame:
-            ahead = tokens[match.at : match.at + 2]
-            if not ahead:
-                return False
-            if slot == "WORDS":
-                match.at += ahead[0] in (",", ":") and is_quotation(ahead[-1])
-                if not is_quotation(said := tokens[match.at]):
-                    return False
-                match.words, match.at = said[1:].removesuffix(",") + "." * said.endswith(","), match.at + 1
-            elif slot == "PATH":
-                while self._path(tokens, match, subjects):
-                    pass
-                if not match.paths:
-                    return False
-            elif slot in ("PERSON", "THING") and ahead in (["each", "other"], ["one", "another"]):
-                match.mutual, match.at = True, match.at + 2
-            elif slot in SLOTS:
-                if ahead[0] in _PATHS or not ahead[0][0].isalnum() or ahead[0] in _LINKS:
-                    return False
-                group, end = self._noun(tokens, match.at, subjects)
-                if slot != "THING" and (odd := [one for one in group if one.kind != slot.lower()]):
-                    raise Unstageable(f'"{odd[0].name}" is no {slot.lower()}', f"Name a {slot.lower()}.")
-                match.by_pronoun += [group] * (end == match.at + 1 and is_pronoun(ahead[0]))
-                match.roles.append((slot, group))
-                match.at = end
-            elif ahead[0] in slot.split("/"):
-                match.at += 1
-            else:
-                return False
+        if not all(match.at < len(tokens) and self._fills(slot, tokens, match, subjects) for slot in frame):
+            return False
         return match.at == len(tokens) or tokens[match.at] in _LINKS
+
+    def _fills(self, slot: str, tokens: list[str], match: _Match, subjects: Group) -> bool:
+        """If so, the match has moved past those words."""
+        ahead = tokens[match.at : match.at + 2]
+        if slot == "WORDS":
+            match.at += ahead[0] in (",", ":") and is_quotation(ahead[-1])
+            if not is_quotation(said := tokens[match.at]):
+                return False
+            match.words, match.at = said[1:].removesuffix(",") + "." * said.endswith(","), match.at + 1
+        elif slot == "PATH":
+            while self._path(tokens, match, subjects):
+                pass
+            return bool(match.paths)
+        elif slot in ("PERSON", "THING") and ahead in (["each", "other"], ["one", "another"]):
+            match.mutual, match.at = True, match.at + 2
+        elif slot in SLOTS and ahead[0][0].isalnum() and ahead[0] not in _NO_NOUNS:
+            group, end = self._noun(tokens, match.at, subjects)
+            if slot != "THING" and (odd := [one for one in group if one.kind != slot.lower()]):
+                raise Unstageable(f'"{odd[0].name}" is no {slot.lower()}', f"Name a {slot.lower()}.")
+            match.by_pronoun += [group] * (end == match.at + 1 and is_pronoun(ahead[0]))
+            match.roles.append((slot, group))
+            match.at = end
+        elif ahead[0] in slot.split("/"):
+            match.at += 1
+        else:
+            return False
+        return True
 
     def _path(self, tokens: list[str], match: _Match, subjects: Group) -> bool:
         for length in (2, 1):

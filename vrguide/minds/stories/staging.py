@@ -261,8 +261,7 @@ def _after_what_goes_on(
     walks = any(move.tag in ("locomotion", "vgs:walk") for move in moves)
     if walks and (brief or "legs" in busy):
         actor.ongoing = None
-        moves = [replace(move, tag="vgs:walk") if move.tag == "locomotion" else move for move in moves]
-        return moves, None if "legs" in busy else "REPLACE"
+        return moves, "REPLACE"
     if (parts & busy) - {"eyes"} or any(move.tag == "vgs:destroy" for move in moves):
         actor.ongoing = None
         return moves, "APPEND"
