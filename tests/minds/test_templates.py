@@ -9,6 +9,7 @@ import pytest
 from tests.site.samples import yard_site
 from vrguide.minds.feelings import SPEAKS, Feelings
 from vrguide.minds.phrasebook import DISPENSABLE, FRESH, Phrasebook
+from vrguide.minds.temperament_check import temperament_problems
 from vrguide.minds.word_classes import WordClasses
 from vrguide.site.problems import SiteError
 from vrguide.site.reader import read_site
@@ -174,6 +175,18 @@ def test_an_unknown_variable_emotion_or_event_is_warned_of(tmp_path):
     site = site_with(tmp_path, "guide.call,,To {featur}.\nguide.call.glee,,Ho.", "events.pupm = { joy = 1 }")
     warnings = "\n".join(map(str, Phrasebook(site, "en").problems()))
     assert all(part in warnings for part in ("{featur}", "guide.call.glee", "events.pupm"))
+
+
+def test_what_no_body_can_show_is_warned_of_and_the_standard_tables_are_sound(tmp_path):
+    faults = """
+        business = ["JUGGLE"]
+        emotions.joy = { face = "BEAMING_WIDE", arms = "ALOFT" }
+        classes.you.shows = ["head:UNSCREW", "gaze:moon"]
+    """
+    problems = list(temperament_problems(site_with(tmp_path, "guide.call,,[WAEV] Come [/WAEV].", faults)))
+    names = ["BEAMING_WIDE", "ALOFT", "UNSCREW", "moon", "JUGGLE", "WAEV"]
+    for name, problem in zip(names, problems, strict=True):
+        assert name in str(problem)
 
 
 def test_the_manuals_example_works(tmp_path):

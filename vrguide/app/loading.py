@@ -22,6 +22,7 @@ from vrguide.errors import InputError, suggest
 from vrguide.files import find_file
 from vrguide.minds.nonverbal.checking import checked_rules
 from vrguide.minds.phrasebook import Phrasebook
+from vrguide.minds.temperament_check import temperament_problems
 from vrguide.nav.baked import bake_ground
 from vrguide.nav.ground import FlatGround, Ground
 from vrguide.nav.reach import within_reach
@@ -132,6 +133,7 @@ def find_site(name: str | None) -> tuple[Site, list[Problem]]:
     if scripts := by_feature.values():
         warnings += unused_rows(site, [row for script in scripts for row in spoken_rows(script)])
         site = with_people(site, scripts)
+    warnings += temperament_problems(site)
     for language in site.languages:
         warnings += [*Phrasebook(site, language).problems(), *Labels(site, language).problems()]
     return site, warnings

@@ -13,7 +13,8 @@ from vrguide.site.site import Site
 from vrguide.site.temperament import Emotion
 from vrguide.talk import Turn
 
-_FACE_STEP, _FULLEST_FACE = 0.15, 0.6  # a lasting face is milder than a passing one
+_FACE_STEP, _FULLEST_FACE = 0.15, 0.75  # a lasting face is milder than a passing one
+_POSE_KEPT = 0.25  # down to this intensity, so that his arms do not come and go
 _SETTLING = 2.5  # seconds between two shifts, so that one is complete before the next
 _MOST_REMARKS = 2  # on one silence. Then he leaves her in peace
 _BUSINESS_EVERY = (9.0, 16.0)  # seconds
@@ -111,14 +112,15 @@ class Manner:
         percept, speaker = self._wits.percept, self._wits.speaker
         name, level = speaker.feelings.strongest()
         emotion = Emotion() if directed else self._temperament.emotions.get(name, Emotion())
-        amount = round(min(max(round(level * 0.8 / _FACE_STEP), 1) * _FACE_STEP, _FULLEST_FACE), 2)
+        amount = round(min(max(round(level / _FACE_STEP), 1) * _FACE_STEP, _FULLEST_FACE), 2)
         face = (emotion.face, amount) if emotion.face else ("", 0.0)
-        arms = emotion.arms if level >= SPEAKS and not percept.walking else ""
+        least = _POSE_KEPT if emotion.arms == self._arms else SPEAKS
+        arms = emotion.arms if level >= least and not percept.walking else ""
         shifts = []
         if directed or percept.time >= self._settled_at:
             if face != self._face:
                 lexeme = element("lexeme", lexeme=face[0], amount=face[1]) if face[0] else ""
-                shifts.append(element("faceShift", lexeme, id="mood"))
+                shifts.append(element("faceShift", lexeme, id="mood", amount=1))
             if arms != self._arms:
                 pose = element("pose", part="ARMS", lexeme=arms or "ARMS_NEUTRAL")
                 shifts.append(element("postureShift", pose, id="bearing"))
