@@ -33,7 +33,7 @@ class Resident:
 
     def once(self, tree: Node | None) -> None:
         """In place of whatever it is doing."""
-        self._conduct = tree and self._run(tree)
+        self._conduct = self._run(tree) if tree else None
 
     def think(self, percept: Percept) -> list[Decision]:
         self.judge.percept = percept
