@@ -45,7 +45,8 @@ class Lexicon:
     def _find(self, word: str) -> tuple[str, str]:
         """The entry, and the genitive's ending if the word adds one."""
         key = word.casefold()
-        for ending in ("", "'s") if self._is_english else ("", "'s", "s"):
+        bare = not self._is_english and len(key) > 3  # "ås" is no genitive of "å"
+        for ending in ("", "'s", "s") if bare else ("", "'s"):
             if key.endswith(ending) and (said := self._entries.get(key.removesuffix(ending))):
                 return said, ending
         return "", ""
