@@ -1,4 +1,5 @@
 import os
+import signal
 from pathlib import Path
 
 import numpy as np
@@ -9,6 +10,8 @@ os.environ["PYOPENGL_ERROR_CHECKING"] = "1"  # the product turns it off
 os.environ["VRGUIDE_QUESTIONS"] = "keywords"  # only the tests of the models load them
 for name in [n for n in os.environ if n.startswith(("VHMSG_", "VRGUIDE_TOKEN", "VRGUIDE_BROKER"))]:
     del os.environ[name]  # the developer's own broker is none of the tests' business
+# A background job ignores Ctrl-C, and so would the programs to which tests send it.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 pytest_plugins = ["tests.support.fixtures", "tests.support.espeak"]
 

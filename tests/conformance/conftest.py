@@ -7,7 +7,7 @@ from tests.conformance.audience import TARGETS
 from vrguide import Stage
 
 
-@pytest.fixture(scope="package")
+@pytest.fixture(scope="module")
 def stages():
     """Gives a stage at time 0 that speaks with eSpeak. Equal ones are made only once."""
     made = {}
