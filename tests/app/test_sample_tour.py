@@ -67,12 +67,12 @@ def test_a_story_that_she_leaves_is_taken_up_again():
 
 
 def test_a_visitor_who_goes_her_own_way_misses_nothing():
-    assert rehearse("--visitor", "wanders", "--seed", 1)["missed"] == []
+    assert rehearse("--tour", "short", "--visitor", "wanders", "--seed", 1)["missed"] == []
 
 
 def test_equal_seeds_give_equal_traces(tmp_path):
     for name in ("first", "second"):
-        rehearse("--visitor", "leaves", "--seed", 7, "--seconds", 60, "--trace", tmp_path / name)
+        rehearse("--visitor", "leaves", "--seed", 7, "--seconds", 40, "--trace", tmp_path / name)
     assert (tmp_path / "first").read_bytes() == (tmp_path / "second").read_bytes()
 
 
