@@ -1,7 +1,7 @@
 """A mind in another process: its character greets whoever looks at him, and turns to any noise.
 
 vrguide serve --site sverresborg --window --listen 7700
-python examples/greeter.py 7700 smith
+python examples/greeter.py 7700 guard
 """
 
 import json
