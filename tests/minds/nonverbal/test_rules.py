@@ -65,6 +65,11 @@ def test_words_call_their_behaviour(text, language, lexemes):
     assert lexemes <= set(re.findall(r'lexeme="(\w+)"', annotate(text, STAGE, language)))
 
 
+@pytest.mark.parametrize("seed", range(4))
+def test_what_is_denied_is_not_depicted(seed):
+    assert gestures(annotate("The stones were not very large.", STAGE, "en", seed=seed)) == ["NEGATION"]
+
+
 def test_with_crossed_arms_he_nods_where_he_would_beat():
     free, crossed = (annotate("It was built in 1183.", STAGE, "en", pose) for pose in ("", "CrossedArms"))
     assert (len(gestures(free)), gestures(crossed), '"NOD"' in crossed) == (1, [], True)

@@ -62,6 +62,15 @@ def labelled(words: Sequence[str], language: str) -> dict[str, list[tuple[int, i
     return found
 
 
+def is_denied(words: Sequence[str], at: int, language: str) -> bool:
+    """As the last word of "not large" or of "not very large" is."""
+    for word in reversed(words[max(at - 2, 0) : at]):
+        kind = kinds(language).get(bare(word))
+        if ends_clause(word) or kind in (None, "negations"):
+            return kind == "negations" and not ends_clause(word)
+    return False
+
+
 def weightiest(words: Sequence[str], span: range) -> int:
     """In any language, numbers, names and long words tend to carry the news, and so do late ones."""
     return max(span, key=lambda at: _weight(words, at))

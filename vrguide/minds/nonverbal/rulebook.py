@@ -12,7 +12,7 @@ from vrguide.bml.actions import Animation, Gesture
 from vrguide.bml.timing import Refusal
 from vrguide.body.clips import gesture_for
 from vrguide.body.repertoire import look_up, name_key, standard_repertoire
-from vrguide.minds.nonverbal.parsing import LABELS, bare, labelled, type_words
+from vrguide.minds.nonverbal.parsing import LABELS, bare, is_denied, labelled, type_words
 from vrguide.site.fields import Fields
 from vrguide.site.nonverbal import Nonverbal, Rule, read_nonverbal
 from vrguide.site.problems import Problem, refuse_errors
@@ -71,7 +71,7 @@ class Rulebook:
                 (len(p), rule) for p, rule in self._phrases.get(word, ()) if plain[at : at + len(p)] == p
             ]
             longest = max((length for length, _ in found), default=0)
-            if longest and at + longest > free:
+            if longest and at + longest > free and not is_denied(words, at, self.language):
                 free = at + longest
                 yield from ((rule, at, free - 1) for length, rule in found if length == longest)
         labels = labelled(words, self.language)
@@ -89,8 +89,8 @@ class Rulebook:
         for name, names in rule.gestures.items():
             by_posture.setdefault(posture_key(name), []).extend(names)
         usual = by_posture.get("", next(iter(by_posture.values()), []))
-        names = by_posture.get(posture_key(posture), usual)
-        return [self.gesture(name, clip=rule.of_nvbg) or BEAT for name in names]
+        fitting = by_posture.get(posture_key(posture), usual)
+        return [self.gesture(name, clip=rule.of_nvbg) or BEAT for name in fitting]
 
     def gesture(self, name: str, *, clip: bool) -> Gesture | None:
         """None for a clip that neither the table nor its name explains."""
