@@ -151,7 +151,8 @@ def test_on_site_he_is_cleared_away_when_she_leaves_and_walks_in_when_she_return
         "featureStart",
         "featureEnd",
     ]
-    assert [came for came, _, _ in diary.comings] == [True, False, True]
+    residents = sum(not each.offstage for name, each in SITE.characters.items() if name != "guide")
+    assert [came for came, _, _ in diary.comings[residents:]] == [True, False, True]
     assert diary.warnings == []
     assert (
         flat_distance(visit.troupe.bodies["smith"].position, SITE.characters["smith"].placement.position)

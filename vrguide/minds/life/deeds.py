@@ -65,7 +65,7 @@ class Deeds:
                     return False
                 yield
             if not sent.cut:
-                return "do" not in sent.warned
+                return sent.warned <= {"look"}  # work can do without it
         return False
 
     def _go(self, node: Node, place: str, facing: str | None) -> Outcome:
@@ -98,9 +98,9 @@ class Deeds:
                 times = int(self._random.integers(round(node.times[0]), round(node.times[1]) + 1))
                 repetition = times if times > 1 else None
                 made = element(
-                    "gesture", id="do", lexeme=value.upper(), target=target, vgs_repetition=repetition
+                    "gesture", id="work", lexeme=value.upper(), target=target, vgs_repetition=repetition
                 )
-                look = element("gaze", id="look", target=target, influence="SHOULDER", end="do:end")
+                look = element("gaze", id="look", target=target, influence="SHOULDER", end="work:end")
                 return [made, look] if target else [made]
             case "head":
                 return [element("head", id="do", lexeme=value.upper())]
