@@ -56,8 +56,8 @@ def test_sadness_shows_in_his_face_arms_and_words_and_he_invites_a_quiet_visitor
     her.visit.settings = replace(her.visit.settings, travel=Travel.TELEPORT)
     her.until("You are a good listener.")
     her.until("Let us go on to the garden.")
-    her.until(4)
-    assert "ARMS_NEUTRAL" in her.shown("bearing")[-1]  # for the walk
+    her.until("This way, when")
+    assert "ARMS_NEUTRAL" in her.shown("bearing")[1]  # for the walk
 
 
 def test_he_speaks_listens_and_is_cheered_by_her_thanks(her):

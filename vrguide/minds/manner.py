@@ -120,7 +120,8 @@ class Manner:
         if directed or percept.time >= self._settled_at:
             if face != self._face:
                 lexeme = element("lexeme", lexeme=face[0], amount=face[1]) if face[0] else ""
-                shifts.append(element("faceShift", lexeme, id="mood", amount=1))
+                times = {"start": 0, "end": 0} if percept.taken_over else {}  # she has him at once
+                shifts.append(element("faceShift", lexeme, id="mood", amount=1, **times))
             if arms != self._arms:
                 pose = element("pose", part="ARMS", lexeme=arms or "ARMS_NEUTRAL")
                 shifts.append(element("postureShift", pose, id="bearing"))
