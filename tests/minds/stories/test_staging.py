@@ -38,7 +38,7 @@ def test_the_end_of_the_call_sets_off_the_papers_three_events(espeak):
         "Nancy was walking along the street. The guard called her. Nancy stopped and saw the guard. "
         "The guard walked towards her. They exchanged greetings.",
     )
-    assert times["walk1:act:start"] < times["call2:say:start"]
+    assert times["walk1:start"] < times["call2:say:start"]
     for event in ("stop3:act", "see4:look", "walk5:act"):
         assert times[f"{event}:start"] == pytest.approx(times["call2:end"], abs=0.05)
     nancy, guard = (visit.troupe.bodies[name].position for name in ("nancy", "guard"))

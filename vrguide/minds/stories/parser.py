@@ -120,7 +120,8 @@ class Parser:
         return [*rest[:end], said, *tail]
 
     def _thread(self, tokens: list[str], *, beside: bool) -> Thread:
-        clauses, at = [], 0
+        clauses: list[Clause] = []
+        at = 0
         while True:
             while at < len(tokens) and tokens[at] in _LINKS:
                 at += 1

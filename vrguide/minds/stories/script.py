@@ -4,12 +4,13 @@ from dataclasses import dataclass, replace
 
 from vrguide.bml.block import CORE, VGS
 from vrguide.minds.outbox import element
+from vrguide.minds.stories.blocks import Block, Cue
 from vrguide.minds.stories.concepts import Unstageable
 from vrguide.minds.stories.moves import EXTENSIONS, printable
 from vrguide.minds.stories.nouns import Nouns
 from vrguide.minds.stories.parser import Parser
 from vrguide.minds.stories.sentences import Sentence, split
-from vrguide.minds.stories.staging import Block, Cue, Stager
+from vrguide.minds.stories.staging import Stager
 from vrguide.minds.stories.vocabulary import Vocabulary
 from vrguide.site.problems import Problem
 from vrguide.site.site import Feature, Site

@@ -2,9 +2,11 @@
 
 from collections.abc import Iterator
 from copy import copy, deepcopy
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from math import prod
 
+from vrguide.minds.stories.adverbs import in_manner
+from vrguide.minds.stories.blocks import Block, Cue, all_of
 from vrguide.minds.stories.concepts import Clause, Event, Meaning, Thing, Unstageable
 from vrguide.minds.stories.moves import Move, filled, spoken, untied
 from vrguide.minds.stories.nouns import Nouns
@@ -18,35 +20,6 @@ MOST_BLOCKS = 2000
 _DEEPEST = 8  # steps within steps
 _HEAD_START = 1.5  # seconds of what "was" going on, before the story continues
 _STAGGER = 0.25  # seconds between people who do the same thing
-_SPEEDS = {"JOG": 2.2, "RUN": 3.0}
-_WALKING = 1.15
-
-
-@dataclass(frozen=True, slots=True)
-class Cue:
-    """When something may begin: at `time`, and once the `others` have ended."""
-
-    time: str = ""  # a sync point; empty for the script's start
-    delay: float = 0.0
-    others: tuple[str, ...] = ()
-
-    def joined(self, other: "Cue") -> "Cue":
-        if not self.time or other == self:
-            return other
-        ended = (other.time.removesuffix(":end"),) if other.time.endswith(":end") else ()
-        own = self.time.removesuffix(":end")
-        others = dict.fromkeys(name for name in (*self.others, *other.others, *ended) if name != own)
-        return replace(self, others=tuple(others))
-
-
-@dataclass(frozen=True, slots=True)
-class Block:
-    id: str
-    actor: str
-    cue: Cue
-    moves: tuple[Move, ...]
-    composition: str | None = None
-    event: Event | None = None
 
 
 class Stager:
@@ -66,11 +39,11 @@ class Stager:
     def add(self, meaning: Meaning) -> None:
         """All of it, or nothing."""
         before = {name: copy(value) for name, value in vars(self).items() if isinstance(value, list | dict)}
-        before["_world"] = deepcopy(self._world)
+        world = deepcopy(self._world)
         try:
             self._add(meaning)
         except Unstageable:
-            vars(self).update(before)
+            vars(self).update(before, _world=world)
             raise
 
     def close(self) -> None:
@@ -92,7 +65,7 @@ class Stager:
                 cue = self._clause(clause, cue, 0)
             ends.append(cue)
             self._beside |= {k: parts | self._beside.get(k, parts) for k, parts in self._used.items()}
-        self._began, self._ended = start, _all_of(ends)
+        self._began, self._ended = start, all_of(ends)
 
     def _clause(self, clause: Clause, cue: Cue, depth: int) -> Cue:
         ends = []
@@ -101,7 +74,7 @@ class Stager:
             for _ in range(prod(manner.times for manner in event.manners)):
                 end = self._event(event, end, depth)
             ends.append(end)
-        return _all_of(ends)
+        return all_of(ends)
 
     def _event(self, event: Event, cue: Cue, depth: int) -> Cue:
         verb, name = self._verbs[event.verb], event.subject.name
@@ -171,7 +144,7 @@ class Stager:
         elif event.paths and actor.gazing and "eyes" not in {*parts, *self._beside.get(name, ())}:
             moves.append(Move("gazeShift", {"id": "ahead"}))
         ids = [{move.attributes.get("id", "") for move in some} for some in (verb.moves, moves)]
-        return _in_manner(untied(moves, ids[0] - ids[1]), event)
+        return in_manner(untied(moves, ids[0] - ids[1]), event)
 
     def _expanded(self, move: Move, event: Event) -> Iterator[Move]:
         if move.attributes.get("text") == "{words}":
@@ -183,11 +156,8 @@ class Stager:
                 self.untranslated.append(words)
                 yield replace(bare.having(xml_lang="en"), content=spoken(words))
         elif move.attributes.get("target") == "{path}":
-            legs, own, start = (
-                self._world.legs(event.subject.name, event.paths),
-                move.attributes.get("id"),
-                {},
-            )
+            legs, own = self._world.legs(event.subject.name, event.paths), move.attributes.get("id")
+            start: dict[str, str] = {}
             for number, leg in enumerate(legs, 1):
                 name = own if own and number == len(legs) else f"leg{number}"
                 yield move.having(id=name, **leg, **start)
@@ -243,14 +213,6 @@ class Stager:
         return block.id
 
 
-def _all_of(cues: list[Cue]) -> Cue:
-    """Ends come first, since only they can be waited for in number."""
-    first, *rest = sorted(cues, key=lambda cue: cue.time.endswith(":end"))
-    for cue in rest:
-        first = first.joined(cue)
-    return first
-
-
 def _after_what_goes_on(
     actor: Actor, moves: list[Move], parts: frozenset[str], *, brief: bool
 ) -> tuple[list[Move], str | None]:
@@ -266,31 +228,6 @@ def _after_what_goes_on(
         actor.ongoing = None
         return moves, "APPEND"
     return moves, None
-
-
-def _in_manner(moves: list[Move], event: Event) -> list[Move]:
-    if not moves:
-        raise Unstageable(f'"{event.verb}" has nothing to show here', "Say where, or to whom.")
-    for manner in event.manners:
-        if manner.pace != 1:
-            paced = [_paced(move, manner.pace) for move in moves]
-            if paced == moves:
-                raise Unstageable(f'"{event.verb}" cannot be done {manner.word}', "Leave that word out.")
-            moves = paced
-        if manner.face:
-            face = {"id": f"mood{len(moves)}", "lexeme": manner.face, "amount": "0.7"}
-            moves = [*moves, Move("faceLexeme", face).having(start="0", end="bml:end")]
-    return moves
-
-
-def _paced(move: Move, pace: float) -> Move:
-    if move.tag not in ("gesture", "locomotion"):
-        return move
-    usual = 1.0 if move.tag == "gesture" else _SPEEDS.get(move.attributes.get("manner", ""), _WALKING)
-    try:
-        return move.having(vgs_speed=f"{float(move.attributes.get('vgs:speed', usual)) * pace:.2f}")
-    except ValueError:
-        return move
 
 
 def _gist(text: str) -> str:
