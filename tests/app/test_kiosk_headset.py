@@ -6,7 +6,7 @@ from contextlib import contextmanager
 
 import pytest
 
-from tests.foyer.station import last_tour, station_site
+from tests.foyer.station import deeds, last_tour, station_site
 from tests.support.monado import objections, running_monado
 from tests.support.processes import in_session
 from tests.support.waiting import wait_until
@@ -49,8 +49,7 @@ def tour_by_gaze(wearer):
     wearer.stare("begin", "phase tour")
     wearer.until("phase goodbye")
     assert wearer.news() == WHOLE_TOUR
-    rows = last_tour(wearer.program.records)
-    return [(row["event"], row["id"]) for row in rows if row["event"] != "predictionFeedback"]
+    return deeds(last_tour(wearer.program.records))
 
 
 def in_mid_sentence(wearer):

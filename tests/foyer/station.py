@@ -68,6 +68,7 @@ SCRIPT = """\
 """
 LONG_SCRIPT = SCRIPT.replace("knock", "rest").replace("</bml>", '<wait id="w" duration="200"/></bml>')
 FRAME = 1 / 16  # exact in binary, so that every visit's frames fall at the same times
+FEELINGS = ("mood:", "bearing:")
 
 
 def station_site(parent, rules=""):
@@ -164,3 +165,18 @@ def last_tour(rows):
     """The events since the latest tour began, with their times from then."""
     start = max(n for n, row in enumerate(rows) if (row.get("event"), row.get("id")) == ("phase", "tour"))
     return [row | {"t": round(row["t"] - rows[start]["t"], 4)} for row in rows[start:] if "event" in row]
+
+
+def deeds(rows):
+    """Each block's points in order, block by block as they began, among the news and the warnings.
+
+    It leaves out what a slower frame or voice would change: how blocks interleave, and when a mood fades.
+    """
+    blocks = {}
+    for row in rows:
+        if row["event"].endswith("Progress"):
+            block, _, point = row["id"].partition(":")
+            blocks.setdefault(block, []).append(point)
+        elif row["event"] != "predictionFeedback":
+            blocks[len(blocks)] = [row["event"], row["id"]]
+    return [points for points in blocks.values() if not any(p.startswith(FEELINGS) for p in points)]
