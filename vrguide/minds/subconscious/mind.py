@@ -22,10 +22,8 @@ def is_subconscious(block: str, actor: str) -> bool:
 class Subconscious:
     def __init__(self, name: str, random: np.random.Generator) -> None:
         self._outbox = Outbox(name, "subconscious", _SERIES)
-        self._habits: list[Eyes | Nodding | Waiting] = [
-            habit(self._outbox, own)
-            for habit, own in zip((Eyes, Nodding, Waiting), random.spawn(3), strict=True)
-        ]
+        eyes, head, body = random.spawn(3)
+        self._habits = Eyes(self._outbox, eyes), Nodding(self._outbox, head), Waiting(self._outbox, body)
 
     def read(self, feedback: Iterable[Feedback]) -> None:
         self._outbox.read(feedback)
