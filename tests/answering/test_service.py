@@ -119,7 +119,10 @@ def spoken():
         patch.setenv("VRGUIDE_VOICE", "en_US-john-medium")
         with SpeechService(print) as speech:
             speech.request(
-                [Line("In which year did they build this castle?", "en"), Line("Say that again, please.", "en")]
+                [
+                    Line("In which year did they build this castle?", "en"),
+                    Line("Say that again, please.", "en"),
+                ]
             )
             return speech.collect(wait=True)
 
