@@ -11,7 +11,7 @@ from vrguide.visit.visit import Visit
 from vrguide_devices.offscreen import Offscreen
 
 pytestmark = pytest.mark.slow
-SECONDS = 40
+SECONDS = 45
 
 
 @pytest.fixture(scope="module")
