@@ -2,6 +2,7 @@ import os
 import pickle
 import signal
 import sys
+from dataclasses import astuple, replace
 from pathlib import Path
 
 import pytest
@@ -66,7 +67,10 @@ def test_no_process_outlives_the_supervisor_even_one_that_hangs(tmp_path, how):
 
 def test_a_session_can_be_handed_to_a_spawned_process_as_windows_needs(tmp_path):
     session = Session(choose(str(yard_site(tmp_path)), None, None), "vr")
-    assert pickle.loads(pickle.dumps(session)) == session
+    copy = pickle.loads(pickle.dumps(session))
+    site, rules = copy.programme.site, session.programme.site.nonverbal
+    assert astuple(site.nonverbal) == astuple(rules)  # they are equal only to themselves, as keys of a cache
+    assert replace(copy, programme=replace(copy.programme, site=replace(site, nonverbal=rules))) == session
 
 
 def test_a_kiosk_with_no_display_says_so_once_and_records_no_preview(tmp_path):
