@@ -2,31 +2,23 @@
 
 import json
 import threading
-from collections import deque
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
-from typing import Self
 
 from vrguide.answering.librarian import Librarian
 from vrguide.answering.passages import library_of
 from vrguide.questions import Answer, Question
 from vrguide.site.site import Site
+from vrguide_devices.courier import Courier, Request
 from vrguide_devices.questions import messages
 from vrguide_devices.questions import models as catalogue
-from vrguide_devices.workers import INTERRUPT_CHECK, Worker
+from vrguide_devices.workers import Worker
 
 MOST_WAITING = 16  # beyond them the oldest question is given up as unheard
 _MODULE = "vrguide_devices.questions.worker"
 _PATIENCE = 180.0  # seconds, after which a silent worker is taken to hang
 
 
-@dataclass(slots=True)
-class _Request:
-    question: Question
-    answer: Answer | None = None
-
-
-class QuestionService:
+class QuestionService(Courier[Question, Answer]):
     """Every question is answered: with the models, else by keywords. No process starts until one is needed.
 
     `announce` hears of each download and fallback once, during `collect` and on its caller's thread.
@@ -36,29 +28,12 @@ class QuestionService:
     def __init__(
         self, site: Site, announce: Callable[[str], None], *, models: bool = True, patient: bool = False
     ) -> None:
-        self._site, self._announce, self._patient = site, announce, patient
-        self._announced: set[str] = set()
-        self._notices: deque[str] = deque(maxlen=100)
+        super().__init__(_MODULE, announce)
+        self._site, self._patient = site, patient
         self._lacks_extra = models and catalogue.wanted() and not catalogue.installed()
         self.can_hear = models and catalogue.wanted() and not self._lacks_extra
         self._briefed: set[str] = set()  # the courier's own
-        self._changed = threading.Condition()  # guards all that follows
-        self._worker = Worker(_MODULE)
-        self._requests: list[_Request] = []
         self._ahead: set[str] = set()
-        self._closed = False
-        self._courier = threading.Thread(target=self._carry, name="questions", daemon=True)
-
-    def __enter__(self) -> Self:
-        self._courier.start()
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        with self._changed:
-            self._closed = True
-            self._worker.close()
-            self._changed.notify_all()
-        self._courier.join()
 
     def prepare(self, language: str) -> None:
         """Starts the worker and loads that language's models, behind any question."""
@@ -68,40 +43,17 @@ class QuestionService:
 
     def request(self, questions: Iterable[Question]) -> None:
         """Each gets one answer from `collect`."""
-        if requests := [_Request(question) for question in questions]:
+        if requests := [Request[Question, Answer](question) for question in questions]:
             with self._changed:
                 self._requests += requests
                 for request in self._unanswered()[:-MOST_WAITING]:
-                    request.answer = Answer(request.question.number, "unheard")
+                    request.answer = Answer(request.asked.number, "unheard")
                 self._changed.notify_all()
 
     def drop(self) -> None:
         """Forgets every question so far, and its answer."""
         with self._changed:
             self._requests = []
-
-    def collect(self, *, wait: bool = False) -> tuple[Answer, ...]:
-        """The finished answers in request order: with `wait`, all that are outstanding."""
-        while True:
-            self._pass_on_notices()
-            with self._changed:
-                if not (wait and self._unanswered()):
-                    answers = tuple(request.answer for request in self._requests if request.answer)
-                    self._requests = self._unanswered()
-                    break
-                self._changed.wait(INTERRUPT_CHECK)
-        self._pass_on_notices()
-        return answers
-
-    def _unanswered(self) -> list[_Request]:
-        return [request for request in self._requests if request.answer is None]
-
-    def _pass_on_notices(self) -> None:
-        while self._notices:
-            notice = self._notices.popleft()
-            if notice not in self._announced:
-                self._announced.add(notice)
-                self._announce(notice)
 
     def _carry(self) -> None:
         while self._serve_next():
@@ -114,14 +66,14 @@ class QuestionService:
             if self._closed:
                 return False
             request = next(iter(self._unanswered()), None)
-            language = request.question.language if request else self._ahead.pop()
+            language = request.asked.language if request else self._ahead.pop()
         if request is None:
             try:
                 self._brief(language, warm=True)
             except OSError:
                 self._replace_worker()
             return True
-        answer = self._answer(request.question)
+        answer = self._answer(request.asked)
         with self._changed:
             request.answer = answer
             self._changed.notify_all()

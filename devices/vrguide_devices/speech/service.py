@@ -1,54 +1,27 @@
 """Speech made ahead of the frame, by one worker process at low priority."""
 
 import json
-import threading
 from collections import deque
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
-from typing import Self
 
 from vrguide import cache
 from vrguide.speech.stored import CACHE_KIND, decode, speech_key
 from vrguide.speech.takes import unvoiced
 from vrguide.utterance import Line, Utterance
+from vrguide_devices.courier import Courier, Request
 from vrguide_devices.speech.messages import JOB, SPEECH, encode_job
 from vrguide_devices.speech.voices import ESPEAK, chosen_voice, source_identity
-from vrguide_devices.workers import INTERRUPT_CHECK, Worker
 
 
-@dataclass(slots=True)
-class _Request:
-    line: Line
-    answer: Utterance | None
-
-
-class SpeechService:
+class SpeechService(Courier[Line, Utterance]):
     """Every request is answered: by the line's voice, else by eSpeak, else with timed silence.
 
     `announce` hears of each download and fallback once, during `collect` and on its caller's thread.
     """
 
     def __init__(self, announce: Callable[[str], None]) -> None:
-        self._announce = announce
-        self._announced: set[str] = set()
-        self._worker = Worker("vrguide_devices.speech.worker")
-        self._changed = threading.Condition()  # guards all that follows
-        self._requests: list[_Request] = []
+        super().__init__("vrguide_devices.speech.worker", announce)
         self._ahead: deque[Line] = deque()
-        self._notices: deque[str] = deque()
-        self._closed = False
-        self._courier = threading.Thread(target=self._carry, name="speech", daemon=True)
-
-    def __enter__(self) -> Self:
-        self._courier.start()
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        with self._changed:
-            self._closed = True
-            self._worker.close()
-            self._changed.notify_all()
-        self._courier.join()
 
     def prepare(self, lines: Iterable[Line]) -> None:
         """Makes lines ahead into the cache, behind anything requested."""
@@ -59,33 +32,10 @@ class SpeechService:
 
     def request(self, lines: Iterable[Line]) -> None:
         """Asks for lines that are wanted now. Each gets one utterance from `collect`."""
-        if requests := [_Request(line, _recall(line)) for line in lines]:
+        if requests := [Request(line, _recall(line)) for line in lines]:
             with self._changed:
                 self._requests += requests
                 self._changed.notify_all()
-
-    def collect(self, *, wait: bool = False) -> tuple[Utterance, ...]:
-        """The finished requests in request order: with `wait`, all that are outstanding."""
-        while True:
-            self._pass_on_notices()
-            with self._changed:
-                if not (wait and self._unanswered()):
-                    answers = tuple(request.answer for request in self._requests if request.answer)
-                    self._requests = self._unanswered()
-                    break
-                self._changed.wait(INTERRUPT_CHECK)
-        self._pass_on_notices()
-        return answers
-
-    def _unanswered(self) -> list[_Request]:
-        return [request for request in self._requests if request.answer is None]
-
-    def _pass_on_notices(self) -> None:
-        while self._notices:
-            notice = self._notices.popleft()
-            if notice not in self._announced:
-                self._announced.add(notice)
-                self._announce(notice)
 
     def _carry(self) -> None:
         """Hands the worker one line at a time, so that a request overtakes all that is being prepared."""
@@ -93,7 +43,7 @@ class SpeechService:
             utterance = _recall(line) or self._synthesise(line)
             with self._changed:
                 for request in self._unanswered():
-                    if request.line == line:
+                    if request.asked == line:
                         request.answer = utterance
                 self._changed.notify_all()
         self._worker.dismiss()
@@ -104,7 +54,7 @@ class SpeechService:
             if self._closed:
                 return None
             waiting = self._unanswered()
-            return waiting[0].line if waiting else self._ahead.popleft()
+            return waiting[0].asked if waiting else self._ahead.popleft()
 
     def _synthesise(self, line: Line) -> Utterance:
         voice = chosen_voice(line)
