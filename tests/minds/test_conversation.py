@@ -82,14 +82,18 @@ class Asker(Outing):
         self.said += [c.text for c in visit.troupe.captions(visit.time) if self.said[-1:] != [c.text]]
 
 
-@pytest.fixture(scope="module")
-def venue(tmp_path_factory):
-    """Its visitor and guide begin at the pump."""
-    venue = choose(str(curious_site(tmp_path_factory.mktemp("site"))), None, None).load().venue
+def at_the_pump(folder):
+    """The site's venue, with its visitor and guide beginning there."""
+    venue = choose(str(folder), None, None).load().venue
     site, pump = venue.site, venue.site.features["pump"]
     guide = replace(site.lead, placement=Placement(pump.guide_points[0], 0.0))
     visitor = Placement(pump.activations[0].position, 0.0)
     return replace(venue, site=replace(site, visitor=visitor, characters={"guide": guide}))
+
+
+@pytest.fixture(scope="module")
+def venue(tmp_path_factory):
+    return at_the_pump(curious_site(tmp_path_factory.mktemp("site")))
 
 
 @pytest.fixture

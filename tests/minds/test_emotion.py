@@ -5,12 +5,10 @@ from itertools import pairwise
 
 import pytest
 
-from tests.minds.test_conversation import OWNER, Asker, curious_site
-from vrguide.app.loading import choose
+from tests.minds.test_conversation import OWNER, Asker, at_the_pump, curious_site
 from vrguide.bml.feedback import Warned
 from vrguide.minds.manner import State
 from vrguide.settings import Travel
-from vrguide.site.site import Placement
 from vrguide.wishes import Ask, Farewell, Skip
 
 TEMPERAMENT = "format = 1\nsilence = 6\nquiet = 3\nevents.pump = { sadness = 1 }\n"
@@ -36,11 +34,7 @@ class Watcher(Asker):
 def venue(tmp_path_factory):
     folder = curious_site(tmp_path_factory.mktemp("site"))
     (folder / "temperament.toml").write_text(TEMPERAMENT, encoding="utf-8")
-    venue = choose(str(folder), None, None).load().venue
-    site, pump = venue.site, venue.site.features["pump"]
-    guide = replace(site.lead, placement=Placement(pump.guide_points[0], 0.0))
-    visitor = Placement(pump.activations[0].position, 0.0)
-    return replace(venue, site=replace(site, visitor=visitor, characters={"guide": guide}))
+    return at_the_pump(folder)
 
 
 @pytest.fixture

@@ -159,14 +159,18 @@ class Visit:
     def take_over(self, name: str | None) -> None:
         """That character's mind leaves off and rests, until another or None is named."""
         changed, self._thinkers.taken_over = name != self._thinkers.taken_over, name
-        if changed and self.guide:  # now, or his leaving off would cut short the first thing that he is told
-            self._catch_up()
-            self._think(self.guide)
+        if changed:
+            self._think_now()
 
     def drive(self, names: frozenset[str]) -> None:
         """As `take_over`, for all those whose minds are in other processes."""
         changed, self._thinkers.driven = names != self._thinkers.driven, names
-        if changed and self.guide:
+        if changed:
+            self._think_now()
+
+    def _think_now(self) -> None:
+        """Or a mind's leaving off would cut short the first thing that its character is told."""
+        if self.guide:
             self._catch_up()
             self._think(self.guide)
 
