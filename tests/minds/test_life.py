@@ -1,23 +1,32 @@
 """Lives in the yard, with the examples of the NICE and PUPPET papers and of the manual."""
 
+import io
 import math
 import tomllib
 from dataclasses import replace
 from itertools import pairwise
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from PIL import Image
 
 from benchmarks.endurance import Endurance
 from tests.foyer.test_viewpoints import Desk
 from tests.site.samples import yard_site
 from tests.support.manual import examples
+from vrguide.app.life import load_swaps
 from vrguide.app.loading import choose
-from vrguide.bml.feedback import Notice, Warned
+from vrguide.assets.model import Texture
+from vrguide.bml.feedback import BlockProgress, Notice, Warned
 from vrguide.errors import InputError
 from vrguide.frame import FrameInput
-from vrguide.minds.mind import TourEvent
+from vrguide.minds.awareness import Awareness, Sensed
+from vrguide.minds.life.conditions import Scene
+from vrguide.minds.life.resident import Resident
+from vrguide.minds.mind import Percept, TourEvent
+from vrguide.minds.temperament_check import temperament_problems
 from vrguide.site.fields import Fields
 from vrguide.site.life.reader import read_life
 from vrguide.visit.visit import Visit
@@ -209,6 +218,82 @@ def test_a_texture_tints_the_materials_of_its_prop(premises):
     (swaps,) = premises.swaps.values()
     assert all(new.colour[0] == old.colour[0] / 2 for old, new in swaps["wet"].items())
     assert swaps["wet"]
+
+
+def test_a_texture_replaces_the_image_of_the_named_material(premises, tmp_path):
+    old, new = (png(colour) for colour in ("grey", "blue"))
+    (tmp_path / "Wet.PNG").write_bytes(new)
+    key = next(iter(premises.swaps))
+    plain = premises.characters[key]
+    part = plain.meshes[0].primitives[0]
+    wood, iron = (replace(part.material, name=name, colour_map=Texture(old)) for name in ("Wood", "Iron"))
+    mesh = replace(plain.meshes[0], primitives=(replace(part, material=wood), replace(part, material=iron)))
+    pictured = replace(plain, meshes=(mesh,))
+
+    def swaps(model, settings):
+        site = living(premises, f'textures.wet = {{ of = "bucket", {settings} }}').site
+        return load_swaps(replace(site, file=tmp_path / "site.toml"), {key: model})[key]["wet"]
+
+    swapped = swaps(pictured, 'material = "wood", image = "wet.png"')
+    assert {before.name: after.colour_map.image for before, after in swapped.items()} == {"Wood": new}
+    with pytest.raises(InputError, match='there is no file "dry'):
+        swaps(pictured, 'image = "dry.png"')
+    bare = replace(mesh, primitives=(replace(part, material=replace(wood, colour_map=None)),))
+    with pytest.raises(InputError, match="has no image there to replace"):
+        swaps(replace(plain, meshes=(bare,)), 'image = "wet.png"')
+
+
+def png(colour):
+    Image.new("RGB", (2, 2), colour).save(data := io.BytesIO(), "PNG")
+    return data.getvalue()
+
+
+def pair_of_minds(premises, life):
+    site, scene = living(premises, life).site, Scene()
+    return scene, *(Resident(name, site, "en", scene, np.random.default_rng(0)) for name in ("cook", "maid"))
+
+
+def thought(mind, time, **more):
+    return "".join(mind.think(replace(Percept(time, (0, 0, 0), (0, 0, 0), ()), **more)))
+
+
+def test_he_says_a_row_by_sentences_and_never_across_another(premises):
+    scene, cook, maid = pair_of_minds(premises, 'lives.cook.say = "pump"\nlives.maid.say = "wall"')
+    assert "winter" in thought(cook, 0)
+    assert not thought(maid, 0)
+    scene.speech = False
+    assert "1183" in thought(cook, 5, feedback=(BlockProgress(5, "cook", "cook.1", "end"),))
+    thought(cook, 6, scripted=True)
+    assert "<speech" not in thought(cook, 9) + thought(cook, 10)
+    scene.speech, scene.speech_at = False, 10
+    assert not thought(cook, 11)
+    assert "winter" in thought(cook, 13)
+    guide = Sensed("guide", (3, 0, 0), 3, heard=True, speaking=True)
+    assert "REPLACE" in thought(cook, 14, aware=Awareness((guide,)))
+
+
+def test_them_is_the_nearest_anyone_whoever_else_is_met(premises):
+    scene, cook, _ = pair_of_minds(
+        premises,
+        """lives.cook.select = [
+            { when = "near ego 1", cooldown = 60, wait = 1 },
+            { when = ["near anyone 5", "near ego 9"], do = [{ wait = 1 }, { look = "them" }] }]""",
+    )
+    scene.positions = {"guide": (4, 0, 0), "maid": (2, 0, 0), "ego": (8, 0, 0)}
+    scene.people = tuple(scene.positions)
+    thought(cook, 0)
+    scene.positions["ego"] = (0.5, 0, 0)
+    assert 'target="maid"' in "".join(thought(cook, time) for time in (0.5, 2, 2.1))
+
+
+def test_a_misspelt_lexeme_is_warned_of_before_the_visit(premises):
+    life = """lives.cook.do = [{ gesture = ["wave", "WAEV"] }, { head = "NOOD" }, { face = "SMLE" },
+        { head = "nod" }, { face = "smile" }, { gesture = "POINT", target = "pump" }]"""
+    warnings = [str(problem) for problem in temperament_problems(living(premises, life).site)]
+    assert len(warnings) == 3
+    for warning, word in zip(warnings, ("WAEV", "NOOD", "SMLE"), strict=True):
+        assert word in warning
+        assert "lives.cook" in warning
 
 
 @pytest.mark.parametrize(

@@ -1,8 +1,9 @@
-"""The names in a site's temperament and spans that mean nothing to its bodies."""
+"""The names in a site's temperament, life and spans that mean nothing to its bodies."""
 
 from collections.abc import Iterator
 
 from vrguide.bml.actions import Face, FaceLexeme, Head, Posture
+from vrguide.bml.readers.gestures import POINTS
 from vrguide.bml.timing import Refusal
 from vrguide.body.head import head_timing
 from vrguide.body.motion import Motion, read_motion
@@ -34,6 +35,10 @@ def _named(site: Site) -> Iterator[tuple[str, str, str]]:
         for name, each in temperament.classes.items():
             yield from ((f"{file}, classes.{name}.shows", *show) for show in each.shows)
         yield from ((f"{file}, business", "gesture", name) for name in temperament.business)
+    for kind in ("gesture", "head", "face"):
+        for node in site.life.actions(kind):
+            lexemes = map(str.upper, node.values)
+            yield from ((node.place, kind, name) for name in lexemes if not (node.target and name in POINTS))
     texts = [(text.place, text.body) for text in site.texts.values()]
     for place, text in (*texts, *((entry.place, entry.answer) for entry in site.questions.entries)):
         for _, _, name in unmarked(text)[1]:

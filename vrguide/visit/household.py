@@ -50,6 +50,7 @@ class Household:
         presenting = guide.doing is Doing.PRESENTING
         scene.stop = guide.feature if presenting or guide.doing is Doing.LEADING else None
         scene.speech = presenting or guide.respondent.engaged or bool(company.speaking)
+        scene.speech_at = common.time if scene.speech else scene.speech_at
         for name, mind in self._minds.items():
             feedback, self._unread[name] = tuple(self._unread[name]), []
             own = scene.positions.get(name)

@@ -10,7 +10,7 @@ from vrguide.bml.readers.origin import Dialect
 
 _HANDS: dict[str, Hand] = spellings(get_args(Hand))
 _HANDS |= {"LEFT": "LEFT_HAND", "RIGHT": "RIGHT_HAND", "BOTH": "BOTH_HANDS"}
-_POINTS = ("POINT", "DEICTIC", "REACH")
+POINTS = ("POINT", "DEICTIC", "REACH")
 _CLASSES = ("LEXICALIZED", "DEICTIC", "METAPHORIC", "ICONIC", "EMBLEM", "SIGNAL", "DEPICT")  # of gestures
 _AXES = {"X": "NOD", "Y": "SHAKE", "Z": "TILT", "PARAMETERIZED": "NOD"}
 _MOST_REPETITIONS = 100
@@ -28,7 +28,7 @@ def read_gesture(attributes: Attributes) -> Action:
     attributes.overlook(
         "emotion", "sbm:style", "sbm:additive", "sbm:joint-range", "sbm:scale", "sbm:frequency"
     )
-    if target and (not words or any(word in _POINTS for word in words)):
+    if target and (not words or any(word in POINTS for word in words)):
         return Pointing(target, hand)
     if not words or words == ["LEXICALIZED"]:
         raise attributes.lacks("lexeme")

@@ -22,6 +22,7 @@ class Scene:
     people: tuple[str, ...] = ()
     stop: Feature | None = None  # of which the guide tells, or to which he leads
     speech: bool = False  # a story or an answer is under way, or somebody speaks
+    speech_at: float = -math.inf  # when that was last so
 
     def from_the_story(self, point: Point) -> float:
         """Metres to where the guide and his listener stand."""
@@ -32,12 +33,12 @@ class Scene:
 class Judge:
     def __init__(self, name: str, home: Point, scene: Scene) -> None:
         self.percept = Percept(0.0, home, home, ())
-        self.them = ""  # who last met a condition
+        self.them = ""  # who last met a condition; `anyone` counts before a name
         self._name, self._home, self._scene = name, home, scene
 
     def hold(self, conditions: Iterable[Condition]) -> bool:
-        them = self.them
-        if all(self._holds(condition) != condition.negated for condition in conditions):
+        them, anyone_last = self.them, sorted(conditions, key=lambda condition: condition.name == ANYONE)
+        if all(self._holds(condition) != condition.negated for condition in anyone_last):
             return True
         self.them = them
         return False
@@ -62,9 +63,8 @@ class Judge:
                 return (place := self.position(name)) is not None and flat_distance(centre, place) <= metres
             case "near":
                 others = (each for each in self._scene.people if each != self._name)
-                return self._met(
-                    name, (o for o in others if math.dist(self._scene.positions[o], centre) <= metres)
-                )
+                nearest = sorted((math.dist(self._scene.positions[each], centre), each) for each in others)
+                return self._met(name, (each for away, each in nearest if away <= metres))
             case "hears" if any(sound.name == name for sound in percept.aware.sounds):
                 return True
         sensed = percept.aware.people + (() if name == ANYONE else percept.aware.props)

@@ -1,6 +1,7 @@
 """A tree's actions as BML. None of them competes with the guide."""
 
 import math
+from collections.abc import Iterable
 
 import numpy as np
 
@@ -9,12 +10,13 @@ from vrguide.minds.life.conditions import Judge, Scene
 from vrguide.minds.outbox import Outbox, element
 from vrguide.minds.steps import Outcome
 from vrguide.site.life.life import HOME, THEM, Node
-from vrguide.site.site import Site
+from vrguide.site.site import GUIDE, Site
 from vrguide.site.story import sentences
 from vrguide.space import Point
 
 CLEAR_OF_THE_STORY = 7.0  # metres within which no walk ends
 _HUSH = 15.0  # metres from the visitor within which no sound is made while somebody speaks
+_LULL = 2.0  # seconds of quiet before he speaks; a shorter gap is only a breath
 _PATIENCE = 180.0  # seconds for one action, beyond those that it is given
 _ARRIVED = 2.0  # metres; someone may stand on the very spot
 
@@ -79,13 +81,26 @@ class Deeds:
         return done and math.dist(self._judge.percept.own, self._judge.position(place) or goal) < _ARRIVED
 
     def _say(self, row: str) -> Outcome:
+        if self._judge.percept.time < self._scene.speech_at + _LULL:
+            return False
         site = self._site
         text = site.story(row, self._language) or site.story(row, site.languages[0])
         for sentence in sentences(text):
             if self._scene.speech or self._orator is None:
                 return False
-            yield from self._perform(0.0, *self._orator.deliver(sentence).behaviours)
+            self._scene.speech = True  # or another who thinks in this moment would begin too
+            if not (yield from self._speak(self._orator.deliver(sentence).behaviours)):
+                return False
         return True
+
+    def _speak(self, behaviours: Iterable[str]) -> Outcome:
+        """A sentence that is cut is not begun again, since the guide may be speaking by then."""
+        sent, end = self.outbox.send(*behaviours), self._judge.percept.time + _PATIENCE
+        while not (sent.ended or sent.cut or self._judge.percept.time > end):
+            yield
+            if (guide := self._judge.percept.aware.of(GUIDE)) and guide.speaking:
+                self.leave_off()
+        return sent.ended and not sent.cut
 
     def _behaviours(self, node: Node, value: str, target: str | None) -> list[str]:
         seconds = f"{self._random.uniform(*node.seconds):.2f}"

@@ -67,7 +67,9 @@ class Resident:
         groups = {"parallel": self._parallel, "select": self._select, "pick": self._pick}
         steps = groups.get(node.kind, self._sequence if node.children else self._deeds.do)(node)
         while (outcome := _step(steps)) is None:
+            them = self.judge.them  # another branch may meet someone else meanwhile
             yield
+            self.judge.them = them
             if not self.judge.hold(node.during):
                 self._deeds.leave_off()
                 return False
