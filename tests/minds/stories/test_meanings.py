@@ -49,6 +49,10 @@ def test_a_complex_action_is_decomposed_and_a_gift_is_first_picked_up():
         ('"Go," Nancy said, "if you can."', 'say [HUMAN nancy] "Go, if you can."'),
         ("Nancy said: 'It isn't mine.' She nodded.", "nod [HUMAN nancy]"),
         ('"Who?" Nancy asked.', 'ask [HUMAN nancy] "Who?"'),
+        ('"Go," said Nancy. "It is late."', 'say [HUMAN nancy] "Go. It is late."'),
+        ('"Go!" said Nancy. "Now!" The guard shouted "No!"', 'shout [HUMAN guard] "No!"'),
+        ('"Go!" said Nancy. "No!" the guard said.', 'say [HUMAN guard] "No!"'),
+        ("After Nancy bowed, she sat down.", "sit [HUMAN nancy]"),
         ("Olav is a king at the gate. He bowed.", "bow [HUMAN olav]"),
     ],
 )
@@ -75,6 +79,7 @@ def test_who_does_what(text, last):
         ("The guard vanished and bowed.", "has left the scene"),
         ("The guard smiled slowly.", "cannot be done slowly"),
         ('The guard said "Halt.', "never ends"),
+        ("Before he bowed, the guard sat down.", "out of order"),
         ('"Halt!"', "nobody is named"),
         ("The guard bowed" + " and bowed" * 70 + ".", "more than 120 words"),
     ],

@@ -23,6 +23,7 @@ from vrguide.minds.stories.vocabulary import FILE, SLOTS, Verb, Vocabulary
 MOST_TOKENS = 120
 _LINKS = (",", ";", "and", "then", "but", "next", "finally", "afterwards")
 _BESIDE = ("while", "whilst", "as")
+_AFTER = ("after", "when")
 _BE = ("is", "was", "are", "were")
 _UNREAL = ("not", "never", "no", "nobody", "if", "would", "could", "should", "might", "may", "will", "cannot")
 # Table 1 of the paper, with the relation of each path's place.
@@ -64,10 +65,12 @@ class Parser:
         if meanwhile := tokens[0] == "meanwhile":
             del tokens[0]
         tokens = self._speaker_first(tokens)
-        if tokens[:1] and tokens[0] in _BESIDE:
+        if tokens[:1] == ["before"]:
+            raise Unstageable('"before" tells things out of order', 'Tell them in order, with "then".')
+        if tokens[:1] and tokens[0] in (*_BESIDE, *_AFTER):
             if "," not in tokens:
                 raise Unstageable(f'the "{tokens[0]}" clause has no end', "Put a comma after it.")
-            tokens[tokens.index(",")] = tokens[0]
+            tokens[tokens.index(",")] = "then" if tokens[0] in _AFTER else tokens[0]
             del tokens[0]
         parts: list[list[str]] = [[]]
         for token in tokens:

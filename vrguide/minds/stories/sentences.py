@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 
 QUOTE = '"'  # begins a token that is a quotation, and is the whole of one that never ends
 _TOKEN = re.compile(
@@ -13,6 +14,7 @@ _TOKEN = re.compile(
     re.VERBOSE | re.MULTILINE,
 )
 _ENDINGS = (".", "!", "?", "…")
+_OPENERS = ("The", "A", "He", "She", "They", "Then", "Meanwhile", "While", "As", "After", "When")
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,15 +34,19 @@ def split(text: str) -> Iterator[Sentence]:
     for found in _groups(text):
         start = found[0].start()
         line, counted = line + text.count("\n", counted, start), start
-        if tokens := tuple(_token(each) for each in found if each["mark"] not in _ENDINGS):
+        tokens = tuple(_token(each) for each in found if each["mark"] not in _ENDINGS)
+        if any(each[0] == "." for each in found[:-1]) and tokens[0].endswith(","):
+            tokens = (tokens[0][:-1] + ".", *tokens[1:])  # he has ended a sentence before he speaks on
+        if tokens:
             yield Sentence(line, " ".join(text[start : found[-1].end()].split()), tokens)
 
 
 def _groups(text: str) -> Iterator[list[re.Match[str]]]:
     group: list[re.Match[str]] = []
-    for found in _TOKEN.finditer(text):
+    for found, following in pairwise([*_TOKEN.finditer(text), None]):
+        assert found
         blank = found.lastgroup in ("remark", "gap")
-        if group and (blank or _is_over(group, found)):
+        if group and (blank or (_is_over(group, found) and not _speaks_on(group, found, following))):
             yield group
             group = []
         if not blank:
@@ -55,6 +61,20 @@ def _is_over(group: list[re.Match[str]], following: re.Match[str]) -> bool:
     if not is_quotation(last):
         return last in _ENDINGS
     return len(group) > 1 and last.endswith(_ENDINGS) and not (following[0].islower() or following[0] == ",")
+
+
+def _speaks_on(group: list[re.Match[str]], found: re.Match[str], following: re.Match[str] | None) -> bool:
+    """As in `"Stop!" he said. "Who is there?"`, if the second is on that line and has no speaker itself."""
+    if not (is_quotation(_token(group[0])) and group[-1][0] == "." and is_quotation(said := _token(found))):
+        return False
+    if "\n" in found.string[group[-1].end() : found.start()] or not said.endswith(_ENDINGS):
+        return False
+    return (
+        following is None
+        or following[0] in _OPENERS
+        or is_quotation(_token(following))
+        or ("\n" in found.string[found.end() : following.end()] and not following[0].islower())
+    )
 
 
 def _token(found: re.Match[str]) -> str:
