@@ -61,6 +61,15 @@ def test_a_vrspeak_is_answered_with_start_and_end_complete_by_the_station_that_h
     assert director.hear(2) == whole("smith m1")
 
 
+def test_a_vrexpress_gets_its_behaviour_from_the_rules(museum, director):
+    act = '<act><participant id="guide" role="actor"/><bml><speech id="s">No.</speech></bml></act>'
+    with Caller(museum.gate.port) as watcher:
+        watcher.ask("feedback all")
+        director.send("vrExpress " + quote_plus(f'"guide@gate" "ego" "x1" {act}'), "vrExpress")
+        assert director.hear(2) == whole("guide@gate x1")
+        assert any("x1:nv_shake0:stroke" in line for line in watcher.until("x1:end"))
+
+
 def test_the_manuals_conversation(director):
     for typed, patterns in exchanges(examples("docs/control.md", "vhmsg")[0]):
         director.send(typed, typed.split()[0])
