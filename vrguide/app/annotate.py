@@ -4,30 +4,31 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
-from xml.sax.saxutils import escape, quoteattr
+from xml.sax.saxutils import quoteattr
 
 import numpy as np
 
+from vrguide.app.authored import Authored
 from vrguide.app.console import announce
 from vrguide.bml.actions import Speech
 from vrguide.bml.block import CORE, VGS, Behaviour, Block
 from vrguide.bml.readers.limits import MOST_BYTES, MOST_CHARACTERS
 from vrguide.bml.readers.markup import parse
-from vrguide.bml.readers.nodes import Node
 from vrguide.bml.readers.origin import Origin
 from vrguide.bml.readers.text import read_bml
-from vrguide.errors import InputError
+from vrguide.errors import InputError, suggest
 from vrguide.files import decode, read_bytes
+from vrguide.minds.delivery import asked_for
 from vrguide.minds.nonverbal.annotation import additions
 from vrguide.minds.nonverbal.checking import rule_problems
 from vrguide.minds.nonverbal.generator import Generator
-from vrguide.minds.nonverbal.proposals import AUTHORED, Proposal, showing
-from vrguide.minds.nonverbal.writing import speech_element
+from vrguide.minds.nonverbal.proposals import Proposal
+from vrguide.minds.word_classes import WordClasses
 from vrguide.site import nonverbal
 from vrguide.site.problems import Problem, refuse_errors
 from vrguide.site.reader import open_versioned
-from vrguide.site.site import Site
-from vrguide.site.story import marked_words
+from vrguide.site.site import EGO, Site
+from vrguide.site.story import sentences
 
 _SUFFIXES = (".xml", ".fml", ".bml", ".txt")
 _MESSAGE = re.compile(r'\s*vrExpress\s+"?([^\s"<]+)[^<]*', re.IGNORECASE)
@@ -66,30 +67,25 @@ def annotate(given: str, site: Site, language: str, posture: str = "", seed: int
     text = text[message.end() :].rstrip().removesuffix('"') if message else text
     links: list[Proposal] = []
     if _XML.match(text):
-        block, authored = _read(text, source), _authored(text)
+        block, root = _read(text, source), parse(text, Origin())
     else:
-        (block, links), authored = _plain(text, source), []
+        (block, links), root = _plain(text, source, site, language), None
     spoken = next((speech.language for speech in block.speeches() if speech.language), language)
     added = additions(
         block, Generator(site, spoken, np.random.default_rng(seed)), posture=posture, given=links
     )
     for warning in added.warnings:
         announce(f"warning: {warning.message}")
-    speeches = [
-        speech_element(
-            one.id,
-            speech.text.split(),
-            {marker.id: marker.words_before for marker in speech.markers} | added.markers.get(one.id, {}),
-            xml_lang=spoken,
-        )
-        for one in block.behaviours
-        if isinstance(speech := one.action, Speech)
-    ]
-    actor = message[1] if message else block.actor
-    header = f'<bml xmlns="{CORE}" xmlns:vgs="{VGS}" id="b1"' + (
-        f" characterId={quoteattr(actor)}" if actor else ""
-    )
-    return "\n  ".join((f"{header}>", *speeches, *authored, *added.behaviours)) + "\n</bml>"
+    authored = Authored(root, block, added.markers, spoken)
+    header = {
+        "xmlns": CORE,
+        **{f"xmlns:{prefix}": name for prefix, name in {"vgs": VGS, **authored.prefixes}.items()},
+        "id": "b1" if block.anonymous else block.id,
+        "characterId": message[1] if message else block.actor,
+        "composition": None if block.composition == "MERGE" else block.composition,
+    }
+    opening = "".join(f" {name}={quoteattr(value)}" for name, value in header.items() if value)
+    return "\n  ".join((f"<bml{opening}>", *authored.behaviours, *added.behaviours)) + "\n</bml>"
 
 
 def _names_file(given: str) -> bool:
@@ -99,14 +95,23 @@ def _names_file(given: str) -> bool:
         return False
 
 
-def _plain(text: str, source: str) -> tuple[Block, list[Proposal]]:
+def _plain(text: str, source: str, site: Site, language: str) -> tuple[Block, list[Proposal]]:
     if len(text) > MOST_CHARACTERS:
         raise InputError(source, f"it has more than {MOST_CHARACTERS} characters", "Split it.")
-    words, targets = marked_words(_CONTROLS.sub(" ", text))
+    classes = WordClasses(site.temperament.classes, language)
+    words: list[str] = []
+    links: list[Proposal] = []
+    for sentence in sentences(_CONTROLS.sub(" ", text)):
+        own, before = asked_for(sentence, classes.spans(sentence)), len(words)
+        links += (replace(one, first=one.first + before, last=one.last + before) for one in own)
+        words += sentence.words
+    known = [EGO, *site.targets(), *site.characters, *site.props]
+    for target in dict.fromkeys(one.name for one in links if one.kind == "gaze" and one.name not in known):
+        remedy = suggest(target, known, "Correct it, or give the --site that has it.")
+        announce(f'warning: {source}: there is no target "{target}". {remedy}')
     if not words:
         raise InputError(source, "there are no words", 'Give some, as in "I was mad at him."')
     speech = Behaviour("s", "speech", Speech(" ".join(words)), (), required=False, line=1)
-    links = [one for at, target in targets.items() for one in showing(at, target.casefold(), AUTHORED)]
     return Block("b1", None, "MERGE", (speech,), ()), links
 
 
@@ -120,16 +125,3 @@ def _read(text: str, source: str) -> Block:
     if len(reading.blocks) != 1:
         raise InputError(source, f"it holds {len(reading.blocks)} blocks", "Give one at a time.")
     return reading.blocks[0]
-
-
-def _authored(text: str) -> list[str]:
-    """The behaviours beside the speech, as they were written."""
-    blocks = (node for node in parse(text, Origin()).descendants() if node.name == "bml")
-    return [_written(node) for block in blocks for node in block.children if node.name != "speech"]
-
-
-def _written(item: Node | str) -> str:
-    if isinstance(item, str):
-        return escape(item)
-    attributes = "".join(f" {name}={quoteattr(value)}" for name, value in item.written.items())
-    return f"<{item.tag}{attributes}>{''.join(map(_written, item.content))}</{item.tag}>"

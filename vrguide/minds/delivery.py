@@ -54,8 +54,7 @@ class Orator:
     ) -> Delivery:
         """`gesture` opens it, unless a link or a span needs the arms. `still` gives the speech alone."""
         words, times = sentence.words, onsets(sentence.words)
-        given = [one for link in sentence.links for one in showing(link.word, link.target, AUTHORED)]
-        given += [_proposal(span, len(words) - 1) for span in spans]
+        given = asked_for(sentence, spans)
         if gesture:
             gesture = _INSTEAD.get(gesture, gesture) if self._generator.would_repeat(gesture) else gesture
             given.append(Proposal("gesture", 0, 0, INTENDED, gestures=(Gesture(gesture),)))
@@ -69,6 +68,11 @@ class Orator:
         speech = speech_element(SPEECH, words, pauses | score.markers)
         finished_at = (f"{SPEECH}:end", *(f"{name}:relax" for name in score.behaviours))
         return Delivery((speech, *score.behaviours.values()), finished_at)
+
+
+def asked_for(sentence: Sentence, spans: Sequence[Span]) -> list[Proposal]:
+    links = [one for link in sentence.links for one in showing(link.word, link.target, AUTHORED)]
+    return [*links, *(_proposal(span, len(sentence.words) - 1) for span in spans)]
 
 
 def _proposal(span: Span, last: int) -> Proposal:

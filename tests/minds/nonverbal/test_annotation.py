@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -5,7 +7,7 @@ from hypothesis import strategies as st
 from tests.support.manual import examples
 from vrguide import Stage
 from vrguide.app.annotate import annotate
-from vrguide.bml.actions import Face, Gesture, Head
+from vrguide.bml.actions import Face, Gesture, Head, Speech
 from vrguide.bml.readers.files import read_file
 from vrguide.bml.readers.seq import read_seq
 from vrguide.bml.readers.text import read_bml
@@ -52,6 +54,36 @@ def test_vrexpress_gets_behaviour_and_vrspeak_does_not():
     assert lexemes(read_seq(f"0 vrSpeak {request}")) == set()
     assert parse_request(f"vrExpress {request}").express
     assert all(part in annotate(f"vrExpress {request}", STAGE, "en") for part in ('"CHOP"', 'Id="guide"'))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        '<bml id="b" composition="APPEND"><wait id="w" duration="1"/><speech id="s" start="w:end+1">'
+        '<prosody rate="80%">I was <sync id="a"/>mad <break time="1s"/> at him.</prosody></speech></bml>',
+        f'<bml id="b"><required>{MAD}</required></bml>',
+        '<bml id="b" xmlns:e="http://www.bml-initiative.org/bml/coreextensions-1.0">'
+        f'{MAD}<e:faceFacs id="f" au="1"/></bml>',
+    ],
+)
+def test_annotate_keeps_what_the_author_wrote(text):
+    def own(one):
+        if isinstance(action := one.action, Speech):
+            markers = tuple(marker for marker in action.markers if not marker.id.startswith("nv"))
+            action = replace(action, markers=markers, language=None)
+        return replace(one, action=action, line=1)
+
+    reading, (before,) = read_bml(annotate(text, STAGE, "en")), read_bml(text).blocks
+    (after,) = reading.blocks
+    assert (reading.warnings, after.id, after.composition) == ((), "b", before.composition)
+    assert [own(one) for one in after.behaviours if not one.id.startswith("nv")] == list(before.behaviours)
+    assert "nv_chop2" in [one.id for one in after.behaviours]
+
+
+def test_annotate_obeys_spans_and_warns_of_a_link_to_nowhere(capsys):
+    written = annotate("It is over there. He was [WAVE] mad [/WAVE] at [it](moon).", STAGE, "en")
+    assert 'lexeme="WAVE" stroke="s:nv_w6"' in written
+    assert 'no target "moon"' in capsys.readouterr().err
 
 
 def test_an_unknown_intention_is_a_beat_with_a_warning():
