@@ -86,6 +86,11 @@ def test_annotate_obeys_spans_and_warns_of_a_link_to_nowhere(capsys):
     assert 'no target "moon"' in capsys.readouterr().err
 
 
+@pytest.mark.parametrize("fml", ["", "<fml/>"])
+def test_an_act_without_a_bml_keeps_the_behaviours_beside_its_speech(fml):
+    assert lexemes(read_bml(f'<act>{fml}{MAD}<head type="SHAKE"/></act>')) == {"SHAKE"}
+
+
 def test_an_unknown_intention_is_a_beat_with_a_warning():
     reading = read_bml(f'<act><fml><mystery type="x"/></fml>{MAD}</act>')
     assert "BEAT" in lexemes(reading)

@@ -28,7 +28,8 @@ def is_fml(outer: Node) -> bool:
     """An <act> that has FML and behaviours besides its speech has been through NVBG already."""
     if outer.name != "act":
         return outer.name in ("fmlapml", "fml")
-    behaviours = [node for bml in outer.named("bml") for node in bml.children if node.name != "speech"]
+    parts = (node for holder in outer.named("bml") or [outer] for node in holder.children)
+    behaviours = [node for node in parts if node.name not in ("speech", "fml", "participant")]
     return bool(outer.named("fml") or outer.named("speech")) and not behaviours
 
 
