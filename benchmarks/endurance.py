@@ -2,6 +2,7 @@
 
 import hashlib
 import math
+from collections import deque
 from dataclasses import dataclass
 from itertools import combinations
 
@@ -16,6 +17,7 @@ OVERLAP = 0.3  # metres between two middles. Squeezing past in a doorway takes a
 STUCK_AFTER, FROZEN_AFTER, IDLE_AFTER = 12.0, 30.0, 120.0  # seconds
 _A_STRIDE, _A_GLANCE = 0.5, 0.05  # metres, and radians
 _TICKS_PER_LOOK = 6
+_WARNINGS_KEPT = 20
 
 
 @dataclass(slots=True)
@@ -33,7 +35,8 @@ class Record:
 class Endurance:
     def __init__(self) -> None:
         self.records: dict[str, Record] = {}
-        self.closest, self.events, self.warnings = math.inf, 0, 0
+        self.closest, self.events = math.inf, 0
+        self.warnings: deque[Warned] = deque(maxlen=_WARNINGS_KEPT)
         self.longest = {"stuck": 0.0, "frozen": 0.0, "idle": 0.0}  # seconds
         self._found: dict[tuple[str, str], Problem] = {}  # the first of each kind for each
         self._digest, self._ticks = hashlib.sha256(), 0
@@ -49,7 +52,8 @@ class Endurance:
 
     def event(self, event: Event) -> None:
         self.events += 1
-        self.warnings += isinstance(event, Warned)
+        if isinstance(event, Warned):
+            self.warnings.append(event)
         self._digest.update(repr(event).encode())
 
     def tick(self, visit: Visit) -> None:

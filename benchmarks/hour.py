@@ -37,7 +37,7 @@ def endure(venue: Venue, speech: SpeechService, kind: str, seconds: float, seed:
         "closest_m": round(watch.closest, 2),
         "longest_s": {state: round(value, 1) for state, value in watch.longest.items()},
         "events": watch.events,
-        "warnings": watch.warnings,
+        "warnings": [repr(warning) for warning in watch.warnings],
         "fingerprint": watch.fingerprint,
         "problems": [str(problem) for problem in watch.problems],
     }
