@@ -94,6 +94,9 @@ class Fields:
             return default
         return [value.strip() for value in values]
 
+    def has_text(self, key: str) -> bool:
+        return isinstance(self._raw(key, required=False), str)
+
     def has_table(self, key: str) -> bool:
         return isinstance(self._raw(key, required=False), dict)
 

@@ -11,6 +11,7 @@ from vrguide.files import decode, find_file, read_bytes
 from vrguide.site import nonverbal, temperament
 from vrguide.site.fields import Fields
 from vrguide.site.figures import read_clips, read_fitting
+from vrguide.site.furniture import movable_props, read_lights, read_objects
 from vrguide.site.kiosk import read_kiosk
 from vrguide.site.life.reader import LIFE_FILE, LIFE_FORMAT, read_life
 from vrguide.site.problems import Problem, refuse_errors
@@ -29,7 +30,7 @@ from vrguide.site.site import (
     Site,
     Tour,
 )
-from vrguide.site.sky import Sky
+from vrguide.site.sky import read_sky
 from vrguide.site.sounds import read_soundings
 from vrguide.site.survey_reader import (
     read_georeference,
@@ -157,13 +158,17 @@ def _site(root: Fields, file: Path) -> Site:
         root.complain("languages", "the list is empty", 'Name at least one, such as "en".')
     places, spoken = root.table("places"), root.table("pronunciations")
     props = root.table("props")
+
+    def claim_id(fields: Fields) -> str:
+        return _claim(fields.get("id", str), fields, "id", taken)
+
     return Site(
         file=file,
         name=root.get("name", str, file.resolve().parent.name),
         periods=(periods := read_periods(root)),
         soundings=read_soundings(root, periods),
         languages=languages,
-        sky=_sky(root.table("sky")),
+        sky=read_sky(root.table("sky")),
         boundary=read_outline(root.table("ground"), "boundary"),
         keep_outs=read_keep_outs(root),
         georeference=read_georeference(root.table("georeference")),
@@ -176,9 +181,10 @@ def _site(root: Fields, file: Path) -> Site:
         features=features,
         tours=_tours(root.table("tours"), list(features)),
         places={_claim(name, places, name, taken): places.point(name) for name in places.names()},
-        props={
-            _claim(name, props, name, taken): prop for name, prop in read_props(props, characters).items()
-        },
+        objects=(objects := read_objects(root, periods, claim_id)),
+        lights=read_lights(root, periods, claim_id),
+        props=movable_props(objects)
+        | {_claim(name, props, name, taken): prop for name, prop in read_props(props, characters).items()},
         pronunciations={
             language_code(code): tuple(_texts_by_key(spoken.table(code)).items()) for code in spoken.names()
         },
@@ -202,18 +208,6 @@ def _texts_by_key(fields: Fields) -> dict[str, str]:
 
 def _voices(fields: Fields) -> dict[str, str]:
     return {language_code(code): fields.get(code, str) for code in fields.names()}
-
-
-def _sky(fields: Fields) -> Sky:
-    usual = Sky()
-    sun = fields.point("sun", usual.sun)
-    if sun[1] <= 0:
-        fields.complain("sun", "the sun is not above the horizon", "Make its second number positive.")
-    return Sky(
-        sun,
-        fields.number("haze_distance", usual.haze_distance, 10),
-        fields.number("clouds", usual.clouds, 0, 1),
-    )
 
 
 def _characters(table: Fields, taken: set[str]) -> dict[str, Character]:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path, PurePath
 
 from vrguide.site.figures import ClipEntry, Fitting
+from vrguide.site.furniture import SiteLight, SiteObject
 from vrguide.site.kiosk import KioskRules
 from vrguide.site.life.life import Life
 from vrguide.site.nonverbal import NO_RULES, Nonverbal
@@ -134,6 +135,8 @@ class Site:
     spare_models: tuple[str, ...] = ()  # of no character, but loaded for those that BML creates
     clips: tuple[ClipEntry, ...] = ()  # those that are declared
     props: Mapping[str, Prop] = field(default_factory=dict)
+    objects: Mapping[str, SiteObject] = field(default_factory=dict)  # the movable ones are props too
+    lights: Mapping[str, SiteLight] = field(default_factory=dict)
     kiosk: KioskRules = field(default_factory=KioskRules)
     recordings: Recordings = field(default_factory=Recordings)
     soundings: Soundings = field(default_factory=Soundings)
@@ -174,7 +177,8 @@ class Site:
 
     def targets(self) -> dict[str, Point]:
         """Everything that BML can name and that stays put. A feature's id stands for its first location."""
-        found = dict(self.places)
+        found = {name: each.position for name, each in self.objects.items() if not each.movable}
+        found |= {name: light.position for name, light in self.lights.items()} | dict(self.places)
         for feature in self.features.values():
             found |= {feature.id: feature.locations[0], **feature.stands(), **feature.sights()}
         return found
