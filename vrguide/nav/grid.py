@@ -49,11 +49,16 @@ def grid_size(boundary: Floats) -> tuple[int, int]:
 
 
 def bake(
-    corners: Floats, boundary: Floats, start: Point, holes: Sequence[Floats] = (), real: Floats | None = None
+    corners: Floats,
+    boundary: Floats,
+    start: Point | None,
+    holes: Sequence[Floats] = (),
+    real: Floats | None = None,
 ) -> Grid:
     """The ground inside `boundary` (K, 2) and outside all `holes` that can be reached from `start`.
 
     `corners` is (T, 3, 3): the solid triangles. If only some of them are `real`, only those bear a walker.
+    With no `start`, every floor is kept: roofs and closed rooms too.
     """
     origin, (columns, rows) = boundary.min(axis=0), grid_size(boundary)
     floors = find_floors(corners, origin[0], origin[1], columns, rows)
@@ -66,7 +71,7 @@ def bake(
         allowed &= _borne(floors, find_floors(real, origin[0], origin[1], columns, rows))
     links = _link(floors, columns, allowed)
     clearance = _clearance(links)
-    kept = _reachable(points, links, clearance, start)
+    kept = allowed if start is None else _reachable(points, links, clearance, start)
     renumbered = np.r_[np.where(kept, np.cumsum(kept) - 1, -1), -1].astype(np.int32)
     size = np.array([columns, rows])
     return Grid(origin, size, floors.cells[kept], points[kept], renumbered[links[kept]], clearance[kept])

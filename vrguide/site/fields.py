@@ -97,6 +97,9 @@ class Fields:
     def has_text(self, key: str) -> bool:
         return isinstance(self._raw(key, required=False), str)
 
+    def has_text(self, key: str) -> bool:
+        return isinstance(self._raw(key, required=False), str)
+
     def has_table(self, key: str) -> bool:
         return isinstance(self._raw(key, required=False), dict)
 

@@ -18,6 +18,7 @@ from vrguide.site.problems import Problem, refuse_errors
 from vrguide.site.props import read_props
 from vrguide.site.questions import read_questions
 from vrguide.site.recordings import read_recordings, with_own_voices
+from vrguide.site.scan import read_scan
 from vrguide.site.senses import read_senses
 from vrguide.site.site import (
     EGO,
@@ -173,6 +174,7 @@ def _site(root: Fields, file: Path) -> Site:
         keep_outs=read_keep_outs(root),
         georeference=read_georeference(root.table("georeference")),
         markers=read_markers(root),
+        scan=read_scan(root.table("scan")),
         kiosk=read_kiosk(root.table("kiosk")),
         recordings=read_recordings(root.table("recordings"), file.parent),
         clips=read_clips(root, file.parent),
@@ -231,7 +233,12 @@ def _feature(fields: Fields, taken: set[str], folder: Path) -> Feature:
             "activation", f'"{name}" has no place to listen from', "Add [{ position = [x, y, z] }]."
         )
     feature = Feature(
-        name, activations, _points(fields, "guide"), _points(fields, "location"), _script(fields, folder)
+        name,
+        activations,
+        _points(fields, "guide"),
+        _points(fields, "location"),
+        _script(fields, folder),
+        unplaced=fields.get("unplaced", bool, False),
     )
     for point_name in (*feature.stands(), *feature.sights()):
         if point_name in taken:

@@ -12,6 +12,7 @@ from vrguide.site.nonverbal import NO_RULES, Nonverbal
 from vrguide.site.props import Prop
 from vrguide.site.questions import Questions
 from vrguide.site.recordings import Recordings
+from vrguide.site.scan import Scan
 from vrguide.site.senses import Senses
 from vrguide.site.sky import Sky
 from vrguide.site.sounds import Soundings
@@ -67,6 +68,7 @@ class Feature:
     guide_points: tuple[Point, ...]
     locations: tuple[Point, ...]
     script: Path | None = None
+    unplaced: bool = False  # its points are only a proposal: nobody has said where it is
 
     def holds(self, feet: Point, *, active: bool, accuracy: float = 0.0) -> bool:
         return any(
@@ -141,6 +143,7 @@ class Site:
     recordings: Recordings = field(default_factory=Recordings)
     soundings: Soundings = field(default_factory=Soundings)
     questions: Questions = field(default_factory=Questions)
+    scan: Scan | None = None
     life: Life = field(default_factory=Life)
     nonverbal: Nonverbal = NO_RULES
     temperament: Temperament = field(default_factory=standard_temperament)
