@@ -1,0 +1,1 @@
+"""Making and changing a site: importing, drafting and saving. Nothing here draws."""
