@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from vrguide.app.characters import make_characters
 from vrguide.app.console import announce
+from vrguide.app.furnishing import ObjectModel, furnished, load_objects, measured
 from vrguide.app.life import load_swaps, refuse_unknown_sounds
 from vrguide.app.models import load_model
 from vrguide.app.props import load_props
@@ -91,16 +92,20 @@ class Premises:
     on_site: bool = False
     present: Model | None = None  # on site: what really stands there
     swaps: Mapping[str, Swaps] = field(default_factory=dict)  # of textures, by model
+    period: str | None = None
+    bare: Model | None = None  # the scenery without the site's objects and lights
+    objects: Mapping[str, ObjectModel] = field(default_factory=dict)  # by model
 
     def in_period(self, site: Site, period: str) -> "Premises":
         """The same people and things among other scenery. `site` is as it was read."""
         name = site.periods[period].model
-        scenery = _load_models(site, [name])[name]
+        bare, site = _load_models(site, [name])[name], measured(site, self.objects, period)
+        scenery = furnished(bare, site, self.objects, period)
         ground = _ground(site, scenery, None)
         site = site if name == site.model else within_reach(site, ground, step_free=False)
         soundtrack = replace(self.venue.soundtrack, soundings=site.soundings.in_period(period))
         venue = replace(self.venue, site=site, ground=ground, soundtrack=soundtrack)
-        return replace(self, venue=venue, scenery=scenery)
+        return replace(self, venue=venue, scenery=scenery, period=period, bare=bare)
 
     def renderer(self, detail: "Detail | None") -> "Renderer":
         from vrguide.render.renderer import Renderer  # late: a rig reports a missing OpenGL better
@@ -114,11 +119,16 @@ class Premises:
             on_site=self.on_site,
             present=self.present,
             swaps=self.swaps,
+            evidence=self.venue.site.evidence.parts_in(self.period),
         )
 
 
 def find_site(name: str | None) -> tuple[Site, list[Problem]]:
     """`name` is a folder or a bundled site. Gives the site and its warnings."""
+    return prepare_site(*read_site(site_path(name)))
+
+
+def site_path(name: str | None) -> Path:
     folders = bundled.site_folders()
     path = Path(name) if name else folders[bundled.DEFAULT_SITE]
     if not path.exists() or (path.is_dir() and not find_file(path, "site.toml").exists()):
@@ -126,7 +136,11 @@ def find_site(name: str | None) -> tuple[Site, list[Problem]]:
             cause = "the folder holds no site.toml" if path.is_dir() else "there is no such site"
             raise InputError(path, cause, f"Name a site's folder, or a bundled site: {', '.join(folders)}.")
         path = folders[str(path).casefold()]
-    site, warnings = read_site(path)
+    return path
+
+
+def prepare_site(site: Site, warnings: list[Problem]) -> tuple[Site, list[Problem]]:
+    """Adds what the reader cannot know: that which scripts, recordings and phrases bring."""
     by_feature = read_scripts(site)
     site, stale = with_recordings(site, by_feature)
     warnings += [*stale, *checked_rules(site)]
@@ -180,14 +194,15 @@ def load(site: Site, period: str | None = None, *, on_site: bool = False) -> Pre
     shown = site.periods[period].model if period else site.model
     real = site.present.model if on_site and site.present else None
     motion, cast = read_motion(site.file), [fitting.model for fitting in site.fittings().values()]
+    period, objects = period or next(iter(site.periods), None), load_objects(site)
+    site = measured(site, objects, period)
     shapes, things = load_props(site)
-    soundtrack = Soundtrack(
-        load_effects(site), site.soundings.in_period(period or next(iter(site.periods), ""))
-    )
+    soundtrack = Soundtrack(load_effects(site), site.soundings.in_period(period or ""))
     refuse_unknown_sounds(site, soundtrack.effects)
     models = _load_models(site, filter(None, (shown, real, *cast)))
     characters, skeletons = make_characters(site, models)
-    scenery, present = (models[name] if name else None for name in (shown, real))
+    bare, present = (models[name] if name else None for name in (shown, real))
+    scenery = furnished(bare, site, objects, period) if bare else None
     ground = _ground(site, scenery, present) if scenery else FlatGround()
     if on_site or shown != site.model:
         site = within_reach(
@@ -201,6 +216,9 @@ def load(site: Site, period: str | None = None, *, on_site: bool = False) -> Pre
         on_site,
         present,
         load_swaps(site, {**characters, **things}),
+        period,
+        bare,
+        objects,
     )
 
 
