@@ -30,3 +30,4 @@ class Settings:
     one_hand: Side | None = None  # the hand that then does everything
     captions: CaptionStyle = CaptionStyle()
     mono: bool = False
+    evidence: bool = False  # show how well each thing is known

@@ -47,7 +47,7 @@ class House:
         programme, site, headset = self._programme, self._programme.site, isinstance(display, HeadsetRig)
         for period, premises in self._periods.items():
             if period != self._period and premises.scenery:
-                renderer.stock(premises.scenery)
+                renderer.stock(premises.scenery, site.evidence.parts_in(period))
 
         def on_visit(visit: Visit, period: str | None) -> None:
             if scenery := self._periods[period].scenery:

@@ -9,7 +9,7 @@ from vrguide.app.characters import make_characters
 from vrguide.app.console import announce
 from vrguide.app.furnishing import ObjectModel, furnished, load_objects, measured
 from vrguide.app.life import load_swaps, refuse_unknown_sounds
-from vrguide.app.models import load_model
+from vrguide.app.models import site_model
 from vrguide.app.props import load_props
 from vrguide.app.recordings.shelf import with_recordings
 from vrguide.app.scripts import read_scripts, spoken_rows
@@ -224,7 +224,8 @@ def load(site: Site, period: str | None = None, *, on_site: bool = False) -> Pre
 
 def _ground(site: Site, scenery: Model, present: Model | None) -> Ground:
     keep_out = [area.outline for area in site.keep_outs]
-    return bake_ground(scenery, site.outline(), site.visitor.position, str(site.file), keep_out, present)
+    start = site.visitor.position
+    return bake_ground(scenery, site.outline(), start, str(site.file), keep_out, present, site.baked)
 
 
 def _load_models(site: Site, names: Iterable[str]) -> dict[str, Model]:
@@ -234,7 +235,7 @@ def _load_models(site: Site, names: Iterable[str]) -> dict[str, Model]:
     for name in sorted(set(names), key=lambda name: (name.startswith(BUILTIN), name)):
         try:
             if not (problems and name.startswith(BUILTIN)):
-                models[name] = load_model(name, site.file.parent, site.file)
+                models[name] = site_model(site, name)
         except InputError as error:
             problems.append(Problem.of(error))
     refuse_errors(problems)

@@ -11,7 +11,6 @@ from vrguide.bml.actions import Handling
 from vrguide.bml.timing import Refusal
 from vrguide.body.prop_shapes import PropShape
 from vrguide.errors import InputError, suggest
-from vrguide.files import find_file
 from vrguide.site.problems import Problem, refuse_errors
 from vrguide.site.site import BUILTIN, GUIDE, Site
 from vrguide.visit.prop_poses import SPARK_COUNT, SPARKS, model_key
@@ -25,10 +24,10 @@ def load_props(site: Site) -> tuple[dict[str, PropShape], dict[str, Model]]:
     """The shapes by prop, and the models that the renderer needs by their keys."""
     shapes, models, problems = dict[str, PropShape](), dict[str, Model](), list[Problem]()
     for name, prop in site.props.items():
-        place, key = f"{site.file}, props.{name}", model_key(prop)
+        place, key = _place(site, name), model_key(prop)
         try:
             if key not in models:
-                models[key] = _with_one_joint(_model(prop.model, site, place))
+                models[key] = with_one_joint(prop_model(prop.model, site, place))
             shapes[name] = PropShape.from_model(models[key], prop, place)
         except InputError as error:
             problems.append(Problem.of(error))
@@ -43,7 +42,7 @@ def prop_problems(venue: Venue) -> Iterator[Problem]:
     for name, prop in site.props.items():
         if prop.holder:
             continue
-        place, floor = f"{site.file}, props.{name}", venue.ground.height(prop.position)
+        place, floor = _place(site, name), venue.ground.height(prop.position)
         if floor is not None and floor - prop.position[1] > _SUNK:
             yield Problem(place, "it lies under the ground", f"Raise it to {floor:.2f}.", "warning")
         empty_handed = replace(venue, site=replace(site, props={name: prop}))
@@ -53,15 +52,19 @@ def prop_problems(venue: Venue) -> Iterator[Problem]:
             yield Problem(place, cause, remedy, "warning")
 
 
-def _model(name: str, site: Site, place: str) -> Model:
+def _place(site: Site, name: str) -> str:
+    return f"{site.file}, {'objects' if name in site.objects else 'props'}.{name}"
+
+
+def prop_model(name: str, site: Site, place: str) -> Model:
     if not name.casefold().startswith(BUILTIN):
-        return read_model(find_file(site.file.parent, name))
+        return read_model(site.locate(name, place))
     if make := THINGS.get(name[len(BUILTIN) :].casefold()):
         return make()
     raise InputError(place, f'there is no prop model "{name}"', suggest(name, [BUILTIN + n for n in THINGS]))
 
 
-def _with_one_joint(model: Model) -> Model:
+def with_one_joint(model: Model) -> Model:
     """All of it follows a new joint at its origin."""
     nodes = (*(replace(node, skin=None) for node in model.nodes), Node("prop"))
     return replace(model, nodes=nodes, skins=(Skin((len(model.nodes),), np.eye(4)[None]),), clips=())

@@ -12,11 +12,12 @@ from vrguide.render.camera import Camera
 from vrguide.render.detail import Shading
 from vrguide.render.draws import Draws
 from vrguide.render.gl import Defines, Objects, Programs, draw_indirect, stream, switch
-from vrguide.render.materials import cutout_switches, material_uniforms, surface_switches
+from vrguide.render.labelling import PALETTE
+from vrguide.render.materials import cutout_switches, evidence_switches, material_uniforms, surface_switches
 from vrguide.render.textures import Textures
 from vrguide.render.vertices import maps_of
 
-Purpose = Literal["shadow", "colour"]
+Purpose = Literal["shadow", "colour", "evidence"]
 
 _CAMERA_BLOCK, _MATERIAL_BLOCK = 0, 2
 
@@ -44,7 +45,7 @@ class Batches:
         self._programs = programs
         self._textures = Textures(objects, software=software)
         self._batches: list[_Batch] = []
-        self._numbers: dict[tuple[Material, int, bool], int] = {}
+        self._numbers: dict[tuple[Material, int, bool, int], int] = {}
         self._stages = np.zeros(0, int)
         self._casters = np.zeros(0, bool)
         self._chosen: dict[Purpose, list[int]] = {}
@@ -52,12 +53,14 @@ class Batches:
         self._eyes = 1
         self._multisampled = False
 
-    def add(self, material: Material, vertex_array: int, *, flat: bool, actor: bool = False) -> int:
-        key = material, vertex_array, flat
+    def add(
+        self, material: Material, vertex_array: int, *, flat: bool, actor: bool = False, labels: int = 0
+    ) -> int:
+        key = material, vertex_array, flat, labels
         if key not in self._numbers:
             self._numbers[key] = len(self._batches)
             maps = tuple(self._load_maps(material))
-            uniforms = self._objects.buffer(material_uniforms(material))
+            uniforms = self._objects.buffer(material_uniforms(material, labels))
             self._batches.append(_Batch(material, vertex_array, flat, actor, uniforms, maps))
         return self._numbers[key]
 
@@ -76,6 +79,18 @@ class Batches:
             stages.append((_DEFERRED_STAGES if surface["DEFERRED"] else _STAGES)[material.alpha_mode])
         self._stages = np.array(stages, int)
         self._casters = (self._stages != _BLENDED) & [batch.material.casts_shadow for batch in self._batches]
+
+    def prepare_evidence(self, shading: Shading, common: Defines) -> None:
+        """After `prepare`. People, flames and water look as they always do."""
+        self._chosen["evidence"] = [
+            usual
+            if batch.actor or batch.material.alpha_mode == "BLEND"
+            else self._programs.get(
+                ("surface.vert", "evidence.frag"),
+                {**common, **PALETTE, **evidence_switches(batch.material, shading)},
+            )
+            for batch, usual in zip(self._batches, self._chosen["colour"], strict=True)
+        ]
 
     def look_through(self, camera: Camera) -> None:
         self._eyes = len(camera.eyes)
@@ -99,11 +114,13 @@ class Batches:
     def draw_matte(self, draws: Draws) -> None:
         self._submit(draws[self._stages[draws.batches] <= _MATTE_CUT], "colour")
 
-    def draw_solid(self, draws: Draws) -> None:
+    def draw_solid(self, draws: Draws, *, evidence: bool = False) -> None:
+        """By `evidence`, it takes the place of `draw_matte` too."""
         stages = self._stages[draws.batches]
-        self._submit(draws[stages == _OPAQUE], "colour")
+        purpose: Purpose = "evidence" if evidence else "colour"
+        self._submit(draws[(stages == _OPAQUE) | (evidence & (stages == _MATTE))], purpose)
         switch(GL.GL_SAMPLE_ALPHA_TO_COVERAGE, self._multisampled)
-        self._submit(draws[stages == _CUT], "colour")
+        self._submit(draws[(stages == _CUT) | (evidence & (stages == _MATTE_CUT))], purpose)
         GL.glDisable(GL.GL_SAMPLE_ALPHA_TO_COVERAGE)
 
     def draw_blended(self, draws: Draws) -> None:
@@ -131,7 +148,7 @@ class Batches:
                 GL.glUseProgram(program := programs[number])
             if vertex_array != batch.vertex_array:
                 GL.glBindVertexArray(vertex_array := batch.vertex_array)
-            if purpose == "colour" or batch.material.alpha_mode == "MASK":
+            if purpose != "shadow" or batch.material.alpha_mode == "MASK":
                 GL.glBindBufferBase(GL.GL_UNIFORM_BUFFER, _MATERIAL_BLOCK, batch.uniforms)
                 for unit, texture, sampler in batch.maps:  # PyOpenGL takes far longer over one array
                     GL.glBindTextureUnit(unit, texture)

@@ -1,8 +1,8 @@
 """Flattens scenery into site space and cuts it into small clusters of triangles that can be culled."""
 
 from collections import defaultdict
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy.spatial import cKDTree
@@ -30,6 +30,7 @@ class Piece:
     highs: Floats
     origins: Floats  # (C, 3) of the clusters' nodes
     ranges: Floats  # (C, 2) draw ranges
+    labels: int = 0  # as in `label_masks`
 
 
 def check_size(model: Model, place: str) -> None:
@@ -38,21 +39,23 @@ def check_size(model: Model, place: str) -> None:
         raise InputError(place, cause, "Simplify the model.")
 
 
-def flatten(model: Model) -> Iterator[Piece]:
+def flatten(model: Model, labels: Mapping[int, tuple[int, ...]] | None = None) -> Iterator[Piece]:
     """Visible meshes at rest, with skins and default morph weights applied."""
     posture = rest_posture(model)
     matrices = model_from_nodes(model, posture)
     instances = defaultdict(list)
     for place, node in enumerate(model.nodes):
         if node.mesh is not None and node.visible:
-            instances[node.mesh, None if node.skin is None else place].append(place)
-    for (mesh, _), nodes in instances.items():
+            masks = (labels or {}).get(place, ())
+            instances[node.mesh, masks, None if node.skin is None else place].append(place)
+    for (mesh, masks, _), nodes in instances.items():
         origins = matrices[nodes, :3, 3]
         ranges = np.array([model.nodes[place].draw_range or _ALWAYS for place in nodes])
-        for primitive in model.meshes[mesh].primitives:
+        for number, primitive in enumerate(model.meshes[mesh].primitives):
             if len(primitive.triangles):
                 shaped, skinned = posed(model, nodes[0], primitive, posture, matrices)
-                yield _piece(shaped, np.eye(4)[None] if skinned else matrices[nodes], origins, ranges)
+                piece = _piece(shaped, np.eye(4)[None] if skinned else matrices[nodes], origins, ranges)
+                yield replace(piece, labels=masks[number]) if masks else piece
 
 
 def _piece(primitive: Primitive, matrices: Floats, origins: Floats, ranges: Floats) -> Piece:

@@ -32,13 +32,19 @@ def _cloud_noise() -> Floats:
 
 
 class Heavens:
-    def __init__(self, lighting: Lighting, objects: Objects, programs: Programs) -> None:
-        self._lighting = lighting
+    def __init__(self, lighting: Lighting, objects: Objects, programs: Programs, *, adjustable: bool) -> None:
+        """The sun and fog of one that is `adjustable` are not compiled in, so they can change."""
+        self._adjustable = adjustable
+        self.adjust(lighting)
         self._programs = programs
         self._block = objects.buffer()
         self._clouds = 0
         if lighting.outdoors:
             self._clouds = _upload_clouds(objects, lighting)
+
+    def adjust(self, lighting: Lighting) -> None:
+        self._lighting = lighting
+        self._weather = np.vstack([lighting.fog, np.pad(lighting.sun_from_site, [(0, 0), (0, 1)])])
         cover = min(max(lighting.clouds, 1e-6), 1 - 1e-6)
         self._cloud_edge = NormalDist(0.5, _CLOUD_SPREAD).inv_cdf(1 - cover)
 
@@ -51,6 +57,8 @@ class Heavens:
             **{name.upper(): f"vec3{getattr(light, name)}" for name in vectors},
             "SITE_FROM_SUN": f"mat3{tuple(light.sun_from_site.ravel().tolist())}",
             "OUTDOORS": light.outdoors,
+            "ADJUSTABLE": self._adjustable,
+            "FOG": self._adjustable or light.fog[3] > 0,
         }
 
     def publish(self, time: float, adaptation: float, shadows: Floats, lamps: Floats, feet: Floats) -> None:
@@ -63,7 +71,7 @@ class Heavens:
         lists = np.zeros((2 * MOST_LAMPS + MOST_FEET, 4))
         lists[: 2 * len(lamps)] = lamps.reshape(-1, 4)
         lists[2 * MOST_LAMPS :][: len(feet), :3] = feet
-        stream(self._block, np.concatenate([daylight, shadows, lists], dtype=np.float32))
+        stream(self._block, np.concatenate([daylight, shadows, lists, self._weather], dtype=np.float32))
         GL.glBindBufferBase(GL.GL_UNIFORM_BUFFER, _SCENE_BLOCK, self._block)
         GL.glBindTextureUnit(_CLOUD_UNIT, self._clouds)
 

@@ -1,5 +1,7 @@
 """Point lights: fires and torches."""
 
+import copy
+
 import numpy as np
 
 from vrguide.assets.model import Model
@@ -22,6 +24,14 @@ class Lamps:
         )
         self._reaches = np.array([light.reach for light in lights.values()])
         self._flickers = np.array([light.flicker for light in lights.values()])
+
+    def beside(self, other: "Lamps") -> "Lamps":
+        both = copy.copy(self)
+        both._positions = np.concatenate([self._positions, other._positions])
+        both._colours = np.concatenate([self._colours, other._colours])
+        both._reaches = np.concatenate([self._reaches, other._reaches])
+        both._flickers = np.concatenate([self._flickers, other._flickers])
+        return both
 
     def shining(self, camera: Camera, time: float, most: int) -> Floats:
         """(N, 2, 4): place from the camera's origin and 1 / reach², then colour; for the nearest in view."""

@@ -7,6 +7,8 @@ import numpy as np
 from vrguide.site.sky import Sky
 from vrguide.space import Floats, Point, as_point, unit
 
+_FOG_DEPTH = 3.0  # the optical depth that hides 95%
+
 
 @dataclass(frozen=True, slots=True)
 class Lighting:
@@ -22,6 +24,7 @@ class Lighting:
     clouds: float
     exposure: float
     outdoors: bool  # False gives a plain backdrop and true colours in place of the sky and the filmic curve
+    fog: tuple[float, float, float, float] = (0.0, 0.0, 0.0, 0.0)  # its sRGB colour, and its density a metre
 
     @property
     def sun_from_site(self) -> Floats:
@@ -44,6 +47,7 @@ def daylight(sky: Sky) -> Lighting:
         clouds=sky.clouds,
         exposure=0.72,
         outdoors=True,
+        fog=(*sky.fog_colour, _FOG_DEPTH / max(sky.fog_distance, 1.0) if sky.fog_distance else 0.0),
     )
 
 

@@ -23,6 +23,17 @@ def cutout_switches(material: Material) -> dict[str, int]:
     }
 
 
+def evidence_switches(material: Material, shading: Shading) -> dict[str, int]:
+    return {
+        "MASK": material.alpha_mode == "MASK",
+        "COLOUR_MAP": _uv_slot(material, material.colour_map),
+        "MOVED_UVS": _is_moved(material.colour_map),
+        "SWAY": material.sway != 0,
+        "MULTISAMPLED": shading.samples > 1,
+        **light_switches(shading, actor=False),
+    }
+
+
 def surface_switches(material: Material, shading: Shading, *, flat: bool, actor: bool) -> dict[str, int]:
     maps = maps_of(material)
     if not (shading.normal_maps or actor):
@@ -61,7 +72,7 @@ def is_deferred(material: Material, shading: Shading, *, actor: bool) -> bool:
     return shading.deferred and not (actor or special)
 
 
-def material_uniforms(material: Material) -> Floats:
+def material_uniforms(material: Material, labels: int = 0) -> Floats:
     """The `Material` block of material.glsl."""
     rows = [
         material.colour,
@@ -74,7 +85,8 @@ def material_uniforms(material: Material) -> Floats:
         cosine, sine = math.cos(texture.rotation), math.sin(texture.rotation)
         (across, down), (left, top) = texture.scale, texture.offset
         rows += [(cosine * across, sine * down, left, 0), (-sine * across, cosine * down, top, 0)]
-    return np.array(rows, np.float32)
+    bits = np.frombuffer(labels.to_bytes(16, "little"), np.float32)
+    return np.concatenate([np.array(rows, np.float32), bits[None]])
 
 
 def _uv_slot(material: Material, texture: Texture | None) -> int:

@@ -1,7 +1,7 @@
 """Draws a snapshot of the visit into a rig's views."""
 
 import time
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Self
@@ -24,6 +24,7 @@ from vrguide.render.figures import Figure
 from vrguide.render.gl import Defines, Objects, Programs, is_software, reset_state, switch
 from vrguide.render.ground import RANGE, Ground, without_landscape
 from vrguide.render.heavens import Heavens
+from vrguide.render.lamps import Lamps
 from vrguide.render.lighting import Lighting, daylight
 from vrguide.render.materials import light_switches
 from vrguide.render.overlays import Overlays
@@ -32,8 +33,11 @@ from vrguide.render.scenery import Scenery
 from vrguide.render.shadows import Shadows
 from vrguide.render.sprites import Sprites
 from vrguide.render.stage import stage_floor
+from vrguide.site.evidence import Part
 from vrguide.site.sky import Sky
 from vrguide.space import Floats, Point
+
+_REGIONS_BLOCK = 4
 
 
 class Renderer:
@@ -44,6 +48,8 @@ class Renderer:
 
     Only one made `on_site` takes frames with a backdrop. It leaves out the landscape, and `present`, a model
     of what really stands there, hides what is behind it.
+
+    `evidence` labels the scenery, for the frames that ask for it. Only an `adjustable` one can `adjust`.
     """
 
     def __init__(
@@ -56,11 +62,17 @@ class Renderer:
         on_site: bool = False,
         present: Model | None = None,
         swaps: Mapping[str, Swaps] | None = None,
+        evidence: Sequence[Part] = (),
+        adjustable: bool = False,
     ) -> None:
-        self._first = scenery
+        self._first, self._evidence, self._adjustable = scenery, evidence, adjustable
+        self._added_lamps: Lamps | None = None
+        self._by_evidence = False
         self._on_site, self._present = on_site, present
         self._characters, self._swaps = characters, swaps or {}
         self._lighting = daylight(sky) if isinstance(sky, Sky) else sky
+        if on_site:  # the weather is the real one
+            self._lighting = replace(self._lighting, fog=(0.0, 0.0, 0.0, 0.0))
         self._fixed_detail = detail
         self._built: dict[str, object] = {}
         self._untried = False  # whether the shaders are new
@@ -73,13 +85,12 @@ class Renderer:
             self._programs = programs = Programs(objects)
             self._batches = batches = Batches(objects, programs, software=self._software)
             self._stocked: dict[int, tuple[Model | None, Scenery]] = {}  # by the id of the model it holds
-            self._scenery = self._stock(self._first)
-            self._figures = {
-                name: Figure(make_puppet(model, name), objects, programs, batches, self._swaps.get(name, {}))
-                for name, model in self._characters.items()
-            }
+            self._scenery = self._stock(self._first, self._evidence)
+            self._figures: dict[str, Figure] = {}
+            for name, model in self._characters.items():
+                self.add_figure(name, model)
             self._pointer = Pointer(objects, batches)
-            self._heavens = Heavens(self._lighting, objects, programs)
+            self._heavens = Heavens(self._lighting, objects, programs, adjustable=self._adjustable)
             self._overlays = Overlays(objects, programs)
             self._sprites = Sprites(objects, programs)
             if self._on_site:
@@ -102,17 +113,30 @@ class Renderer:
         """The level at which the next frame will be drawn."""
         return self._fixed_detail or self._governor.detail
 
-    def stock(self, scenery: Model | None) -> None:
+    def stock(self, scenery: Model | None, evidence: Sequence[Part] = ()) -> None:
         """Loads another period's scenery, which takes seconds, so that `show` will take no time."""
-        self._stock(scenery)
+        self._stock(scenery, evidence)
 
     def show(self, scenery: Model | None) -> None:
         self._scenery = self._stock(scenery)
 
-    def _stock(self, given: Model | None) -> Scenery:
+    def add_figure(self, name: str, model: Model) -> None:
+        """Actors may then wear it."""
+        puppet, swaps = make_puppet(model, name), self._swaps.get(name, {})
+        self._figures[name] = Figure(puppet, self._objects, self._programs, self._batches, swaps)
+        self._built.pop("shaders", None)
+
+    def adjust(self, sky: Sky, lights: Model) -> None:
+        """Another sky, and lights beside the scenery's own, from the next frame on. It builds no shader."""
+        if not self._adjustable:
+            raise ValueError("this needs a renderer made with adjustable=True")
+        self._lighting, self._added_lamps = daylight(sky), Lamps(lights)
+        self._heavens.adjust(self._lighting)
+
+    def _stock(self, given: Model | None, evidence: Sequence[Part] = ()) -> Scenery:
         if id(given) not in self._stocked:
             model = without_landscape(given or Model((), ())) if self._on_site else given or stage_floor()
-            self._stocked[id(given)] = given, Scenery(model, self._objects, self._batches)
+            self._stocked[id(given)] = given, Scenery(model, self._objects, self._batches, evidence)
             self._built.pop("shaders", None)
         return self._stocked[id(given)][1]
 
@@ -131,6 +155,7 @@ class Renderer:
 
     def _draw(self, snapshot: Snapshot, frame: Frame) -> None:
         reset_state()
+        self._by_evidence = frame.evidence and bool(self._scenery.regions)
         if frame.backdrop:
             cast = self._draw_on_site(snapshot, frame.backdrop, *frame.views)
         else:
@@ -195,7 +220,8 @@ class Renderer:
         return cast
 
     def _light(self, now: float, camera: Camera, cast: Cast, *, scenery: bool) -> None:
-        lamps = self._scenery.lamps.shining(camera, now, self.detail.lights)
+        own, added = self._scenery.lamps, self._added_lamps
+        lamps = (own.beside(added) if added else own).shining(camera, now, self.detail.lights)
         adapting = self._lighting.outdoors and scenery
         self._heavens.publish(
             now,
@@ -207,10 +233,15 @@ class Renderer:
 
     def _paint(self, camera: Camera, draws: Draws, real_within: float | None) -> None:
         """On site, `real_within` is how far off real surfaces matter. The canvas is then premultiplied."""
-        see_through = real_within is not None
         if self._untried:  # drivers finish compiling at a program's first use, which must not be mid-visit
             self._untried = False
-            self._paint(camera, self._batches.samples(), real_within)
+            self._paint_in(camera, self._batches.samples(), real_within, evidence=False)
+            if self._scenery.regions and not self._software:  # software starts slowly enough as it is
+                self._paint_in(camera, self._batches.samples(), real_within, evidence=True)
+        self._paint_in(camera, draws, real_within, evidence=self._by_evidence)
+
+    def _paint_in(self, camera: Camera, draws: Draws, real_within: float | None, *, evidence: bool) -> None:
+        see_through = real_within is not None
         batches, shading = self._batches, self.detail.shading
         self.triangles = int(draws.triangle_counts.sum())
         draws, switches = batches.in_order(draws), self._switches(len(camera.eyes))
@@ -221,12 +252,16 @@ class Renderer:
         GL.glClear(GL.GL_DEPTH_BUFFER_BIT)  # the sky covers whatever nothing else does
         if see_through:
             GL.glClearBufferfv(GL.GL_COLOR, 0, (0.0, 0.0, 0.0, 0.0))
-        if shading.deferred:
+        if evidence:
+            if self._changed("evidence", True):
+                batches.prepare_evidence(shading, switches)
+            GL.glBindBufferBase(GL.GL_UNIFORM_BUFFER, _REGIONS_BLOCK, self._scenery.regions)
+        elif shading.deferred:
             with self._canvas.unlit():
                 batches.draw_matte(draws)
             self._heavens.light_matte(camera, matte)
         switch(GL.GL_SAMPLE_ALPHA_TO_ONE, see_through)  # a cut-out's coverage must not count twice
-        batches.draw_solid(draws)
+        batches.draw_solid(draws, evidence=evidence)
         GL.glDisable(GL.GL_SAMPLE_ALPHA_TO_ONE)
         if real_within is None:
             self._heavens.draw(camera, switches)
@@ -239,13 +274,14 @@ class Renderer:
         if self._changed("canvas", (size, eyes, detail.shading.samples)):
             self._canvas_objects.close()
             self._canvas = Canvas(self._canvas_objects, self._programs, size, eyes, detail.shading.samples)
-        if self._changed("shadows", detail.shadows):
+        if self._changed("shadows", (detail.shadows, self._lighting.sun)):
             self._shadow_objects.close()
             self._shadows = Shadows(
                 self._shadow_objects, self._batches, self._lighting.sun_from_site, detail.shadows
             )
         if new_shaders := self._changed("shaders", (detail.shading, eyes)):
             self._batches.prepare(detail.shading, self._switches(eyes))
+            self._built.pop("evidence", None)
         return new_shaders
 
     def _changed(self, part: str, recipe: object) -> bool:

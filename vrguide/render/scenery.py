@@ -1,5 +1,7 @@
 """Everything that stands still, on the graphics card."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from vrguide.assets.model import Model
@@ -9,17 +11,22 @@ from vrguide.render.camera import Camera
 from vrguide.render.clusters import check_size, flatten
 from vrguide.render.draws import NO_DRAWS, Draws
 from vrguide.render.gl import Objects
+from vrguide.render.labelling import label_masks, region_uniforms
 from vrguide.render.lamps import Lamps
 from vrguide.render.skylight import Adaptation, Skylight
+from vrguide.site.evidence import Part
 from vrguide.space import Floats
 
 _LONGEST_RUN = 8  # neighbouring clusters become one draw, but not so many that near cannot go before far
 
 
 class Scenery:
-    def __init__(self, model: Model, objects: Objects, batches: Batches) -> None:
+    def __init__(
+        self, model: Model, objects: Objects, batches: Batches, evidence: Sequence[Part] = ()
+    ) -> None:
         check_size(model, "the scenery")
-        pieces = list(flatten(model))
+        pieces = list(flatten(model, label_masks(model, evidence)))
+        self.regions = objects.buffer(region_uniforms(evidence)) if evidence else 0
         self.skylight = Skylight(pieces)
         self.adaptation, self.lamps = Adaptation(self.skylight), Lamps(model)
         self._empty = not pieces
@@ -32,7 +39,12 @@ class Scenery:
         rows = objects.buffer(np.concatenate([piece.rows for piece in pieces]))
         vertex_array = vertices.make_vertex_array(objects, rows, triangles)
         numbers = [
-            batches.add(piece.primitive.material, vertex_array, flat=piece.primitive.normals is None)
+            batches.add(
+                piece.primitive.material,
+                vertex_array,
+                flat=piece.primitive.normals is None,
+                labels=piece.labels,
+            )
             for piece in pieces
         ]
         sizes = [len(piece.counts) for piece in pieces]

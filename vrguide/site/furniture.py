@@ -8,13 +8,13 @@ from dataclasses import dataclass
 from vrguide.errors import suggest
 from vrguide.site.fields import Fields
 from vrguide.site.props import Prop
-from vrguide.space import Point, as_point
+from vrguide.space import ORIGIN, Point, as_point
 
 MOST_OBJECTS = 500
 MOST_LIGHTS = 200
 _HEX = re.compile(r"#?([0-9a-f]{6})", re.IGNORECASE)
 
-Claim = Callable[[Fields], str]  # reads a table's id, which must be free
+Namer = Callable[[Fields], str]  # reads a table's id, which must be free
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,6 +27,12 @@ class SiteObject:
     selectable: bool = False  # a visitor can point at it, and the guide tells of it
     movable: bool = False  # it is also a prop, and then never solid
     periods: tuple[str, ...] = ()  # none: all
+    size: Point = ORIGIN  # of its box, scaled; known once the model is loaded
+
+    @property
+    def middle(self) -> Point:
+        x, y, z = self.position
+        return x, y + self.size[1] / 2, z
 
     def stands_in(self, period: str | None) -> bool:
         """Whether it is part of that period's scenery."""
@@ -43,7 +49,7 @@ class SiteLight:
     periods: tuple[str, ...] = ()
 
 
-def read_objects(root: Fields, periods: Collection[str], claim: Claim) -> dict[str, SiteObject]:
+def read_objects(root: Fields, periods: Collection[str], claim: Namer) -> dict[str, SiteObject]:
     objects = {}
     for fields in _at_most(root, "objects", MOST_OBJECTS):
         name, movable = claim(fields), fields.get("movable", bool, False)
@@ -62,7 +68,7 @@ def read_objects(root: Fields, periods: Collection[str], claim: Claim) -> dict[s
     return objects
 
 
-def read_lights(root: Fields, periods: Collection[str], claim: Claim) -> dict[str, SiteLight]:
+def read_lights(root: Fields, periods: Collection[str], claim: Namer) -> dict[str, SiteLight]:
     usual = SiteLight((0.0, 0.0, 0.0))
     return {
         claim(fields): SiteLight(

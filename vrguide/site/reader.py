@@ -7,13 +7,16 @@ from dataclasses import replace
 from pathlib import Path
 
 from vrguide.errors import InputError, suggest
-from vrguide.files import decode, find_file, read_bytes
+from vrguide.files import decode, read_bytes, site_file
 from vrguide.site import nonverbal, temperament
+from vrguide.site.evidence import Evidence, read_parts
 from vrguide.site.fields import Fields
 from vrguide.site.figures import read_clips, read_fitting
 from vrguide.site.furniture import movable_props, read_lights, read_objects
 from vrguide.site.kiosk import read_kiosk
 from vrguide.site.life.reader import LIFE_FILE, LIFE_FORMAT, read_life
+from vrguide.site.passages import with_passages
+from vrguide.site.paths import named_file
 from vrguide.site.problems import Problem, refuse_errors
 from vrguide.site.props import read_props
 from vrguide.site.questions import read_questions
@@ -53,11 +56,11 @@ _INNER, _OUTER_MARGIN = 3.0, 4.0
 
 def read_site(path: Path) -> tuple[Site, list[Problem]]:
     """`path` is the folder or its site.toml. Gives the site and its warnings, or raises all of its errors."""
-    file = path if path.suffix.casefold() == ".toml" else find_file(path, "site.toml")
+    file = site_file(path.parent, path.name) if path.suffix.casefold() == ".toml" else site_file(path, "site.toml")
     problems: list[Problem] = []
     root = open_versioned(file, FORMAT, problems)
     site = _site(root, file)
-    texts = find_file(file.parent, root.get("texts", str, "texts.csv"))
+    texts = site_file(file.parent, root.get("texts", str, "texts.csv"), root.place("texts"))
     questions = read_questions(
         root.table("questions"), file.parent, site.languages, [*site.features], problems
     )
@@ -66,7 +69,8 @@ def read_site(path: Path) -> tuple[Site, list[Problem]]:
     root.refuse_strangers()
     try:
         site = replace(site, texts=read_texts(texts, site.languages, problems))
-        if (life := find_file(file.parent, LIFE_FILE)).exists():
+        site = with_passages(site, problems)
+        if (life := site_file(file.parent, LIFE_FILE)).exists():
             site = replace(site, life=read_life(open_versioned(life, LIFE_FORMAT, problems), site))
         problems += text_problems(site, texts)
         problems += answer_problems(site)
@@ -91,22 +95,22 @@ def open_versioned(file: Path, known: int, problems: list[Problem]) -> Fields:
 
 
 def with_nonverbal(site: Site, problems: list[Problem]) -> Site:
-    if (file := find_file(site.file.parent, nonverbal.FILE)).exists():
-        try:
+    try:
+        if (file := site.locate(nonverbal.FILE)).exists():
             root = open_versioned(file, nonverbal.FORMAT, problems)
             return replace(site, nonverbal=nonverbal.read_nonverbal(root, file.parent, problems))
-        except InputError as error:
-            problems.append(Problem.of(error))
+    except InputError as error:
+        problems.append(Problem.of(error))
     return site
 
 
 def _with_temperament(site: Site, problems: list[Problem]) -> Site:
-    if (file := find_file(site.file.parent, temperament.FILE)).exists():
-        try:
+    try:
+        if (file := site.locate(temperament.FILE)).exists():
             root = open_versioned(file, temperament.FORMAT, problems)
             return replace(site, temperament=temperament.read_temperament(root, site.temperament))
-        except InputError as error:
-            problems.append(Problem.of(error))
+    except InputError as error:
+        problems.append(Problem.of(error))
     return site
 
 
@@ -148,7 +152,7 @@ def _parse(file: Path) -> dict[str, object]:
 
 def _site(root: Fields, file: Path) -> Site:
     taken = {EGO}
-    characters = _characters(root.table("characters"), taken)
+    characters = _characters(root.table("characters"), taken, file.parent)
     features = {
         feature.id: feature for feature in (_feature(f, taken, file.parent) for f in root.tables("features"))
     }
@@ -179,12 +183,13 @@ def _site(root: Fields, file: Path) -> Site:
         recordings=read_recordings(root.table("recordings"), file.parent),
         clips=read_clips(root, file.parent),
         visitor=_placement(root.table("visitor")),
-        characters={name: with_own_voices(each, file.parent) for name, each in characters.items()},
+        characters=characters,
         features=features,
         tours=_tours(root.table("tours"), list(features)),
         places={_claim(name, places, name, taken): places.point(name) for name in places.names()},
         objects=(objects := read_objects(root, periods, claim_id)),
         lights=read_lights(root, periods, claim_id),
+        evidence=Evidence(read_parts(root, periods, claim_id)),
         props=movable_props(objects)
         | {_claim(name, props, name, taken): prop for name, prop in read_props(props, characters).items()},
         pronunciations={
@@ -212,10 +217,12 @@ def _voices(fields: Fields) -> dict[str, str]:
     return {language_code(code): fields.get(code, str) for code in fields.names()}
 
 
-def _characters(table: Fields, taken: set[str]) -> dict[str, Character]:
+def _characters(table: Fields, taken: set[str], folder: Path) -> dict[str, Character]:
     characters = {}
     for written in table.names():
-        characters[_claim(written, table, written, taken)] = read_character(table.table(written))
+        fields = table.table(written)
+        character = with_own_voices(read_character(fields), fields, folder)
+        characters[_claim(written, table, written, taken)] = character
     if GUIDE not in characters:
         table.complain("", "there is no guide", f"Add [characters.{GUIDE}] with a model and a position.")
     elif characters[GUIDE].offstage:
@@ -250,12 +257,10 @@ def _feature(fields: Fields, taken: set[str], folder: Path) -> Feature:
 def _script(fields: Fields, folder: Path) -> Path | None:
     if not (name := fields.get("script", str, "").strip()):
         return None
-    path = find_file(folder, name)
-    if not _is_file(path):
+    path = named_file(fields, "script", folder, name)
+    if path and not _is_file(path):
         beside = [file.name for file in sorted(folder.glob("*.[xb]ml"))]
         fields.complain("script", f'there is no file "{name}"', suggest(name, beside))
-    elif not path.resolve().is_relative_to(folder.resolve()):
-        fields.complain("script", f'"{name}" is outside the site\'s folder', "Move it into that.")
     return path
 
 

@@ -4,6 +4,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path, PurePath
 
+from vrguide.cache import UNBAKED, Baked
+from vrguide.files import find_file, site_file
+from vrguide.site.evidence import Evidence
 from vrguide.site.figures import ClipEntry, Fitting
 from vrguide.site.furniture import SiteLight, SiteObject
 from vrguide.site.kiosk import KioskRules
@@ -139,6 +142,7 @@ class Site:
     props: Mapping[str, Prop] = field(default_factory=dict)
     objects: Mapping[str, SiteObject] = field(default_factory=dict)  # the movable ones are props too
     lights: Mapping[str, SiteLight] = field(default_factory=dict)
+    evidence: Evidence = field(default_factory=Evidence)
     kiosk: KioskRules = field(default_factory=KioskRules)
     recordings: Recordings = field(default_factory=Recordings)
     soundings: Soundings = field(default_factory=Soundings)
@@ -147,6 +151,21 @@ class Site:
     life: Life = field(default_factory=Life)
     nonverbal: Nonverbal = NO_RULES
     temperament: Temperament = field(default_factory=standard_temperament)
+    baked: Baked = UNBAKED
+
+    @property
+    def is_stage(self) -> bool:
+        return self.file.suffix.casefold() != ".toml"
+
+    @property
+    def in_bundle(self) -> bool:
+        """Its folder is then a copy in the cache, and nothing may be saved there."""
+        return self.baked.folder is not None
+
+    def locate(self, name: str, place: object = None) -> Path:
+        """A file that it names. Only a stage, which is never handed on, may name one outside its folder."""
+        folder = self.file.parent
+        return find_file(folder, name) if self.is_stage else site_file(folder, name, place or self.file)
 
     @property
     def lead(self) -> Character:
@@ -180,7 +199,7 @@ class Site:
 
     def targets(self) -> dict[str, Point]:
         """Everything that BML can name and that stays put. A feature's id stands for its first location."""
-        found = {name: each.position for name, each in self.objects.items() if not each.movable}
+        found = {name: each.middle for name, each in self.objects.items() if not each.movable}
         found |= {name: light.position for name, light in self.lights.items()} | dict(self.places)
         for feature in self.features.values():
             found |= {feature.id: feature.locations[0], **feature.stands(), **feature.sights()}

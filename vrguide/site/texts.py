@@ -69,7 +69,11 @@ def text_problems(site: Site, path: Path) -> Iterator[Problem]:
                 yield Problem(
                     text.place if text else str(path), f'there is no {language} text for "{name}"', remedy
                 )
-    targets = [*site.targets(), *site.characters, EGO]
+    for name in (name for name, each in site.objects.items() if each.selectable):
+        for language in (each for each in site.languages if not site.story(name, each)):
+            cause = f'visitors can point at "{name}", but there is no {language} text for it'
+            yield Problem(str(path), cause, f'Write one in a row with the id "{name}".', "warning")
+    targets = [*site.targets(), *site.characters, *site.props, EGO]
     owners = _owners(site)
     for (name, _), text in site.texts.items():
         if len(text.body) > MOST_CHARACTERS:
@@ -107,7 +111,8 @@ def malformed_links(text: Text) -> Iterator[Problem]:
 
 
 def _owners(site: Site) -> list[str]:
-    return [*site.features, *site.characters, *site.periods, *(area.id for area in site.keep_outs)]
+    areas = [each.id for each in site.keep_outs] + [part.id for part in site.evidence.parts]
+    return [*site.features, *site.characters, *site.periods, *site.objects, *areas]
 
 
 def _unknown_targets(text: Text, targets: list[str]) -> Iterator[Problem]:

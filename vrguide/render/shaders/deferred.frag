@@ -20,5 +20,5 @@ void main() {
     vec3 normal = facing.xyz * 2.0 - 1.0;
     Surface s = Surface(colour.rgb * colour.rgb, vec3(0), 1.0, normal, normal, 0.0, facing.w > 0.5, colour.a, vec3(0), vec3(0));
     vec3 local = eye + ray * (NEAR / max(texelFetch(depths, pixel, 0).r, 1e-9));
-    result = vec4(develop(shade(s, local, eye)), 1);
+    result = vec4(fogged(develop(shade(s, local, eye)), distance(local, eye)), 1);
 }

@@ -5,6 +5,7 @@ layout(std140, binding = 2) uniform Material {
     float metallic;  float roughness;  float normal_scale;  float occlusion_strength;
     float cutoff;    float scattering;
     vec4 uv_transforms[10];
+    uvec4 labels;  // a bit for each evidence label that its names fit
 };
 layout(binding = 0) uniform sampler2D colour_map;
 

@@ -6,6 +6,7 @@ in vec3 ray;
 in vec2 screen;
 out vec4 result;
 
+const float FOG_HEIGHT = 30.0;  // metres; so a thin fog leaves the zenith blue
 const vec3 CLOUD_SHADE = vec3(0.56, 0.61, 0.72), CLOUD_LIGHT = vec3(1.7, 1.56, 1.38);
 
 vec3 sky(vec3 direction) {
@@ -23,7 +24,7 @@ vec3 sky(vec3 direction) {
 
 void main() {
 #if OUTDOORS
-    vec3 colour = develop(sky(normalize(ray)));
+    vec3 colour = fogged(develop(sky(normalize(ray))), FOG_HEIGHT / max(normalize(ray).y, 1e-4));
 #else
     vec3 colour = mix(vec3(0.36, 0.37, 0.4), vec3(0.19, 0.2, 0.22), 0.5 * dot(screen, screen));
 #endif

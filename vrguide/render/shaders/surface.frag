@@ -93,6 +93,11 @@ Surface describe(vec3 albedo) {
     return s;
 }
 
+Surface matte(vec3 albedo) {
+    vec3 normal = describe(albedo).smooth_normal;
+    return Surface(albedo, vec3(0), 1.0, normal, normal, 0.0, false, 1.0, vec3(0), normal);
+}
+
 void main() {
     vec4 colour = max(base_colour * tint, 0.0);
 #if COLOUR_MAP
@@ -100,13 +105,16 @@ void main() {
     colour *= vec4(UNLIT == 1 ? to_linear(texel.rgb) : quick_linear(texel.rgb), texel.a);
 #endif
 #if UNLIT
-    result = vec4(to_srgb(colour.rgb * wavering()), 1);
+#if OUTDOORS && !FLICKER && !BLEND
+    colour.rgb += 0.4 * lamplight(matte(colour.rgb), local);  // a scan has its light, and lamps add theirs
+#endif
+    result = vec4(fogged(to_srgb(colour.rgb * wavering()), distance(local, eye)), 1);
 #elif DEFERRED
     Surface s = describe(colour.rgb);
     result = vec4(sqrt(s.diffuse), s.sky);
     facing = vec4(s.normal * 0.5 + 0.5, FOLIAGE);
 #else
-    result = vec4(develop(shade(describe(colour.rgb), local, eye)), 1);
+    result = vec4(fogged(develop(shade(describe(colour.rgb), local, eye)), distance(local, eye)), 1);
 #endif
 #if MASK
     float covered = cut_out(colour.a, ACTOR * FOLIAGE == 1 ? 0.4 : 1e-4);  // last, as derivatives are undefined after a discard

@@ -1,0 +1,88 @@
+"""Evidence labels in a text: `[found: Dig report, 1938] The footings are here. [/found]`."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+from vrguide.evidence import Claim, Kind
+from vrguide.site.problems import Problem
+from vrguide.site.site import PHRASE, Site
+from vrguide.site.story import marked_words, sentence_edges
+
+_TAG = re.compile(rf"\[ ?(/?) ?({'|'.join(Kind)}) ?(?::([^\[\]]*))?\](?!\()", re.IGNORECASE)
+MOST_SOURCE = 200  # characters, which a caption can still hold
+MOST_TAGS = 400  # in one text
+
+Span = tuple[int, int, Claim]  # the start and the end, in the text without its labels
+
+
+def without_labels(text: str) -> tuple[str, list[Span], list[str]]:
+    """The text, its labelled passages, and the tags that close nothing.
+
+    A passage runs to its closing tag, to the next label, or to the end of the text.
+    """
+    plain, done, spans, strays = "", 0, list[Span](), []
+    opened: tuple[int, Claim] | None = None
+    for tag in _TAG.finditer(text):
+        plain, done, kind = plain + text[done : tag.start()], tag.end(), Kind(tag[2].casefold())
+        if tag[1] and not (opened and opened[1].kind is kind):
+            strays.append(tag[0])
+        if opened:
+            spans.append((opened[0], len(plain.rstrip()), opened[1]))
+        following = text[done : done + 1]
+        if tag[1] and not following.isalnum() and following != "[":  # as in `here [/found].`
+            plain = plain.rstrip()
+        elif following == " " and not plain[-1:].strip():
+            done += 1
+        opened = None if tag[1] else (len(plain), Claim(kind, " ".join((tag[3] or "").split())))
+    plain += text[done:]
+    if opened:
+        spans.append((opened[0], len(plain), opened[1]))
+    return plain, spans, strays
+
+
+def labelled_sentences(plain: str, spans: list[Span]) -> Iterator[tuple[str, tuple[Claim, ...]]]:
+    """Each sentence as it is spoken, with the claims of the passages that reach into it."""
+    words = marked_words(plain)[0]
+    reaches = [
+        (_words_before(plain[:start] + "x") - 1, _words_before(plain[:end]), claim)
+        for start, end, claim in spans
+        if plain[start:end].strip()
+    ]
+    for first, end in sentence_edges(words):
+        if claims := tuple(dict.fromkeys(claim for a, b, claim in reaches if a < end and b > first)):
+            yield " ".join(words[first:end]), claims
+
+
+def with_passages(site: Site, problems: list[Problem]) -> Site:
+    """Takes the labels out of the texts, so that nothing else has to know of them."""
+    texts, sentences = dict(site.texts), dict[tuple[str, str], tuple[Claim, ...]]()
+    for (name, language), text in site.texts.items():
+        if not (tags := len(_TAG.findall(text.body))):
+            continue
+        if tags > MOST_TAGS:
+            problems.append(Problem(text.place, f"there are more than {MOST_TAGS} labels", "Remove some."))
+            continue
+        plain, spans, strays = without_labels(text.body)
+        texts[name, language] = replace(text, body=plain.strip())
+        problems += _problems(text.place, spans, strays)
+        if name.startswith(PHRASE):
+            problems.append(Problem(text.place, "a phrase shows no evidence", "Remove the label.", "warning"))
+        for sentence, claims in labelled_sentences(plain, spans):
+            sentences[sentence, language] = claims
+    return replace(site, texts=texts, evidence=replace(site.evidence, sentences=sentences))
+
+
+def _words_before(text: str) -> int:
+    return len(re.sub(r"\[/?[^\W\d]\w{0,59}\](?!\()", "", text).split())
+
+
+def _problems(place: str, spans: list[Span], strays: list[str]) -> Iterator[Problem]:
+    for tag in strays:
+        yield Problem(place, f'"{tag[:60]}" closes nothing', "Write [found: the source] the words [/found].")
+    for _, _, claim in spans:
+        if len(claim.source) > MOST_SOURCE:
+            yield Problem(place, f"a source has more than {MOST_SOURCE} characters", "Shorten it.")
+        elif not claim.source and claim.kind is not Kind.CONJECTURE:
+            cause = f"a passage is labelled {claim.kind} with no source"
+            yield Problem(place, cause, f"Write [{claim.kind}: the source].", "warning")
