@@ -1,5 +1,6 @@
 """The one frame loop. A headset, a window and a replay differ only in the rig that is passed in."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Protocol
 
@@ -46,6 +47,21 @@ def run(
     interpreter: Interpreter | None = None,
 ) -> None:
     """Unless it is `live`, the clock stands still while workers work, so that every run is the same."""
+    for _ in frames(rig, core, speech, audio, renderer, live=live, interpreter=interpreter):
+        pass
+
+
+def frames(
+    rig: Rig,
+    core: Core,
+    speech: SpeechService,
+    audio: Audio | None,
+    renderer: Painter | None,
+    *,
+    live: bool,
+    interpreter: Interpreter | None = None,
+) -> Iterator[Snapshot]:
+    """The loop a frame at a time, for the editor, whose window has a loop of its own."""
     lag = Lag()
     while (frame := rig.begin_frame()) is not None:
         heard = replace(frame.input, utterances=speech.collect(wait=not live))
@@ -61,3 +77,4 @@ def run(
         if renderer:
             renderer.draw(snapshot, frame)
         rig.end_frame(frame)
+        yield snapshot

@@ -66,11 +66,11 @@ def as_problem(warning: Warned, otherwise_at: str) -> Problem:
 
 def _read_through(venue: Venue, feature: Feature, language: str) -> Iterator[Problem]:
     notes = _Notes()
-    visit = Visit(replace(venue, site=_gathered_at(feature, venue.site)), language, None, 0, [notes])
+    visit = Visit(replace(venue, site=gathered_at(feature, venue.site)), language, None, 0, [notes])
     visit.send(venue.scripts[feature.id])
     wanted: tuple[Line, ...] = ()
     while not visit.idle and visit.time < LONGEST_SCRIPT:
-        frame = FrameInput(visit.time + _STEP, None, utterances=tuple(map(_mimed, wanted)))
+        frame = FrameInput(visit.time + _STEP, None, utterances=tuple(map(mimed, wanted)))
         wanted = visit.advance(frame, posed=False).wanted
     yield from (as_problem(warning, str(feature.script)) for warning in notes.warnings)
     if not visit.idle:
@@ -78,14 +78,14 @@ def _read_through(venue: Venue, feature: Feature, language: str) -> Iterator[Pro
         yield Problem(str(feature.script), cause, "Shorten it. Times are seconds.")
 
 
-def _gathered_at(feature: Feature, site: Site) -> Site:
+def gathered_at(feature: Feature, site: Site) -> Site:
     listener, speaker = feature.activations[0].position, feature.guide_points[0]
     guide = replace(site.characters[GUIDE], placement=Placement(speaker, yaw_towards(speaker, listener)))
     visitor = Placement(listener, yaw_towards(listener, feature.locations[0]))
     return replace(site, visitor=visitor, characters={**site.characters, GUIDE: guide})
 
 
-def _mimed(line: Line) -> Utterance:
+def mimed(line: Line) -> Utterance:
     words, pauses, time = [], dict(line.pauses), 0.0
     for count, word in enumerate(line.text.split()):
         start = time + pauses.get(count, 0.0)

@@ -2,7 +2,7 @@
 
 import copy
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Protocol, TypeAlias
 
@@ -96,6 +96,7 @@ class Visit:
         self.soundscape = Soundscape(venue.soundtrack, company, seed)
         self._comfort = Comfort(self.ego, self._usher)
         self._seed, self._witnesses = seed, witnesses
+        self.overhear: Callable[[str, str], None] | None = None  # is given each mind's name and its BML
         self._agenda = Agenda()
         self.inquiry, self.talk = Inquiry(language), Talk()
         self._ticks = 0
@@ -303,6 +304,8 @@ class Visit:
         common = Percept(self.time, feet, feet, (), accuracy, conveyed=conveyed, in_transit=self._usher.busy)
         for name, decision in self._thinkers.think(guide, replace(common, turn=self.inquiry.turn)):
             if isinstance(decision, str):
+                if self.overhear:
+                    self.overhear(name, decision)
                 self.troupe.realizer.send(read_bml(decision, name))
             elif isinstance(decision, Convey):
                 self._usher.convey(self.venue.site.features[decision.feature])
