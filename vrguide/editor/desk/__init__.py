@@ -1,0 +1,1 @@
+"""What the editor's panels do, apart from how they are drawn. Nothing here imports imgui."""
