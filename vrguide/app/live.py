@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from vrguide.app import loop
-from vrguide.app.check import ground_problems
+from vrguide.app.checking.ground import ground_problems
 from vrguide.app.console import announce
 from vrguide.app.control.remote import Remote
 from vrguide.app.control.rig import Control

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from vrguide.app.check import ground_problems
+from vrguide.app.checking.ground import ground_problems
 from vrguide.app.minutes import Minutes
 from vrguide.app.simulation import Simulation
 from vrguide.site.problems import Problem

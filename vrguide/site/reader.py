@@ -7,7 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from vrguide.errors import InputError, suggest
-from vrguide.files import decode, read_bytes, site_file
+from vrguide.files import decode, is_file, read_bytes, site_file
 from vrguide.site import nonverbal, temperament
 from vrguide.site.evidence import Evidence, read_parts
 from vrguide.site.fields import Fields
@@ -22,6 +22,7 @@ from vrguide.site.props import read_props
 from vrguide.site.questions import read_questions
 from vrguide.site.recordings import read_recordings, with_own_voices
 from vrguide.site.scan import read_scan
+from vrguide.site.saving import finish_saving
 from vrguide.site.senses import read_senses
 from vrguide.site.site import (
     EGO,
@@ -56,7 +57,15 @@ _INNER, _OUTER_MARGIN = 3.0, 4.0
 
 def read_site(path: Path) -> tuple[Site, list[Problem]]:
     """`path` is the folder or its site.toml. Gives the site and its warnings, or raises all of its errors."""
+    site, problems = examine_site(path)
+    refuse_errors(problems)
+    return site, problems
+
+
+def examine_site(path: Path) -> tuple[Site, list[Problem]]:
+    """The site with a harmless value in the place of each wrong one, and its errors among its warnings."""
     file = site_file(path.parent, path.name) if path.suffix.casefold() == ".toml" else site_file(path, "site.toml")
+    finish_saving(file.parent)
     problems: list[Problem] = []
     root = open_versioned(file, FORMAT, problems)
     site = _site(root, file)
@@ -78,9 +87,7 @@ def read_site(path: Path) -> tuple[Site, list[Problem]]:
             problems += unused_rows(site, ())
     except InputError as error:
         problems.append(Problem.of(error))
-    problems = list(dict.fromkeys(problems))
-    refuse_errors(problems)
-    return site, problems
+    return site, list(dict.fromkeys(problems))
 
 
 def open_versioned(file: Path, known: int, problems: list[Problem]) -> Fields:
@@ -258,17 +265,10 @@ def _script(fields: Fields, folder: Path) -> Path | None:
     if not (name := fields.get("script", str, "").strip()):
         return None
     path = named_file(fields, "script", folder, name)
-    if path and not _is_file(path):
+    if path and not is_file(path):
         beside = [file.name for file in sorted(folder.glob("*.[xb]ml"))]
         fields.complain("script", f'there is no file "{name}"', suggest(name, beside))
     return path
-
-
-def _is_file(path: Path) -> bool:
-    try:
-        return path.is_file()
-    except OSError:
-        return False
 
 
 def _points(fields: Fields, key: str) -> tuple[Point, ...]:

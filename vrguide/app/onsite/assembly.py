@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
 
-from vrguide.app.check import unknown_present
+from vrguide.app.checking.on_site import unknown_present
 from vrguide.app.console import announce
 from vrguide.app.loading import Premises, Programme
 from vrguide.app.onsite.live_feed import LiveFeed
