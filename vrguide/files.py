@@ -1,9 +1,13 @@
 """Reading the files that users hand us."""
 
 import codecs
+import io
 import os
+import posixpath
 import re
-from contextlib import suppress
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
+from contextvars import ContextVar
 from pathlib import Path
 
 from vrguide.errors import InputError
@@ -16,13 +20,35 @@ _MARKS = (
 )
 _DECLARED = re.compile(rb"""<\?xml[^>]{1,60}encoding=["']((?:iso|windows|cp|koi|mac)[\w-]+)""", re.IGNORECASE)
 _UTF8_LETTER = re.compile(rb"[\xc3-\xc5][\x80-\xbf]|\xe2\x80[\x80-\xbf]")
+_ROOTED, _UPWARD = re.compile(r"/|[A-Za-z]:"), re.compile(r"\.\.[. ]*")
 _STRAY_BYTE = re.compile("[\udc80-\udcff]")
 _NOT_LATIN = re.compile(rb"[\xc0-\xff]{5}")  # no Western word has so many accented letters in a row
 
 
+_overlay: ContextVar[Mapping[Path, bytes | None] | None] = ContextVar("overlay", default=None)
+
+
+@contextmanager
+def overlaid(files: Mapping[Path, bytes | None]) -> Iterator[None]:
+    """Inside it, this thread reads these bytes in place of what is on the disk: an editor's unsaved work."""
+    token = _overlay.set({path.absolute(): data for path, data in files.items()})
+    try:
+        yield
+    finally:
+        _overlay.reset(token)
+
+
+def _unsaved(path: Path) -> bytes | None:
+    return files.get(path.absolute()) if (files := _overlay.get()) else None
+
+
+def is_file(path: Path) -> bool:
+    return _unsaved(path) is not None or os.path.isfile(path)  # noqa: PTH113  # Path.is_file may raise
+
+
 def read_bytes(path: Path, most_bytes: int) -> bytes:
     try:
-        with path.open("rb") as file:
+        with path.open("rb") if (unsaved := _unsaved(path)) is None else io.BytesIO(unsaved) as file:
             data = file.read(most_bytes + 1)
     except FileNotFoundError:
         raise InputError(path, "there is no such file", "Check the name and the folder.") from None
@@ -67,7 +93,10 @@ def _decode_older(data: bytes) -> str:
 
 
 def find_file(folder: Path, name: str) -> Path:
-    """A file named as on Windows, with backslashes or in another letter case, is still found."""
+    """A file named as on Windows, with backslashes or in another letter case, is still found.
+
+    It may lie anywhere. For a name that a site gives, use `site_file`.
+    """
     path = folder
     for part in Path(name.replace("\\", "/")).parts:
         try:
@@ -79,3 +108,32 @@ def find_file(folder: Path, name: str) -> Path:
             twins = []
         path = twins[0] if twins else path / part
     return path
+
+
+def site_file(folder: Path, name: str, place: object = None) -> Path:
+    """`find_file`, but never outside `folder`. The file need not exist. `place` is where it is named."""
+    place, shown = place or folder, name[:200]
+    written = posixpath.normpath(name.replace("\\", "/"))
+    # By the name first: on Windows, merely looking at //host/share would call that host.
+    if _ROOTED.match(written):
+        remedy = 'Move it into that, and write its path from there, as in "models/hall.glb".'
+        raise InputError(place, f'"{shown}" starts outside the site\'s folder', remedy)
+    # Windows drops the dots and spaces at the end of a step, and starts afresh at a drive's letter.
+    if any(_UPWARD.fullmatch(step) or _ROOTED.match(step) for step in written.split("/")):
+        raise InputError(place, f'"{shown}" is outside the site\'s folder', "Move it into that.")
+    path = find_file(folder, written)
+    if not is_inside(path, folder):
+        cause = f'"{shown}" leads outside the site\'s folder through a link'
+        raise InputError(place, cause, "Put a copy in place of the link.")
+    with suppress(OSError, ValueError):
+        if path.exists() and not (path.is_file() or path.is_dir()):  # reading a pipe would never end
+            raise InputError(place, f'"{shown}" is no ordinary file', "Put a copy in its place.")
+    return path
+
+
+def is_inside(path: Path, folder: Path) -> bool:
+    """With links followed. A name that no file can have leads nowhere, and so not outside."""
+    try:
+        return Path(os.path.realpath(path)).is_relative_to(os.path.realpath(folder))
+    except (OSError, ValueError):
+        return True

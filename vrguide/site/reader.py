@@ -6,6 +6,7 @@ import tomllib
 from dataclasses import replace
 from pathlib import Path
 
+from vrguide.cache import SITE_NAME, Baked
 from vrguide.errors import InputError, suggest
 from vrguide.files import decode, is_file, read_bytes, site_file
 from vrguide.site import nonverbal, temperament
@@ -21,8 +22,8 @@ from vrguide.site.problems import Problem, refuse_errors
 from vrguide.site.props import read_props
 from vrguide.site.questions import read_questions
 from vrguide.site.recordings import read_recordings, with_own_voices
-from vrguide.site.scan import read_scan
 from vrguide.site.saving import finish_saving
+from vrguide.site.scan import read_scan
 from vrguide.site.senses import read_senses
 from vrguide.site.site import (
     EGO,
@@ -64,7 +65,8 @@ def read_site(path: Path) -> tuple[Site, list[Problem]]:
 
 def examine_site(path: Path) -> tuple[Site, list[Problem]]:
     """The site with a harmless value in the place of each wrong one, and its errors among its warnings."""
-    file = site_file(path.parent, path.name) if path.suffix.casefold() == ".toml" else site_file(path, "site.toml")
+    named = path if path.suffix.casefold() == ".toml" else path / "site.toml"
+    file = site_file(named.parent, named.name)
     finish_saving(file.parent)
     problems: list[Problem] = []
     root = open_versioned(file, FORMAT, problems)
@@ -176,7 +178,8 @@ def _site(root: Fields, file: Path) -> Site:
 
     return Site(
         file=file,
-        name=root.get("name", str, file.resolve().parent.name),
+        baked=(baked := Baked.of(file.parent)),
+        name=root.get("name", str, decode(baked.recall(*SITE_NAME) or b"") or file.resolve().parent.name),
         periods=(periods := read_periods(root)),
         soundings=read_soundings(root, periods),
         languages=languages,

@@ -2,24 +2,46 @@
 
 import csv
 import io
+import re
 import unicodedata
 import warnings
 import zipfile
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import islice
 from pathlib import Path
 
 from vrguide.errors import InputError
 from vrguide.files import decode, read_bytes
 
+SUFFIXES = (".csv", ".tsv", ".xlsx", ".xlsm")
 MOST_BYTES = 20_000_000
 MOST_ROWS = 20_000
 _MOST_COLUMNS = 200
 _MOST_UNPACKED_BYTES = 200_000_000
 _MOST_TITLE_ROWS = 30
 _END = "\uffff"  # added as a last line: an unclosed quote gives itself away by swallowing it
-
-Table = list[list[str]]
+_SAVE_AGAIN = "Save it as XLSX or CSV, with no password."
+_OTHER_FORMATS = {
+    re.compile(rb"\xd0\xcf\x11\xe0"): "an old Excel file (.xls), or one with a password",
+    re.compile(rb"PK\x03\x04.{26}mimetypeapplication/vnd.oasis", re.DOTALL): "an OpenDocument file (.ods)",
+    re.compile(rb"PK\x03\x04.{26}(Index/|Data/)", re.DOTALL): "a Numbers file",
+    re.compile(rb"%PDF-"): "a PDF",
+    re.compile(rb"(\xef\xbb\xbf)?\s*<(\?xml|html|!doctype)", re.IGNORECASE): "a web page or XML",
+}
+_FORMULA = re.compile(r"['\s]*[=+\-@]")
+_GUARD = re.compile(r"^\s*'(?=['\s]*[=+\-@])")
+_NUMBER = re.compile(r"[+-]?\d+([.,]\d+)?")
+_BETWEEN_DIGITS = re.compile(r"(?<=\d)[\s'\u2019](?=\d{3}(?!\d))")
+_GROUPED = (
+    (re.compile(r"[+-]?\d{1,3}((,\d{3})+\.\d*|(,\d{3}){2,})"), ","),
+    (re.compile(r"[+-]?\d{1,3}((\.\d{3})+,\d*|(\.\d{3}){2,})"), "."),
+)
+_ESCAPED = re.compile(r"_x00([01][0-9A-F])_")  # how XLSX keeps a control character
+_UNSEEN = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufeff\u200b\ufffe\uffff]")
+_IN_HEADING = re.compile(r"[-()\[\]:*]")
+_WORDS = re.compile(r"\w[\w -]*")
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,71 +50,139 @@ class Row:
     cells: dict[str, str]  # by heading, in lower case with underscores
 
 
+@dataclass(frozen=True, slots=True)
+class Sheet:
+    rows: tuple[Row, ...]
+    headings: tuple[str, ...]  # one for each column; empty where it has none
+    heading_row: int
+    last_row: int  # with anything in it
+    separator: str | None  # None in a workbook
+    tab: str
+
+
+@dataclass(frozen=True, slots=True)
+class _Table:
+    rows: Sequence[Sequence[str]]
+    separator: str | None = None
+    tab: str = ""
+    hidden: bool = False
+    fault: InputError | None = None  # at which reading stopped
+
+
 def read_rows(path: Path, key: str, other_headings: str = "title_en, text_en") -> list[Row]:
     """The rows below the first one that has a heading named `key`."""
-    data = read_bytes(path, MOST_BYTES)
-    tables = _sheets(path, data) if data.startswith(b"PK\x03\x04") else _readings(path, decode(data))
-    headed = [(table, top) for table in tables if (top := _header_row(table, key)) is not None]
-    if not headed:
-        remedy = f"Save it as CSV or XLSX, with a row of headings such as: {key}, {other_headings}."
-        raise InputError(path, f'no column is headed "{key}"', remedy)
-    table, top = max(headed, key=lambda found: len(found[0][found[1]]))
-    if len(table) > MOST_ROWS:
-        raise InputError(path, f"there are more than {MOST_ROWS} rows", "Remove those that are not used.")
-    if table[-1] != [_END] and "".join(table[-1]).endswith(_END):
-        raise InputError(f"{path} row {len(table)}", "a quote is opened and never closed", "Close it.")
-    headings = [_heading(cell) for cell in table[top]]
+    return list(read_sheet(path, read_bytes(path, MOST_BYTES), key, other_headings).rows)
+
+
+@lru_cache(maxsize=4)  # the editor reads its site again after each edit
+def read_sheet(path: Path, data: bytes, key: str, other_headings: str = "title_en, text_en") -> Sheet:
+    table, top = _headed_table(path, data, key, other_headings)
+    headings = [heading_of(cell) for cell in table.rows[top]]
     if twice := next((heading for heading in headings if heading and headings.count(heading) > 1), None):
         raise InputError(
             f"{path} row {top + 1}", f'two columns are headed "{twice}"', "Remove or rename one."
         )
-    rows = []
-    for number, cells in enumerate(table[top + 1 :], top + 2):
-        if any(cell.strip() for cell in cells[len(headings) :]):
+    rows, last, width = [], top + 1, 0
+    for count, cells in enumerate(table.rows[top:], top + 1):
+        filled = [column for column, cell in enumerate(cells, 1) if cell.strip()]
+        if not filled:
+            continue
+        if filled[-1] > len(headings):
             remedy = (
                 "Put quotes round a text that holds the separator, or save it from a spreadsheet program."
             )
-            raise InputError(f"{path} row {number}", "the row has more cells than there are headings", remedy)
-        tidied = {heading: _tidy(cell) for heading, cell in zip(headings, cells, strict=False) if heading}
-        if any(tidied.values()) and _heading(tidied.get(key, "")) != key:
-            rows.append(Row(number, tidied))
-    return rows
+            raise InputError(f"{path} row {count}", "the row has more cells than there are headings", remedy)
+        last, width = count, max(width, filled[-1])
+        tidied = {heading: tidy(cell) for heading, cell in zip(headings, cells, strict=False) if heading}
+        if any(tidied.values()) and heading_of(tidied.get(key, "")) != key:
+            rows.append(Row(count, tidied))
+    return Sheet(tuple(rows), tuple(headings[:width]), top + 1, last, table.separator, table.tab)
 
 
-def _header_row(table: Table, key: str) -> int | None:
-    return next((n for n, row in enumerate(table[:_MOST_TITLE_ROWS]) if key in map(_heading, row)), None)
+def as_text(cell: str) -> str:
+    """For a CSV file: a spreadsheet would work out a cell that begins like a formula. Reading undoes it."""
+    return f"'{cell}" if _FORMULA.match(cell) and not _NUMBER.fullmatch(cell) else cell
 
 
-def _heading(cell: str) -> str:
-    return "_".join(_tidy(cell).casefold().replace("-", " ").split())
+def number(cell: str) -> float | None:
+    """With a decimal point or comma, and any usual mark between thousands. A lone comma is decimal."""
+    text = _BETWEEN_DIGITS.sub("", cell.strip()).replace("\u2212", "-")
+    for grouped, mark in _GROUPED:
+        if grouped.fullmatch(text):
+            text = text.replace(mark, "")
+    try:
+        return None if "_" in text else float(text.replace(",", "."))
+    except ValueError:
+        return None
 
 
-def _tidy(cell: str) -> str:
+def id_in(cell: str) -> str:
+    """Words are joined: Old well is old_well."""
+    name = cell.strip().casefold()
+    return "_".join(name.split()) if _WORDS.fullmatch(name) else name
+
+
+def heading_of(cell: str) -> str:
+    """In lower case with underscores: Title (EN) is title_en."""
+    return "_".join(_IN_HEADING.sub(" ", tidy(cell).casefold()).split())
+
+
+def tidy(cell: str) -> str:
     """One line, in composed form, without the control and zero-width characters that pasting leaves."""
-    spaced = " ".join(unicodedata.normalize("NFC", cell).split())
-    return "".join(
-        c
-        for c in spaced
-        if unicodedata.category(c) not in ("Cc", "Cs") and c not in "\ufeff\u200b\ufffe\uffff"
-    )
+    return _UNSEEN.sub("", " ".join(unicodedata.normalize("NFC", cell).split()))
 
 
-def _readings(path: Path, text: str) -> list[Table]:
+def _headed_table(path: Path, data: bytes, key: str, other_headings: str) -> tuple[_Table, int]:
+    for start, kind in _OTHER_FORMATS.items():
+        if start.match(data):
+            raise InputError(path, f"this is {kind}", _SAVE_AGAIN)
+    tables = _tabs(path, data) if data.startswith(b"PK\x03\x04") else _readings(path, decode(data))
+    headed = [(table, top) for table in tables if (top := _header_row(table, key)) is not None]
+    if not headed:
+        remedy = f"Save it as CSV or XLSX, with a row of headings such as: {key}, {other_headings}."
+        raise InputError(path, f'no column is headed "{key}"', remedy)
+
+    def likeness(found: tuple[_Table, int]) -> tuple[bool, int, int]:
+        headings = [heading for cell in found[0].rows[found[1]] if (heading := heading_of(cell))]
+        kinds = tuple(other.strip().partition("_")[0] for other in other_headings.split(","))
+        return not found[0].hidden, any(each.startswith(kinds) for each in headings), len(headings)
+
+    table, top = max(headed, key=likeness)
+    if table.fault:
+        raise table.fault
+    if len(table.rows) > MOST_ROWS and any(map(str.strip, table.rows[-1])):
+        raise InputError(path, f"there are more than {MOST_ROWS} rows", "Remove those that are not used.")
+    return table, top
+
+
+def _header_row(table: _Table, key: str) -> int | None:
+    """A title may hold the word too, but stands alone in its row."""
+    headings = [[*filter(None, map(heading_of, row))] for row in table.rows[:_MOST_TITLE_ROWS]]
+    found = [n for n, row in enumerate(headings) if key in row]
+    return min(found, key=lambda n: len(headings[n]) == 1, default=None)
+
+
+def _readings(path: Path, text: str) -> list[_Table]:
     """The text split at each likely separator. The heading row shows which one is right."""
     tables = []
     for separator in ",;\t|":
         reader = csv.reader(io.StringIO(f"{text}\n{_END}"), delimiter=separator, skipinitialspace=True)
+        rows, fault = [], None
         try:
-            tables.append(list(islice(reader, MOST_ROWS + 1)))
+            for row in islice(reader, MOST_ROWS + 1):
+                rows.append([_GUARD.sub("", cell) for cell in row])  # kept if one fails
         except csv.Error as error:
-            place = f"{path} line {reader.line_num}"
-            raise InputError(
-                place, f"cannot be read ({error})", "Look for a quote that is never closed."
-            ) from None
+            place, remedy = f"{path} line {reader.line_num}", "Look for a quote that is never closed."
+            fault = InputError(place, f"cannot be read ({error})", remedy)
+        if rows[-1:] == [[_END]]:
+            rows.pop()
+        elif rows and "".join(rows[-1]).endswith(_END):
+            fault = InputError(f"{path} row {len(rows)}", "a quote is opened and never closed", "Close it.")
+        tables.append(_Table(rows, separator, fault=fault))
     return tables
 
 
-def _sheets(path: Path, data: bytes) -> list[Table]:
+def _tabs(path: Path, data: bytes) -> list[_Table]:
     import openpyxl  # late: it is slow to import
 
     try:
@@ -101,16 +191,21 @@ def _sheets(path: Path, data: bytes) -> list[Table]:
             > _MOST_UNPACKED_BYTES
         ):
             raise ValueError(f"it unpacks to more than {_MOST_UNPACKED_BYTES / 1e6:g} MB")
+        tables = []
         with warnings.catch_warnings(action="ignore"):
-            book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
-            return [
-                [
-                    ["" if cell is None else str(cell) for cell in row]
-                    for row in islice(sheet.iter_rows(max_col=_MOST_COLUMNS, values_only=True), MOST_ROWS + 1)
-                ]
-                for sheet in book.worksheets
-            ]
+            for tab in openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True).worksheets:
+                tab.reset_dimensions()  # some programs state too small a size
+                values = islice(tab.iter_rows(max_col=_MOST_COLUMNS, values_only=True), MOST_ROWS + 1)
+                rows = [["" if cell is None else _shown(cell) for cell in row] for row in values]
+                tables.append(_Table(rows, tab=tab.title, hidden=tab.sheet_state != "visible"))
     except Exception as error:  # openpyxl raises whatever its zip and XML layers do
         raise InputError(
             path, f"is not a readable XLSX file ({error})", "Save it again as XLSX or CSV."
         ) from None
+    return tables
+
+
+def _shown(value: object) -> str:
+    if isinstance(value, float) and value.is_integer():
+        return str(int(value))
+    return _ESCAPED.sub(lambda code: chr(int(code[1], 16)), str(value))

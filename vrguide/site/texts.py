@@ -8,7 +8,7 @@ from vrguide.errors import InputError, suggest
 from vrguide.site.marks import stray_tag
 from vrguide.site.problems import Problem
 from vrguide.site.site import EGO, LABEL, PHRASE, SPOT, Site, Text
-from vrguide.site.spreadsheet import read_rows
+from vrguide.site.spreadsheet import Row, id_in, read_rows
 from vrguide.site.story import sentences
 
 MOST_CHARACTERS = 20_000  # in one text: some twenty minutes of speech
@@ -24,7 +24,7 @@ def read_texts(
     rows = read_rows(path, "id")
     problems += _missing_columns(path, {heading for row in rows for heading in row.cells}, languages)
     for row in rows:
-        name, place = row.cells.get("id", "").casefold(), f"{path} row {row.number}"
+        name, place = row_id(row), f"{path} row {row.number}"
         if not name:
             problems.append(Problem(place, "the row has no id, so it is left out", "Give it one.", "warning"))
         elif first_row.setdefault(name, row.number) != row.number:
@@ -33,24 +33,28 @@ def read_texts(
             )
         else:
             for language in languages:
-                title, body = (row.cells.get(_column(kind, language), "") for kind in ("title", "text"))
-                texts[name, language] = Text(title, body, f"{place}, column {_column('text', language)}")
+                title, body = (row.cells.get(column(kind, language), "") for kind in ("title", "text"))
+                texts[name, language] = Text(title, body, f"{place}, column {column('text', language)}")
     return texts
 
 
-def _column(kind: str, language: str) -> str:
+def row_id(row: Row) -> str:
+    return id_in(row.cells.get("id", ""))
+
+
+def column(kind: str, language: str) -> str:
     return f"{kind}_{language.replace('-', '_')}"
 
 
 def _missing_columns(path: Path, headings: set[str], languages: tuple[str, ...]) -> Iterator[Problem]:
     for language in languages if headings else ():
-        if (column := _column("text", language)) not in headings:
+        if (heading := column("text", language)) not in headings:
             raise InputError(
-                path, f'no column is headed "{column}"', f"Add it, or remove {language} from the languages."
+                path, f'no column is headed "{heading}"', f"Add it, or remove {language} from the languages."
             )
-        if (column := _column("title", language)) not in headings:
+        if (heading := column("title", language)) not in headings:
             yield Problem(
-                str(path), f'no column is headed "{column}", so ids serve as titles', "Add it.", "warning"
+                str(path), f'no column is headed "{heading}", so ids serve as titles', "Add it.", "warning"
             )
 
 
@@ -74,11 +78,11 @@ def text_problems(site: Site, path: Path) -> Iterator[Problem]:
             cause = f'visitors can point at "{name}", but there is no {language} text for it'
             yield Problem(str(path), cause, f'Write one in a row with the id "{name}".', "warning")
     targets = [*site.targets(), *site.characters, *site.props, EGO]
-    owners = _owners(site)
+    owned = owners(site)
     for (name, _), text in site.texts.items():
         if len(text.body) > MOST_CHARACTERS:
             yield Problem(text.place, f"the text has more than {MOST_CHARACTERS} characters", "Shorten it.")
-        elif name in owners or name.startswith((PHRASE, LABEL)):
+        elif name in owned or name.startswith((PHRASE, LABEL)):
             yield from malformed_links(text)
             yield from _unknown_targets(text, [*targets, SPOT] if name.startswith(PHRASE) else targets)
 
@@ -94,7 +98,7 @@ def answer_problems(site: Site) -> Iterator[Problem]:
 def unused_rows(site: Site, spoken: Iterable[str]) -> Iterator[Problem]:
     """`spoken` are the rows that scripts name."""
     said = (row for node in site.life.actions("say") for row in node.values)
-    used = dict.fromkeys([*_owners(site), *spoken, *said])
+    used = dict.fromkeys([*owners(site), *spoken, *said])
     for (name, _), text in site.texts.items():
         if name not in used and not name.startswith((PHRASE, LABEL)):
             cause = f'"{name}" is not in the site, so it is left out'
@@ -110,7 +114,7 @@ def malformed_links(text: Text) -> Iterator[Problem]:
             yield Problem(text.place, f'the link in "{sentence.text[:80]}" is malformed', remedy)
 
 
-def _owners(site: Site) -> list[str]:
+def owners(site: Site) -> list[str]:
     areas = [each.id for each in site.keep_outs] + [part.id for part in site.evidence.parts]
     return [*site.features, *site.characters, *site.periods, *site.objects, *areas]
 

@@ -1,0 +1,143 @@
+"""A site opened for editing: its settings, its spreadsheet and its scripts."""
+
+import os
+from collections.abc import Mapping
+from contextlib import suppress
+from copy import deepcopy
+from pathlib import Path
+from typing import Any
+
+from vrguide.authoring.draft import settings, sheets
+from vrguide.authoring.draft.settings import Keys
+from vrguide.authoring.draft.spelling import rewritten
+from vrguide.authoring.draft.working_copy import WorkingCopy
+from vrguide.errors import InputError
+from vrguide.files import decode, find_file, site_file
+from vrguide.site.problems import Problem
+from vrguide.site.reader import examine_site
+from vrguide.site.site import Site
+from vrguide.site.spreadsheet import Row, Sheet, heading_of, id_in, read_sheet
+
+_READ_WITH_THE_SITE = (".toml", ".csv", ".xlsx")  # life, rules and questions, which other programs edit
+
+
+class Draft(WorkingCopy):
+    """An edit that cannot be made raises an InputError and changes nothing."""
+
+    def __init__(self, path: Path) -> None:
+        """`path` is the folder or its site.toml."""
+        file = path if path.suffix.casefold() == ".toml" else find_file(path, "site.toml")
+        super().__init__(file.parent)
+        self._name = file.name
+        self.read(self._name)
+        self._site, self._problems = examine_site(file)
+        self._examined = self.revision
+        self._watch()
+
+    @property
+    def site(self) -> Site:
+        """Faults and all. While site.toml cannot be read, the last one that could."""
+        self._examine()
+        return self._site
+
+    @property
+    def problems(self) -> list[Problem]:
+        self._examine()
+        return self._problems
+
+    def get(self, keys: Keys, default: Any = None) -> Any:
+        with suppress(settings.SettingError):
+            if (value := settings.look_up(settings.parsed(self.read(self._name) or b""), keys)) is not None:
+                return deepcopy(value)
+        return default
+
+    def set(self, keys: Keys, value: Any) -> None:
+        """None removes the setting."""
+        place = ".".join(map(str, keys))
+        try:
+            data = settings.changed(self.read(self._name) or b"", [(keys, settings.plain(value, keys))])
+        except settings.SettingError as error:
+            remedy = "Correct the file in a text editor."
+            raise InputError(f"{self.folder / self._name}, {place}", str(error), remedy) from None
+        with self.step(f"{'Remove' if value is None else 'Change'} {place}"):
+            self.write(self._name, data)
+
+    def remove(self, keys: Keys) -> None:
+        self.set(keys, None)
+
+    def append(self, keys: Keys, value: Any) -> int:
+        """Gives its index."""
+        items = self.get(keys, [])
+        with self.step(f"Add to {keys[-1]}"):
+            if not isinstance(items, list):
+                self.set(keys, items := [items])
+            self.set((*keys, len(items)), value)
+        return len(items)
+
+    @property
+    def sheet_name(self) -> str:
+        return self._in_folder(str(self.get(("texts",), "texts.csv")))
+
+    def rows(self) -> list[Row]:
+        """Empty if the spreadsheet cannot be read; `problems` says why."""
+        return list(sheet.rows) if (sheet := self._sheet()) else []
+
+    def headings(self) -> list[str]:
+        return list(filter(None, sheet.headings)) if (sheet := self._sheet()) else []
+
+    def row(self, name: str) -> Row | None:
+        return next((row for row in self.rows() if id_in(row.cells.get("id", "")) == id_in(name)), None)
+
+    def cell(self, name: str, heading: str) -> str:
+        return row.cells.get(heading_of(heading), "") if (row := self.row(name)) else ""
+
+    def set_cell(self, name: str, heading: str, text: str) -> None:
+        self.set_cells(name, {heading: text})
+
+    def set_cells(self, name: str, cells: Mapping[str, str] | None) -> None:
+        """Adds the row and the columns if need be."""
+        file = self.sheet_name
+        if not id_in(name):
+            raise InputError(self.folder / file, "a row needs an id", "Give it one.")
+        data = self.read(file) or sheets.new_sheet([["id"]])
+        with self.step(f"{'Remove' if cells is None else 'Change'} the text of {name}"):
+            self.write(file, sheets.changed(self.folder / file, data, {name: cells}))
+
+    def remove_row(self, name: str) -> None:
+        self.set_cells(name, None)
+
+    def text(self, file: str | Path) -> str:
+        """Empty if there is no such file. A name is taken from the site's folder."""
+        return decode(self.read(self._in_folder(file)) or b"")
+
+    def set_text(self, file: str | Path, text: str) -> None:
+        name = self._in_folder(file)
+        self.write(name, rewritten(text, self.read(name) or b""))
+
+    def _in_folder(self, file: str | Path) -> str:
+        """The one name by which a file is known here, however it was written."""
+        name = os.path.relpath(file, self.folder) if isinstance(file, Path) else file
+        return site_file(self.folder, name.strip()).relative_to(self.folder).as_posix()
+
+    def _sheet(self) -> Sheet | None:
+        with suppress(InputError):
+            return read_sheet(self.folder / self.sheet_name, self.read(self.sheet_name) or b"", "id")
+        return None
+
+    def _examine(self) -> None:
+        if self._examined != self.revision:
+            self._examined = self.revision
+            try:
+                with self.unsaved():
+                    self._site, self._problems = examine_site(self.folder / self._name)
+            except InputError as error:
+                self._problems = [Problem.of(error)]
+            self._watch()
+
+    def _watch(self) -> None:
+        self._sheet()
+        scripts = (feature.script for feature in self._site.features.values() if feature.script)
+        beside = (file for file in self.folder.glob("[!.~]*") if file.suffix.lower() in _READ_WITH_THE_SITE)
+        for file in (*scripts, *beside):
+            with suppress(InputError):
+                self.read(self._in_folder(file))
