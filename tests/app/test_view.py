@@ -45,7 +45,7 @@ FIGURES = {  # triangles, joints, morph targets, animations
 def copies(reference_data):
     def paths(name):
         found = sorted((reference_data / "gltf" / name).glob("glTF*/*.gl*"))
-        return [path for path in found if "Draco" not in path.parent.name]
+        return sorted(found, key=lambda path: "Draco" in path.parent.name)
 
     return paths
 

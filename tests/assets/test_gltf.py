@@ -201,7 +201,7 @@ def changed(path, value):
     ("path", "value", "message"),
     [
         (("asset", "version"), "1.0", "glTF 1.0"),
-        (("extensionsRequired",), ["KHR_draco_mesh_compression"], "Draco.*compression turned off"),
+        (("extensionsRequired",), ["KHR_texture_basisu"], "KTX2.*compression turned off"),
         (("extensionsRequired",), ["EXT_meshopt_compression"], "meshopt"),
         (("nodes", 4, "children"), [0], "cycle"),
         (("nodes", 3, "children"), [4], "child of both"),

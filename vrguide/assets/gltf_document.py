@@ -8,9 +8,14 @@ import stat
 import struct
 import unicodedata
 from pathlib import Path
+from typing import Any
 from urllib.parse import unquote, unquote_to_bytes
 
+import numpy as np
+from numpy.typing import NDArray
+
 from vrguide.assets import gltf_codes as codes
+from vrguide.assets.gltf_compression import DRACO, MESHOPT, unpack_meshopt
 from vrguide.assets.gltf_json import EXPORT_AGAIN, Entry
 from vrguide.errors import InputError
 
@@ -19,6 +24,8 @@ LARGEST_DECODED = 2**32  # bytes in all, since a small file can name one big arr
 MAKE_SMALLER = "Simplify the model or shrink its textures."
 
 _READ_EXTENSIONS = {
+    DRACO,
+    *MESHOPT,
     "EXT_texture_webp",
     "KHR_lights_punctual",
     "KHR_materials_emissive_strength",
@@ -30,12 +37,7 @@ _READ_EXTENSIONS = {
     "VRMC_vrm",
     "VRMC_vrm_animation",
 }
-_COMPRESSIONS = {
-    "KHR_draco_mesh_compression": "Draco",
-    "EXT_meshopt_compression": "meshopt",
-    "KHR_meshopt_compression": "meshopt",
-    "KHR_texture_basisu": "KTX2 (Basis Universal)",
-}
+_COMPRESSIONS = {"KHR_texture_basisu": "KTX2 (Basis Universal)"}
 _SCHEME = re.compile(r"[a-z][a-z0-9+.-]*:", re.IGNORECASE)
 _KEEP_BESIDE = "Put the file in the model's folder and name it by a relative path, or export one .glb."
 
@@ -62,6 +64,7 @@ class Document:
         self._folder = folder
         self._lists: dict[str, list[Entry]] = {}
         self._buffers: dict[int, memoryview] = {}
+        self._unpacked: dict[str, memoryview] = {}
         self._decoded = 0
 
     def entries(self, kind: str) -> list[Entry]:
@@ -82,7 +85,35 @@ class Document:
                 f"the model needs more than {LARGEST_DECODED >> 30} GiB of memory", MAKE_SMALLER
             )
 
+    def requires(self, extension: str) -> bool:
+        """Otherwise the file holds a plain copy of whatever that extension packs."""
+        return extension in self.root.texts("extensionsRequired")
+
     def view_bytes(self, view: Entry) -> memoryview:
+        for name in MESHOPT:
+            if (packed := view.extension(name)).fields and self.requires(name):
+                if view.path not in self._unpacked:
+                    self.reserve(packed, packed.whole("count") * packed.whole("byteStride"))
+                    self._unpacked[view.path] = unpack_meshopt(packed, self._stored_bytes(packed))
+                return self._unpacked[view.path]
+        return self._stored_bytes(view)
+
+    def add_accessor(self, like: Entry, values: NDArray[Any]) -> int:
+        """For unpacked (count, width) values, to be read as `like` says. Returns its number."""
+        kind = np.dtype(codes.COMPONENT_TYPES[like.choice("componentType", codes.COMPONENT_TYPES)])
+        self.reserve(like, values.size * kind.itemsize)
+        views, accessors = self.entries("bufferViews"), self.entries("accessors")
+        buffers = self.entries("buffers")
+        with np.errstate(invalid="ignore"):
+            self._buffers[len(buffers)] = memoryview(values.astype(kind).tobytes())
+        stored = {"buffer": len(buffers), "byteLength": values.size * kind.itemsize}
+        fields = {**like.fields, "bufferView": len(views), "byteOffset": 0, "count": len(values)}
+        buffers.append(like)
+        views.append(Entry(stored, like.file, like.path))
+        accessors.append(Entry(fields, like.file, like.path))
+        return len(accessors) - 1
+
+    def _stored_bytes(self, view: Entry) -> memoryview:
         buffer = self._buffer(view.index("buffer", len(self.entries("buffers"))))
         start = view.whole("byteOffset", 0)
         end = start + view.whole("byteLength")

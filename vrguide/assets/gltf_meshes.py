@@ -6,19 +6,21 @@ import numpy as np
 
 from vrguide.assets import gltf_codes as codes
 from vrguide.assets.gltf_accessors import read_floats, read_indices
+from vrguide.assets.gltf_compression import DRACO, unpack_draco
 from vrguide.assets.gltf_document import Document
 from vrguide.assets.gltf_json import Entry
 from vrguide.assets.model import Material, Mesh, Morph, Primitive
 from vrguide.space import Floats, Ints
 
 _INFLUENCES = 4
+_UNSIGNED_INT = 5125
 
 
 def read_mesh(document: Document, entry: Entry, materials: list[Material]) -> Mesh:
     parts = entry.children("primitives")
     morph_count = max((len(part.children("targets")) for part in parts), default=0)
     primitives = [
-        _primitive(document, part, materials, morph_count)
+        _primitive(document, _unpacked(document, part), materials, morph_count)
         for part in parts
         if part.choice("mode", range(codes.TRIANGLE_FAN + 1), codes.TRIANGLES) >= codes.TRIANGLES
         and "POSITION" in part.child("attributes")
@@ -31,6 +33,27 @@ def read_mesh(document: Document, entry: Entry, materials: list[Material]) -> Me
         if morph_count and "weights" in entry
         else (),
     )
+
+
+def _unpacked(document: Document, entry: Entry) -> Entry:
+    """A primitive that Draco has packed, as a plain one."""
+    packed, attributes = entry.extension(DRACO), entry.child("attributes")
+    if not packed.fields or "bufferView" in document.follow(attributes, "POSITION", "accessors"):
+        return entry
+    data = document.view_bytes(document.follow(packed, "bufferView", "bufferViews"))
+    triangles, values = unpack_draco(packed, data)
+    plain = {
+        name: document.add_accessor(document.follow(attributes, name, "accessors"), values[name])
+        for name in values
+        if name in attributes
+    }
+    indices = Entry({"type": "SCALAR", "componentType": _UNSIGNED_INT}, packed.file, packed.path)
+    fields = {
+        "attributes": attributes.fields | plain,
+        "indices": document.add_accessor(indices, triangles.reshape(-1, 1)),
+        "mode": codes.TRIANGLES,
+    }
+    return Entry(entry.fields | fields, entry.file, entry.path)
 
 
 def _morph_names(entry: Entry, parts: list[Entry], morph_count: int) -> tuple[str, ...]:

@@ -14,6 +14,9 @@ from vrguide.space import Floats, Ints, unit
 _BORDER_WEIGHT = 2.0  # of the planes that hold seams and open edges in place
 _LEAST_AGREEMENT = 0.3  # the cosine by which a collapse may turn a triangle
 _LEAST_GAIN = 0.02  # a pass that removes a smaller share of the triangles is a level's last
+_FIRST_SHARE = 0.2  # of all moves, the cheapest, that a pass towards a budget may make
+_FAIR_GAIN = 0.06
+_BATCH = 100_000  # triangles whose planes are in memory at once
 
 
 def simplified(
@@ -24,29 +27,73 @@ def simplified(
     `traits` (V, K) are whatever else should be kept: an edge along which they change by 1 counts as an error
     of its own length. `importance` (V,) multiplies the error of moving a vertex.
     """
-    points, triangles = np.asarray(positions, np.float64), np.asarray(triangles, np.int64)
-    order = np.lexsort(points.T)
-    fresh = np.diff(points[order], axis=0, prepend=np.inf).any(axis=1)
-    spots = np.empty(len(points), np.int64)
-    spots[order] = np.cumsum(fresh) - 1
-    places = points[order[fresh]]
-    triangles = _with_area(triangles, spots)
-    quadrics = _quadrics(places, triangles, spots)
-    traits, importance = np.asarray(traits, np.float32), np.asarray(importance, np.float64)
+    mesh = _Collapsing(positions, triangles, traits, importance)
     for error in errors:
         gain = 1.0
-        while gain > _LEAST_GAIN and len(triangles):
-            costs = _costs(triangles, spots, places, quadrics, traits, importance)
-            cheap = np.flatnonzero(costs <= error**2)
-            corners = spots[triangles].ravel()
-            around = np.argsort(corners, kind="stable")
-            starts = np.searchsorted(corners[around], np.arange(len(places) + 1))
-            moves = _collapse(
-                cheap[np.argsort(costs[cheap])], triangles, spots, places, quadrics, around, starts
-            )
-            left = _with_area(moves[triangles], spots)
-            triangles, gain = left, 1 - len(left) / len(triangles)
+        while gain > _LEAST_GAIN and len(mesh.triangles):
+            gain = mesh.collapse(mesh.costs(), error**2, len(mesh.triangles))
+        yield mesh.triangles
+
+
+def reduced(positions: Floats, triangles: Ints, traits: Floats, most: int) -> Iterator[Ints]:
+    """The triangles after each pass, in their order, until there are `most` or seams allow no fewer."""
+    if len(triangles) <= most:
         yield triangles
+        return
+    mesh, share = _Collapsing(positions, triangles, traits, np.ones(len(positions))), _FIRST_SHARE
+    while len(mesh.triangles) > most:
+        costs = mesh.costs()
+        limit = float(np.quantile(costs[:: 1 + len(costs) // 600_000 * 6], share)) if share < 1 else np.inf
+        gain = mesh.collapse(costs, limit, (len(mesh.triangles) - most + 1) // 2)
+        yield mesh.triangles
+        if share >= 1 and gain < _LEAST_GAIN / 4:
+            return
+        if gain < _FAIR_GAIN:  # the cheapest moves are those that seams forbid
+            share += _FIRST_SHARE / 2
+    yield mesh.triangles
+
+
+class _Collapsing:
+    def __init__(self, positions: Floats, triangles: Ints, traits: Floats, importance: Floats) -> None:
+        points = np.asarray(positions, np.float64)
+        order = np.lexsort(points.T)
+        fresh = np.diff(points[order], axis=0, prepend=np.inf).any(axis=1)
+        self._spots = np.empty(len(points), np.int64)
+        self._spots[order] = np.cumsum(fresh) - 1
+        self._places = points[order[fresh]]
+        self.triangles = _with_area(np.asarray(triangles, np.int64), self._spots)
+        self._quadrics = _quadrics(self._places, self.triangles, self._spots)
+        self._traits, self._importance = np.asarray(traits, np.float32), np.asarray(importance, np.float64)
+
+    def costs(self) -> Floats:
+        return _costs(
+            self.triangles, self._spots, self._places, self._quadrics, self._traits, self._importance
+        )
+
+    def collapse(self, costs: Floats, limit: float, most: int) -> float:
+        """Makes up to `most` moves that cost `limit` or less. Returns the share of triangles that went."""
+        triangles, spots = self.triangles, self._spots
+        cheap = np.flatnonzero(costs <= limit)
+        around, starts = _fans(spots[triangles].ravel(), len(self._places))
+        wanted = cheap[np.argsort(costs[cheap])]
+        moves = _collapse(wanted, most, triangles, spots, self._places, self._quadrics, around, starts)
+        self.triangles = _with_area(moves[triangles], spots)
+        return 1 - len(self.triangles) / len(triangles)
+
+
+@compiled
+def _fans(corners: Ints, count: int) -> tuple[Ints, Ints]:
+    """The corners' numbers sorted by spot, and where each spot's begin."""
+    starts = np.zeros(count + 2, np.int64)
+    for spot in corners:
+        starts[spot + 2] += 1
+    for spot in range(count):
+        starts[spot + 2] += starts[spot + 1]
+    around = np.empty(len(corners), np.int64)
+    for slot, spot in enumerate(corners):
+        around[starts[spot + 1]] = slot
+        starts[spot + 1] += 1
+    return around, starts[:-1]
 
 
 def _with_area(triangles: Ints, spots: Ints) -> Ints:
@@ -57,19 +104,38 @@ def _with_area(triangles: Ints, spots: Ints) -> Ints:
 
 def _quadrics(places: Floats, triangles: Ints, spots: Ints) -> Floats:
     """(S, 17) for each spot: a 4 x 4 sum of weighted squared distances to planes, then the sum of weights."""
-    corners = spots[triangles]
-    edges = places[np.roll(corners, -1, axis=1)] - places[corners]
-    crossed = np.cross(edges[:, 0], edges[:, 1])
-    normals, areas = unit(crossed), np.linalg.norm(crossed, axis=1) / 2
+    quadrics = np.zeros((len(places), 17))
     following = np.roll(triangles, -1, axis=1)
-    face, side = np.nonzero(~np.isin(following * len(spots) + triangles, triangles * len(spots) + following))
-    fences = unit(np.cross(edges[face, side], normals[face]))
-    lengths = _BORDER_WEIGHT * np.square(edges[face, side]).sum(axis=1)
-    owners = np.concatenate([*corners.T, corners[face, side], corners[face, (side + 1) % 3]])
-    directions, weights = np.vstack([normals] * 3 + [fences] * 2), np.concatenate([areas] * 3 + [lengths] * 2)
-    planes = [*directions.T, -np.einsum("ij,ij->i", directions, places[owners])]
-    terms = [weights * first * second for first in planes for second in planes] + [weights]
-    return np.stack([np.bincount(owners, term, len(places)) for term in terms], axis=1).astype(np.float64)
+    forward, backward = (
+        np.sort(triangles * len(spots) + following, axis=None),
+        following * len(spots) + triangles,
+    )
+    order = np.argsort(backward, axis=None)  # searching in order is many times faster
+    found = np.searchsorted(forward, backward.ravel()[order]).clip(max=len(forward) - 1)
+    borders = np.empty(triangles.size, bool)
+    borders[order] = forward[found] != backward.ravel()[order]
+    for first in range(0, len(triangles), _BATCH):
+        corners = spots[triangles[first : first + _BATCH]]
+        edges = places[np.roll(corners, -1, axis=1)] - places[corners]
+        crossed = np.cross(edges[:, 0], edges[:, 1])
+        normals, areas = unit(crossed), np.linalg.norm(crossed, axis=1) / 2
+        face, side = np.nonzero(borders.reshape(-1, 3)[first : first + _BATCH])
+        fences = unit(np.cross(edges[face, side], normals[face]))
+        lengths = _BORDER_WEIGHT * np.square(edges[face, side]).sum(axis=1)
+        owners = np.concatenate([*corners.T, corners[face, side], corners[face, (side + 1) % 3]])
+        directions = np.vstack([normals] * 3 + [fences] * 2)
+        planes = np.c_[directions, -np.einsum("ij,ij->i", directions, places[owners])]
+        _add_planes(quadrics, owners, planes, np.concatenate([areas] * 3 + [lengths] * 2))
+    return quadrics
+
+
+@compiled
+def _add_planes(quadrics: Floats, owners: Ints, planes: Floats, weights: Floats) -> None:
+    for row, owner in enumerate(owners):
+        for i in range(4):
+            for j in range(4):
+                quadrics[owner, 4 * i + j] += weights[row] * planes[row, i] * planes[row, j]
+        quadrics[owner, 16] += weights[row]
 
 
 @compiled
@@ -96,9 +162,16 @@ def _costs(
 
 @compiled
 def _collapse(
-    wanted: Ints, triangles: Ints, spots: Ints, places: Floats, quadrics: Floats, around: Ints, starts: Ints
+    wanted: Ints,
+    most: int,
+    triangles: Ints,
+    spots: Ints,
+    places: Floats,
+    quadrics: Floats,
+    around: Ints,
+    starts: Ints,
 ) -> Ints:
-    """Makes as many of the `wanted` moves as do not meet. Returns the vertex that each vertex becomes."""
+    """Makes up to `most` of the `wanted` moves that do not meet. Returns what each vertex becomes."""
     moves = np.arange(len(spots))
     settled = np.zeros(len(places), np.int64)  # 1: may be a target but may not move; 2: has moved
     for move in wanted:
@@ -113,6 +186,9 @@ def _collapse(
         settled[here] = 2
         for i in range(quadrics.shape[1]):
             quadrics[there, i] += quadrics[here, i]
+        most -= 1
+        if most == 0:
+            break
     return moves
 
 

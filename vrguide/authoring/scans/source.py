@@ -1,15 +1,16 @@
 """A model as its file gives it, whatever the format."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from vrguide.assets.model import Model, Node, Primitive
-from vrguide.authoring.scans.job import Up
+from vrguide.assets.model import Material, Model, Node, Primitive
 from vrguide.errors import InputError
-from vrguide.space import Floats, unit
+from vrguide.space import Floats, Ints, unit
 
 MOST_TRIANGLES = 20_000_000
+MATT = Material(metallic=0.0, roughness=0.9, double_sided=True)
+PLASTER = (0.55, 0.52, 0.48, 1.0)  # the colour of a model that has none
 EXPORT_AGAIN = "Export the model again, as .glb or .obj if you can."
 
 
@@ -24,8 +25,8 @@ class Part:
 @dataclass(slots=True)
 class Source:
     parts: list[Part]
-    unit_m: float | None = None  # as the file states them
-    up: Up | None = None
+    metres: float | None = None  # as the file states them
+    up: str | None = None
     whole: Model | None = None  # of a glTF, which may be kept as it is
     notes: list[str] = field(default_factory=list)
 
@@ -42,7 +43,7 @@ def check_size(place: object, triangles: int) -> None:
 def point_cloud(place: object) -> InputError:
     return InputError(
         place,
-        "the file has no triangles: it is empty, or a point cloud or Gaussian splat with no surface to walk on",
+        "the file has no triangles: it is empty, or a point cloud or splat with no surface to walk on",
         "Build a mesh from it (in the scanning program, MeshLab or CloudCompare) and export that.",
     )
 
@@ -62,5 +63,27 @@ def linear_colours(srgb: Floats) -> Floats:
     return np.c_[linear, np.ones(len(linear))].astype(np.float32)
 
 
-def turned_normals(normals: Floats | None, linear: Floats) -> Floats | None:
-    return None if normals is None else unit(np.nan_to_num(normals) @ np.linalg.pinv(linear)).astype(np.float32)
+def moved(primitive: Primitive, matrix: Floats) -> Primitive:
+    """By a (4, 4) transform, in float64."""
+    linear, normals = matrix[:3, :3], primitive.normals
+    if normals is not None:
+        normals = unit(np.nan_to_num(normals) @ np.linalg.pinv(linear)).astype(np.float32)
+    return replace(
+        primitive,
+        positions=np.asarray(primitive.positions, np.float64) @ linear.T + matrix[:3, 3],
+        triangles=primitive.triangles[:, ::-1] if np.linalg.det(linear) < 0 else primitive.triangles,
+        normals=normals,
+    )
+
+
+def with_triangles(primitive: Primitive, triangles: Ints) -> Primitive:
+    """Without the vertices that they do not use."""
+    used = np.bincount(triangles.ravel(), minlength=len(primitive.positions)) > 0
+    return replace(
+        primitive,
+        positions=primitive.positions[used],
+        triangles=(np.cumsum(used, dtype=np.int32) - 1)[triangles],
+        normals=None if primitive.normals is None else primitive.normals[used],
+        uvs=tuple(uvs[used] for uvs in primitive.uvs),
+        colours=None if primitive.colours is None else primitive.colours[used],
+    )

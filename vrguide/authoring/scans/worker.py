@@ -1,4 +1,4 @@
-"""The import's process. It takes one job on standard input, and answers with progress and then the outcome."""
+"""The import's process. It takes a job on standard input, and answers with progress, then the outcome."""
 
 import os
 import pickle
