@@ -6,6 +6,7 @@ import uuid
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import dataclass
 from itertools import accumulate
 from pathlib import Path
 
@@ -14,12 +15,19 @@ import platformdirs
 from vrguide.errors import InputError
 
 MOST_BYTES = 400_000_000  # of each kind; the entries that were least lately used make room
+BAKED = ".baked"  # in a bundle, beside the site's own files
+SITE_NAME = ("site", "name")  # the entry for it, since a site may be named after its folder
 _CHECKSUM_BYTES = 4
 _PATIENCE = 300.0  # seconds for which to wait for a builder that may be stuck
 
 
 def cache_folder() -> Path:
     return Path(os.environ.get("VRGUIDE_CACHE") or platformdirs.user_cache_dir("vrguide", appauthor=False))
+
+
+def bundles_folder() -> Path:
+    """Holds a site's folder for each bundle that has been opened."""
+    return cache_folder().absolute() / "bundles"
 
 
 def content_key(*parts: bytes | str) -> str:
@@ -74,15 +82,49 @@ def store(kind: str, key: str, data: bytes) -> None:
 def cached(kind: str, key: str, build: Callable[[], bytes]) -> bytes:
     """If another process is building the same, this waits for its result."""
     if (data := recall(kind, key)) is None:
-        with _sole_builder(kind, key):
+        with sole_builder(kind, key):
             if (data := recall(kind, key)) is None:
                 data = build()
                 store(kind, key, data)
     return data
 
 
+@dataclass(frozen=True, slots=True)
+class Baked:
+    """What a bundle brings ready-made. It goes by names, which outlast an upgrade as cache keys do not.
+
+    A name includes the version of its data's format. What is not found is made as for any other site.
+    """
+
+    folder: Path | None = None  # None: the site comes from no bundle
+    copy_to: Path | None = None  # while a bundle is being made, all that is asked for is put here
+
+    @classmethod
+    def of(cls, site_folder: Path) -> "Baked":
+        return cls(site_folder / BAKED if site_folder.parent == bundles_folder() else None)
+
+    def get(self, kind: str, name: str, make: Callable[[], bytes]) -> bytes:
+        data = self.recall(kind, name) or make()
+        self.keep(kind, name, data)
+        return data
+
+    def recall(self, kind: str, name: str) -> bytes | None:
+        try:
+            return (self.folder / kind / content_key(name)).read_bytes() if self.folder else None
+        except OSError:
+            return None
+
+    def keep(self, kind: str, name: str, data: bytes) -> None:
+        if self.copy_to:
+            (self.copy_to / kind).mkdir(parents=True, exist_ok=True)
+            (self.copy_to / kind / content_key(name)).write_bytes(data)
+
+
+UNBAKED = Baked()
+
+
 @contextmanager
-def _sole_builder(kind: str, key: str) -> Iterator[None]:
+def sole_builder(kind: str, key: str) -> Iterator[None]:
     """The system frees the lock of a process that dies. Without the lock, the work is only done twice."""
     from filelock import FileLock  # late: a start with all in the cache needs none
 

@@ -60,6 +60,7 @@ class Line:
     rate: float = 1.0  # of the voice's usual speed
     recording: Recording | None = None
     sayings: tuple[Saying, ...] = ()  # in order, and at most one for a word
+    baked: str = ""  # the folder of what its site's bundle brings, where it is looked for first
 
 
 @dataclass(frozen=True, slots=True, eq=False)

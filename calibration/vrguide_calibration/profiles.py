@@ -12,7 +12,7 @@ import platformdirs
 
 from vrguide.cache import content_key, replacing
 from vrguide.errors import InputError
-from vrguide.files import decode, read_bytes
+from vrguide.files import decode, read_bytes, site_file
 from vrguide.optics import Lens
 from vrguide.site.site import Site
 from vrguide.site.survey import WGS84, Georeference
@@ -20,6 +20,7 @@ from vrguide.space import Floats, Quaternion, unit
 from vrguide_scenes.bundled import site_folders
 
 VERSION = 1
+_GEOREFERENCE = "georeference.json"
 _MOST_BYTES = 100_000
 _MOST_PIXELS = 100_000
 
@@ -46,10 +47,13 @@ def mount_file() -> Path:
 def georeference_file(site: Site) -> Path:
     """It travels with the site. A bundled site's folder is not the user's to write in."""
     folder = site.file.parent.resolve()
+    if site.in_bundle:  # it holds for later bundles too, until one brings another georeference
+        key = content_key(site.name, repr(_georeference_in(folder / _GEOREFERENCE, site)))
+        return config_folder() / f"georeference-{key[:12]}.json"
     for name, bundled in site_folders().items():
         if bundled.resolve() == folder:
             return config_folder() / f"georeference-{name}.json"
-    return site.file.parent / "georeference.json"
+    return site_file(site.file.parent, _GEOREFERENCE)
 
 
 def save_lens(lens: Lens, camera: str | None = None) -> Path:
@@ -103,7 +107,14 @@ def save_georeference(site: Site, georeference: Georeference) -> Path:
 
 def load_georeference(site: Site) -> Georeference | None:
     """What `calibrate site` found, or else what site.toml states."""
-    if (profile := _load(georeference_file(site), "site")) is None:
+    file = georeference_file(site)
+    return _georeference_in(
+        site.locate(_GEOREFERENCE) if site.in_bundle and not file.exists() else file, site
+    )
+
+
+def _georeference_in(file: Path, site: Site) -> Georeference | None:
+    if (profile := _load(file, "site")) is None:
         return site.georeference
     epsg = round(profile.number("epsg", 1024, 99_999))
     east, north = (180, 90) if epsg == WGS84 else (1e8, 1e8)

@@ -68,9 +68,10 @@ def with_clips_beside(site: Site, file: Path, reading: Reading) -> Site:
 
 def _entries(site: Site) -> list[ClipEntry]:
     """A declared clip takes the place of the file that it names."""
-    files = _clip_files(find_file(site.file.parent, CLIP_FOLDER)) if site.file.suffix else []
+    files = _clip_files(site.locate(CLIP_FOLDER)) if site.file.suffix else []
     if len(files) > MOST_CLIPS:
         raise InputError(files[0].parent, f"it holds more than {MOST_CLIPS} clips", "Remove some.")
+    files = [site.locate(f"{path.parent.name}/{path.name}") for path in files]
     by_name = {clip_key(path.stem): path for path in files}
     declared = [
         entry if entry.file or entry.animation else replace(entry, file=by_name.get(clip_key(entry.name)))

@@ -7,7 +7,7 @@ from pathlib import Path
 from vrguide.assets.images import check_image
 from vrguide.assets.model import Material, Model, Swaps, Texture
 from vrguide.errors import InputError, suggest
-from vrguide.files import find_file, read_bytes
+from vrguide.files import read_bytes, site_file
 from vrguide.site.life.life import TextureSwap
 from vrguide.site.problems import Problem, refuse_errors
 from vrguide.site.site import Site
@@ -65,9 +65,9 @@ def _changed(material: Material, swap: TextureSwap, image: bytes | None) -> Mate
 
 
 def _image(swap: TextureSwap, folder: Path) -> bytes:
+    path = site_file(folder, swap.image, swap.place)
     try:
-        path = find_file(folder, swap.image)
-        found = path.is_file() and path.resolve().is_relative_to(folder.resolve())
+        found = path.is_file()
     except (OSError, ValueError):
         found = False
     if not found:

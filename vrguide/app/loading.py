@@ -124,7 +124,7 @@ class Premises:
 
 
 def find_site(name: str | None) -> tuple[Site, list[Problem]]:
-    """`name` is a folder or a bundled site. Gives the site and its warnings."""
+    """`name` is a folder, a bundle or a bundled site. Gives the site and its warnings."""
     return prepare_site(*read_site(site_path(name)))
 
 
@@ -136,7 +136,18 @@ def site_path(name: str | None) -> Path:
             cause = "the folder holds no site.toml" if path.is_dir() else "there is no such site"
             raise InputError(path, cause, f"Name a site's folder, or a bundled site: {', '.join(folders)}.")
         path = folders[str(path).casefold()]
+    if path.is_file() and path.suffix.casefold() != ".toml":
+        from vrguide.app.bundles.opening import open_bundle  # late: most visits need none of its libraries
+
+        return open_bundle(path)
     return path
+
+
+def refuse_bundle(site: Site, name: str | None) -> None:
+    """For a command that would change the site."""
+    if site.in_bundle:
+        remedy = f'Use the site\'s folder, or get one with: vrguide bundle "{name}" --unpack FOLDER'
+        raise InputError(name, "a bundle cannot be changed", remedy)
 
 
 def prepare_site(site: Site, warnings: list[Problem]) -> tuple[Site, list[Problem]]:

@@ -4,7 +4,7 @@ from functools import cache
 from typing import Any
 
 from vrguide.app.loading import find_site
-from vrguide.app.models import load_model
+from vrguide.app.models import site_model
 from vrguide.app.photo_files import Photo, read_photo
 from vrguide.app.photo_sheet import Listing, photo_folder
 from vrguide.app.photo_survey import describe_pose
@@ -32,7 +32,7 @@ def check_photos(name: str | None, trial: Listing | None, at: tuple[float, float
     elif at:
         raise InputError("--at", "the site has no georeference", "Add one to site.toml, or leave out --at.")
     photo = read_photo(trial) if trial else None
-    album = album_for(site, _ray_onto_present(site))
+    album = album_for(site, ray_onto_present(site))
     if not (album.photos or album.problems):
         remedy = "Put photos of the site there, and tie them to it in photos.csv."
         raise InputError(photo_folder(site), "there are no photos", remedy)
@@ -85,13 +85,13 @@ def _tried(
     }
 
 
-def _ray_onto_present(site: Site) -> Ray | None:
+def ray_onto_present(site: Site) -> Ray | None:
     if (present := site.present) is None:
         return None
 
     @cache  # late, since most sites never need it
     def solids() -> Solids:
-        return Solids(solid_triangles(load_model(present.model, site.file.parent, site.file)))
+        return Solids(solid_triangles(site_model(site, present.model)))
 
     def ray(start: Point, end: Point) -> Point | None:
         return solids().ray(start, end)

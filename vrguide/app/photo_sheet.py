@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from vrguide.errors import InputError, suggest
-from vrguide.files import find_file
+from vrguide.files import site_file
 from vrguide.site.problems import Problem
 from vrguide.site.site import Site
 from vrguide.site.spreadsheet import Row, read_rows
@@ -36,7 +36,7 @@ class Listing:
 
 
 def photo_folder(site: Site) -> Path:
-    return find_file(site.file.parent, "photos")
+    return site.locate("photos")
 
 
 def read_listings(site: Site, problems: list[Problem]) -> list[Listing]:
@@ -46,6 +46,7 @@ def read_listings(site: Site, problems: list[Problem]) -> list[Listing]:
         files = sorted(folder.iterdir()) if folder.is_dir() else []
     except OSError as error:
         raise InputError(folder, f"cannot be read ({error.strerror})", "Check its permissions.") from None
+    files = [site_file(site.file.parent, f"{folder.name}/{file.name}") for file in files]
     listings = {
         file.name.casefold(): Listing(file)
         for file in files

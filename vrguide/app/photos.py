@@ -13,7 +13,6 @@ from vrguide.app.photo_files import profile_for
 from vrguide.app.photo_sheet import Listing, read_listings
 from vrguide.app.photo_survey import survey
 from vrguide.errors import InputError
-from vrguide.files import find_file
 from vrguide.site.problems import Problem
 from vrguide.site.site import Site
 from vrguide_calibration.places.building import Ray
@@ -53,7 +52,10 @@ def album_for(site: Site, ray: Ray | None) -> Album:
         head = json.dumps([photos, [asdict(problem) for problem in found]])
         return head.encode() + b"\n" + (place_map.to_bytes() if len(place_map.points) else b"")
 
-    head, _, body = cache.cached(_CACHE_KIND, _key(site, listings, ray is not None), build).partition(b"\n")
+    def make() -> bytes:
+        return cache.cached(_CACHE_KIND, _key(site, listings, ray is not None), build)
+
+    head, _, body = site.baked.get(_CACHE_KIND, f"{VERSION} {ray is not None}", make).partition(b"\n")
     photos, found = json.loads(head)
     return Album(body or None, photos, problems + [Problem(**problem) for problem in found])
 
@@ -61,7 +63,7 @@ def album_for(site: Site, ray: Ray | None) -> Album:
 def _key(site: Site, listings: list[Listing], modelled: bool) -> str:
     parts = [f"{__version__} {VERSION} {site.markers} {modelled}"]
     if present := site.present:
-        parts += [present.model, _digest(find_file(site.file.parent, present.model))]
+        parts += [present.model, _digest(site.locate(present.model))]
     for listing in listings:
         parts += [repr(listing), repr(profile_for(listing)), _digest(listing.file)]
     return cache.content_key(*parts)

@@ -5,8 +5,9 @@ from pathlib import Path
 
 import numpy as np
 
+from vrguide.cache import Baked
 from vrguide.errors import InputError, suggest
-from vrguide.files import find_file
+from vrguide.files import site_file
 from vrguide.foley.effects import Effect, joined, levelled, trimmed
 from vrguide.foley.library import RECIPES, bundled_effect
 from vrguide.foley.shaping import RATE
@@ -25,11 +26,11 @@ _SHORTEST_LOOP = 0.5  # seconds
 
 def load_effects(site: Site) -> dict[str, Effect]:
     """By name. One of the site's takes the place of a bundled one of the same name."""
-    effects, problems, seconds = {name: bundled_effect(name) for name in RECIPES}, [], 0.0
+    effects, problems, seconds = {name: bundled_effect(name, site.baked) for name in RECIPES}, [], 0.0
     for name, sound in site.soundings.sounds.items():
         try:
             if any(source.casefold().startswith(BUILTIN) for source in sound.sources):
-                effect = _bundled(sound)
+                effect = _bundled(sound, site.baked)
             else:
                 effect = _own(name, sound, site.file.parent, MOST_SECONDS - seconds)
                 seconds += sum(len(take.samples) for take in effect.takes) / RATE
@@ -44,7 +45,7 @@ def load_effects(site: Site) -> dict[str, Effect]:
     return effects
 
 
-def _bundled(sound: SiteSound) -> Effect:
+def _bundled(sound: SiteSound, baked: Baked) -> Effect:
     name = sound.sources[0].casefold().removeprefix(BUILTIN)
     if len(sound.sources) > 1:
         raise InputError(
@@ -56,7 +57,7 @@ def _bundled(sound: SiteSound) -> Effect:
         raise InputError(sound.place, f'"{name}" is no loop', "Write every = [4, 12] in place of loop.")
     if sound.every and RECIPES[name].loops:
         raise InputError(sound.place, f'"{name}" is a loop', "Write loop = true in place of every.")
-    return bundled_effect(name)
+    return bundled_effect(name, baked)
 
 
 def _own(name: str, sound: SiteSound, folder: Path, seconds_left: float) -> Effect:
@@ -74,13 +75,11 @@ def _own(name: str, sound: SiteSound, folder: Path, seconds_left: float) -> Effe
 
 
 def _samples(source: str, sound: SiteSound, folder: Path) -> Floats:
+    path = site_file(folder, source, sound.place)
     try:
-        path = find_file(folder, source)
-        inside, found = path.resolve().is_relative_to(folder.resolve()), path.is_file()
+        found = path.is_file()
     except (OSError, ValueError):
-        inside, found = True, False
-    if not inside:
-        raise InputError(sound.place, f'"{source}" is outside the site\'s folder', "Move it into that.")
+        found = False
     if not found:
         bundled = source.casefold() in RECIPES
         remedy = (

@@ -10,6 +10,7 @@ from vrguide import __version__
 from vrguide.cli import (
     annotate,
     ask,
+    bundle,
     calibrate,
     catalogue,
     counts,
@@ -233,6 +234,7 @@ application.command()(ask.ask)
 application.command()(annotate.annotate)
 application.command()(story.story)
 application.command()(recordings.recordings)
+application.command()(bundle.bundle)
 application.command()(counts.counts)
 application.command()(unanswered.unanswered)
 application.command()(doctor.doctor)

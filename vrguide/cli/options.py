@@ -29,7 +29,8 @@ def picture_size(text: str) -> tuple[int, int]:
 
 
 Site = Annotated[
-    str | None, Argument(metavar="SITE", help="A site's folder, or a bundled site.", show_default=False)
+    str | None,
+    Argument(metavar="SITE", help="A site's folder, a bundle, or a bundled site.", show_default=False),
 ]
 Language = Annotated[str | None, Option(help="A language of the site; its first by default.")]
 Tour = Annotated[str | None, Option(help="A tour of the site; its first by default.")]
@@ -45,7 +46,7 @@ Seed = Annotated[int, Option(min=0, help="Equal seeds give equal visits.")]
 Json = Annotated[bool, Option("--json", help="Print only JSON.")]
 Size = Annotated[str, Option(metavar="WxH", help="Of the picture, in pixels.")]
 Visitor = Annotated[
-    Literal["follows", "lags", "leaves", "wanders", "stands", "watches", "asks"],
+    Literal["follows", "lags", "leaves", "wanders", "stands", "watches", "asks", "step-free"],
     Option(case_sensitive=False, help="How the simulated visitor behaves."),
 ]
 Detail = Annotated[

@@ -9,12 +9,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from vrguide.cache import cached, content_key
+from vrguide.cache import UNBAKED, Baked, cached, content_key
 from vrguide.foley import beds, blows, calls, steps
 from vrguide.foley.effects import Effect, levelled, trimmed
 from vrguide.foley.shaping import RATE, Random
 from vrguide.frame import Clip
 from vrguide.space import Floats
+
+_FORMAT = "takes 1"
 
 
 class Recipe(NamedTuple):
@@ -60,11 +62,14 @@ RECIPES = {
 }
 
 
-@functools.cache
-def bundled_effect(name: str) -> Effect:
+@functools.lru_cache(2 * len(RECIPES))
+def bundled_effect(name: str, baked: Baked = UNBAKED) -> Effect:
+    def make() -> bytes:
+        return cached("sounds", content_key(name, _code()), lambda: _baked(name))
+
     recipe = RECIPES[name]
-    with np.load(io.BytesIO(cached("sounds", content_key(name, _code()), lambda: _baked(name)))) as stored:
-        takes = tuple(Clip(stored[f"arr_{take}"], RATE) for take in range(recipe.takes))
+    with np.load(io.BytesIO(baked.get("sounds", f"{_FORMAT} {RATE} {name}", make))) as stored:
+        takes = tuple(Clip(stored[take], RATE) for take in stored.files if take != "gain")
         gain = float(stored["gain"]) * 10 ** (recipe.level_db / 20)
     return Effect(takes, gain, recipe.radius, recipe.loops, recipe.detune)
 

@@ -2,11 +2,12 @@
 
 import math
 from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
 
 from vrguide.assets.model import Model
-from vrguide.cache import cached, content_key
+from vrguide.cache import UNBAKED, Baked, cached, content_key
 from vrguide.errors import InputError
 from vrguide.nav.grid import FORMAT, MOST_CELLS, NEIGHBOURS, RADIUS, ROOMY, Grid, bake, grid_size
 from vrguide.nav.ground import Route
@@ -29,6 +30,7 @@ def bake_ground(
     place: str,
     keep_out: Sequence[Outline] = (),
     real: Model | None = None,
+    baked: Baked = UNBAKED,
 ) -> "BakedGround":
     """The ground that can be reached from `start`, from the cache if it is there. `place` is for messages.
 
@@ -46,9 +48,8 @@ def bake_ground(
     corners = np.concatenate([solid_triangles(model), *([] if bearing is None else [bearing])])
     holes = [np.array(hole, dtype=float) for hole in keep_out]
     key = content_key(FORMAT, corners.tobytes(), repr((boundary, start, tuple(keep_out), real is None)))
-    grid = Grid.from_bytes(
-        cached("ground", key, lambda: bake(corners, outline, start, holes, bearing).to_bytes())
-    )
+    make = partial(cached, "ground", key, lambda: bake(corners, outline, start, holes, bearing).to_bytes())
+    grid = Grid.from_bytes(baked.get("ground", key, make))
     if not len(grid.points):
         raise InputError(
             place,

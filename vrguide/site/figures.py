@@ -8,6 +8,7 @@ from pathlib import Path
 from vrguide.errors import suggest
 from vrguide.files import find_file
 from vrguide.site.fields import Fields
+from vrguide.site.paths import named_file
 
 CLIP_FOLDER = "clips"
 PARTS = ("whole", "upper", "legs", "arms", "left_arm", "right_arm", "head")
@@ -50,9 +51,10 @@ def read_fitting(fields: Fields, usual_model: str | None) -> Fitting:
     return Fitting(model, _bones(fields), fields.number("height", 0.0, *HEIGHTS))
 
 
-def read_clips(root: Fields, folder: Path) -> tuple[ClipEntry, ...]:
+def read_clips(root: Fields, folder: Path, *, anywhere: bool = False) -> tuple[ClipEntry, ...]:
+    """A stage's files may lie `anywhere`, and a site's only in its folder."""
     table = root.table("clips")
-    return tuple(_clip(name, table.table(name), folder) for name in table.names())
+    return tuple(_clip(name, table.table(name), folder, anywhere) for name in table.names())
 
 
 def _bones(fields: Fields) -> tuple[tuple[str, str], ...]:
@@ -60,7 +62,7 @@ def _bones(fields: Fields) -> tuple[tuple[str, str], ...]:
     return tuple((bone, table.get(bone, str, "").strip()) for bone in table.names())
 
 
-def _clip(name: str, fields: Fields, folder: Path) -> ClipEntry:
+def _clip(name: str, fields: Fields, folder: Path, anywhere: bool) -> ClipEntry:
     written = fields.get("file", str, "").strip()
     part = "_".join(fields.get("part", str, PARTS[0]).casefold().split())
     if part not in PARTS:
@@ -71,7 +73,9 @@ def _clip(name: str, fields: Fields, folder: Path) -> ClipEntry:
     for point in SYNC_POINTS:
         time = fields.number(point, -1.0, points[-1][1] if points else first, min(last, 1e5))
         points += [(point, time)] * (time >= 0)
-    file = find_file(folder, written) if written else None
+    file = None
+    if written:
+        file = find_file(folder, written) if anywhere else named_file(fields, "file", folder, written)
     animation = fields.get("animation", str, "").strip()
     return ClipEntry(
         name, file, fields.place(), animation, part, (first, last), tuple(points), _bones(fields)

@@ -6,7 +6,7 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 from vrguide.errors import InputError
-from vrguide.files import decode, find_file, read_bytes
+from vrguide.files import decode, read_bytes, site_file
 from vrguide.site.fields import Fields
 from vrguide.site.problems import Problem
 
@@ -55,7 +55,7 @@ def read_nonverbal(root: Fields, folder: Path, problems: list[Problem]) -> Nonve
     nvbg: list[Rule] = []
     for name in dict.fromkeys(root.texts("nvbg", [])):
         try:
-            nvbg += read_nvbg(find_file(folder, name))
+            nvbg += read_nvbg(site_file(folder, name, root.place("nvbg")))
         except InputError as error:
             problems.append(Problem.of(error))
     gestures = {name: clips.get(name, str) for name in clips.names()}

@@ -1,13 +1,15 @@
 """The `[questions]` table, and the spreadsheet of questions that the curator has answered."""
 
+import os
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from vrguide.errors import InputError, suggest
-from vrguide.files import find_file
+from vrguide.files import site_file
 from vrguide.site.fields import Fields
+from vrguide.site.paths import named_file
 from vrguide.site.problems import Problem
 from vrguide.site.spreadsheet import Row, read_rows
 
@@ -45,26 +47,35 @@ def read_questions(
     fields: Fields, folder: Path, languages: tuple[str, ...], features: list[str], problems: list[Problem]
 ) -> Questions:
     named = fields.get("file", str, "").strip()
-    usual = filter(Path.is_file, (find_file(folder, name) for name in _USUAL_FILES))
+    usual = filter(Path.is_file, (site_file(folder, name) for name in _USUAL_FILES))
     entries: tuple[Entry, ...] = ()
-    if path := find_file(folder, named) if named else next(usual, None):
-        try:
+    try:
+        if path := site_file(folder, named, fields.place("file")) if named else next(usual, None):
             entries = tuple(_entries(path, languages, features, problems))
-        except InputError as error:
-            problems.append(Problem.of(error))
+    except InputError as error:
+        problems.append(Problem.of(error))
     return Questions(
         entries,
         fields.get("keep_unanswered", bool, False),
-        fields.get("speech_model", str, "").strip(),
-        _by_language(fields.table("sentence_models"), languages),
-        _by_language(fields.table("rerankers"), languages),
+        _model(fields, "speech_model", folder),
+        _by_language(fields.table("sentence_models"), languages, folder),
+        _by_language(fields.table("rerankers"), languages, folder),
         fields.number("caution", 0.0, -1, 1),
         fields.get("hear_loudness", bool, False),
     )
 
 
-def _by_language(table: Fields, languages: tuple[str, ...]) -> dict[str, str]:
-    return {language: name for language in languages if (name := table.get(language, str, "").strip())}
+def _by_language(table: Fields, languages: tuple[str, ...], folder: Path) -> dict[str, str]:
+    return {language: name for language in languages if (name := _model(table, language, folder))}
+
+
+def _model(fields: Fields, key: str, folder: Path) -> str:
+    """A name on the hub, or a folder in the site's."""
+    name = fields.get(key, str, "").strip()
+    if not name or (path := named_file(fields, key, folder, name)) is None:
+        return ""
+    files = sorted(os.listdir(path)) if os.path.isdir(path) else []  # noqa: PTH112, PTH208  # Path's may raise
+    return name if all(named_file(fields, key, folder, f"{name}/{file}") for file in files) else ""
 
 
 def _column(kind: str, language: str) -> str:

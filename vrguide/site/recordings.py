@@ -6,8 +6,8 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from vrguide.files import find_file
 from vrguide.site.fields import Fields
+from vrguide.site.paths import named_file
 from vrguide.utterance import Recording
 
 if TYPE_CHECKING:
@@ -24,23 +24,28 @@ class Recordings:
 def read_recordings(fields: Fields, site_folder: Path) -> Recordings:
     usual = Recordings()
     folder = fields.get("folder", str, "").strip() or usual.folder
-    parts = Path(folder.replace("\\", "/"))
-    if parts.is_absolute() or ".." in parts.parts or not parts.parts:
+    if (path := named_file(fields, "folder", site_folder, folder)) is None:
+        return usual
+    if path == site_folder:
         fields.complain("folder", f'"{folder}" is no folder inside the site\'s', "Move it into that.")
-    elif folder != usual.folder and not find_file(site_folder, folder).is_dir():
+    elif folder != usual.folder and not os.path.isdir(path):  # noqa: PTH112
         fields.complain("folder", f'there is no folder "{folder}"', "Make it, or correct the name.")
     return Recordings(
         folder, tuple(name.replace("\\", "/").casefold() for name in fields.texts("trusted", []))
     )
 
 
-def with_own_voices(character: "Character", folder: Path) -> "Character":
+def with_own_voices(character: "Character", fields: Fields, folder: Path) -> "Character":
     """A voice's file is found from the site's folder, and so is one that lies in `voices` under its name."""
 
     def located(voice: str) -> str:
         name, at, shift = voice.rpartition("@") if "@" in voice[-6:] else (voice, "", "")
         is_file = name.lower().endswith(".onnx")
-        path = find_file(folder, name if is_file else f"voices/{name}.onnx").absolute()
-        return f"{path}{at}{shift}" if is_file or (name and os.path.isfile(path)) else voice  # noqa: PTH113
+        file = name if is_file else f"voices/{name}.onnx"
+        path = named_file(fields, "voices", folder, file)
+        if not (path and named_file(fields, "voices", folder, f"{file}.json")):
+            return ""
+        found = is_file or (name and os.path.isfile(path))  # noqa: PTH113
+        return f"{path.absolute()}{at}{shift}" if found else voice
 
     return replace(character, voices={code: located(voice) for code, voice in character.voices.items()})

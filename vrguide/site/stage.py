@@ -51,7 +51,7 @@ def stage_from(values: dict[str, Any], file: Path, model: str) -> Site:
     props = read_props(things := root.table("props"), characters)
     for name in props.keys() & {EGO, *characters, *places}:
         things.complain(name, f'the name "{name}" is already in use', "Choose another.")
-    clips = read_clips(root, file.parent)
+    clips = read_clips(root, file.parent, anywhere=True)
     root.get("units", str, "")  # a remark: they are always metres
     root.refuse_strangers()
     refuse_errors(problems)

@@ -30,6 +30,7 @@ def line_for(site: Site, language: str, actor: str, speech: Speech | str) -> Lin
         speech.rate,
         speech.recording or site.recordings.found.get((actor, language.casefold(), speech.text)),
         speech.sayings,
+        str(site.baked.folder or ""),
     )
 
 

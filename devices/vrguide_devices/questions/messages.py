@@ -34,7 +34,7 @@ def decode_brief(data: bytes) -> Brief:
     passages = tuple(Passage(**each | {"wordings": tuple(each["wordings"])}) for each in library["passages"])
     stories = {name: Story(**story) for name, story in library["stories"].items()}
     sentences, reranker, speech = (
-        Model(model["name"], tuple(model["files"])) if model else None
+        Model(model["name"], tuple(model["files"]), model["fetched"]) if model else None
         for model in (fields["sentences"], fields["reranker"], fields["speech"])
     )
     library |= {"passages": passages, "stories": stories, "names": tuple(library["names"])}

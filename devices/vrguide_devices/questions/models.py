@@ -8,6 +8,7 @@ from pathlib import Path
 
 from vrguide.answering.words import base_language
 from vrguide.errors import DeviceError
+from vrguide.files import find_file
 from vrguide.site.site import Site
 from vrguide_devices import hub
 
@@ -16,6 +17,7 @@ ENGLISH = "sentence-transformers/all-MiniLM-L6-v2"
 MULTILINGUAL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 ENGLISH_RERANKER = "cross-encoder/ms-marco-MiniLM-L6-v2"
 MULTILINGUAL_RERANKER = "cross-encoder/mmarco-mMiniLMv2-L12-H384-v1"
+IN_BUNDLE = "questions"  # the folder, among what is baked
 INSTALL = "Install the extra with: pip install 'vrguide[questions]'"
 
 _FILES = ("config.json", "tokenizer.json", "model.safetensors")
@@ -26,6 +28,7 @@ _HUB_NAME = re.compile(r"\w[\w.-]*/\w[\w.-]*")
 class Model:
     name: str  # on the hub, or a folder's whole path
     files: tuple[str, ...]
+    fetched: bool = True  # by a visit that finds it missing; a bundle's visit downloads nothing
 
     def folder(self) -> Path | None:
         """None if it has yet to be downloaded. Uses no network."""
@@ -50,20 +53,24 @@ def wanted() -> bool:
 
 
 def speech_model(site: Site) -> Model:
-    return Model(_located(site, site.questions.speech_model or WHISPER), (*_FILES, "generation_config.json"))
+    return _located(site, site.questions.speech_model or WHISPER, (*_FILES, "generation_config.json"))
 
 
 def sentence_model(site: Site, language: str) -> Model:
     """The English model finds a likeness between any two texts of another language, so it gets none."""
     usual = ENGLISH if base_language(language) == "en" else MULTILINGUAL
-    return Model(_located(site, site.questions.sentence_models.get(language) or usual), _FILES)
+    return _located(site, site.questions.sentence_models.get(language) or usual, _FILES)
 
 
 def reranker(site: Site, language: str) -> Model:
     usual = ENGLISH_RERANKER if base_language(language) == "en" else MULTILINGUAL_RERANKER
-    return Model(_located(site, site.questions.rerankers.get(language) or usual), _FILES)
+    return _located(site, site.questions.rerankers.get(language) or usual, _FILES)
 
 
-def _located(site: Site, written: str) -> str:
-    folder = site.file.parent / os.path.expanduser(written)  # noqa: PTH111 (Path's raises for an unknown user)
-    return written if _HUB_NAME.fullmatch(written) and not folder.parent.is_dir() else str(folder.absolute())
+def _located(site: Site, written: str, files: tuple[str, ...]) -> Model:
+    folder = find_file(site.file.parent, written)  # reading the site has made sure that it is inside
+    if not _HUB_NAME.fullmatch(written) or folder.parent.is_dir():
+        return Model(str(folder.absolute()), files)
+    if site.baked.folder and (brought := site.baked.folder / IN_BUNDLE / written).is_dir():
+        return Model(str(brought), files)
+    return Model(written, files, fetched=not site.in_bundle)

@@ -122,6 +122,9 @@ class _Shelf(Generic[Loaded]):
         return self._models.get(model) if model else None
 
     def _fetch(self, model: Model, *, patient: bool) -> Path | None:
+        if not model.fetched:
+            remedy = "Make the bundle with --questions, or run `vrguide ask BUNDLE --fetch` with a network."
+            raise DeviceError(f"model {model.name}", "neither the bundle nor this computer has it", remedy)
         if model not in self._downloads:
             self._announce(f"Downloading {model.name} for questions. This happens once.")
             self._downloads[model] = threading.Thread(target=self._download, args=(model,), daemon=True)

@@ -5,12 +5,12 @@ from collections import deque
 from collections.abc import Callable, Iterable
 
 from vrguide import cache
-from vrguide.speech.stored import CACHE_KIND, decode, speech_key
+from vrguide.speech.stored import CACHE_KIND, decode, from_bundle, speech_key
 from vrguide.speech.takes import unvoiced
 from vrguide.utterance import Line, Utterance
 from vrguide_devices.courier import Courier, Request
 from vrguide_devices.speech.messages import JOB, SPEECH, encode_job
-from vrguide_devices.speech.voices import ESPEAK, chosen_voice, source_identity
+from vrguide_devices.speech.voices import ESPEAK, chosen_voice, is_at_hand, source_identity
 
 
 class SpeechService(Courier[Line, Utterance]):
@@ -58,6 +58,9 @@ class SpeechService(Courier[Line, Utterance]):
 
     def _synthesise(self, line: Line) -> Utterance:
         voice = chosen_voice(line)
+        if line.baked and not is_at_hand(voice):  # a bundle downloads nothing
+            self._notices.append(f"The bundle lacks a line and the voice {voice}, so eSpeak speaks it.")
+            voice = ESPEAK
         for attempt in (voice, voice, ESPEAK):
             try:
                 utterance = decode(line, self._ask_worker(line, attempt))
@@ -80,5 +83,7 @@ class SpeechService(Courier[Line, Utterance]):
 
 
 def _recall(line: Line) -> Utterance | None:
+    if baked := from_bundle(line):
+        return baked
     data = cache.recall(CACHE_KIND, speech_key(line, source_identity(line, chosen_voice(line) or ESPEAK)))
     return None if data is None else decode(line, data)

@@ -11,6 +11,7 @@ from vrguide.utterance import Line
 from vrguide_devices import hub
 
 ESPEAK = "espeak"
+IN_BUNDLE = "voices"  # the folder, among what is baked
 DEFAULT_VOICES = {
     "en": "en_US-john-medium",
     "da": "da_DK-talesyntese-medium",
@@ -30,10 +31,21 @@ def chosen_voice(line: Line) -> str:
     voice = os.environ.get("VRGUIDE_VOICE") or own or DEFAULT_VOICES.get(base_language(line.language), "")
     if voice.lower() == ESPEAK:
         return ESPEAK
-    folder = os.environ.get("VRGUIDE_VOICES")
-    if folder and _VOICE_NAME.fullmatch(voice) and os.path.isfile(kept := Path(folder, f"{voice}.onnx")):  # noqa: PTH113
-        return str(kept)
+    brought = Path(line.baked, IN_BUNDLE) if line.baked else None
+    for folder in (brought, os.environ.get("VRGUIDE_VOICES")):
+        if folder and is_named(voice) and os.path.isfile(kept := Path(folder, f"{voice}.onnx")):  # noqa: PTH113
+            return str(kept)
     return voice
+
+
+def is_named(voice: str) -> bool:
+    """As a voice on the hub is."""
+    return bool(_VOICE_NAME.fullmatch(voice))
+
+
+def is_at_hand(voice: str) -> bool:
+    """Whether it needs no download."""
+    return not is_named(voice) or local_files(voice) is not None
 
 
 def source_identity(line: Line, voice: str) -> str:

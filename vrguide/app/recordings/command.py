@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from vrguide.app.console import announce
-from vrguide.app.loading import find_site, language_of
+from vrguide.app.loading import find_site, language_of, refuse_bundle
 from vrguide.app.recordings import booth
 from vrguide.app.recordings.parts import Part
 from vrguide.app.recordings.review import survey
@@ -19,6 +19,8 @@ def recordings(
 ) -> dict[str, Any]:
     """The command's JSON, as things stand at its end."""
     site, _ = find_site(name)
+    if record:
+        refuse_bundle(site, name)
     shelf = shelf_of(site, read_scripts(site))
     languages = [language_of(site, language)] if language else site.languages
     parts = _chosen([part for part in shelf.parts if part.language in languages], only)

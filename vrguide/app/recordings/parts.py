@@ -64,6 +64,8 @@ def _parts(site: Site, scripts: Mapping[str, Reading], language: str) -> Iterato
     phrasebook = Phrasebook(site, language)
     for feature in site.features:
         yield of_the_guide(feature, "story", phrasebook.story(feature))
+    for thing in (name for name, each in site.objects.items() if each.selectable):
+        yield of_the_guide(thing, "story", phrasebook.story(thing))
     for feature, script in scripts.items():
         yield from _script_parts(site, feature, script, language)
     for entry in site.questions.entries:

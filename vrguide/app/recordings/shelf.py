@@ -10,7 +10,7 @@ from pathlib import Path
 from vrguide.app.recordings.parts import Part, parts_of, words_of
 from vrguide.bml.reading import Reading
 from vrguide.errors import InputError
-from vrguide.files import decode, find_file, read_bytes
+from vrguide.files import decode, is_inside, read_bytes
 from vrguide.site.problems import Problem
 from vrguide.site.site import Site
 from vrguide.site.story import marked_words
@@ -47,7 +47,7 @@ class Shelf:
 
 def shelf_of(site: Site, scripts: Mapping[str, Reading]) -> Shelf:
     """Opens no sound file."""
-    shelf = Shelf(find_file(site.file.parent, site.recordings.folder).absolute(), parts_of(site, scripts))
+    shelf = Shelf(site.locate(site.recordings.folder).absolute(), parts_of(site, scripts))
     paths = list(islice(_files(shelf.folder), MOST_FILES + 1))
     if len(paths) > MOST_FILES:
         raise InputError(
@@ -59,7 +59,7 @@ def shelf_of(site: Site, scripts: Mapping[str, Reading]) -> Shelf:
         words = words_of(str(path.relative_to(shelf.folder).with_suffix("")))
         unnumbered = words_of(str(path.parent.relative_to(shelf.folder) / path.stem.lstrip("0123456789")))
         part, suffix = names.get(words) or names.get(unnumbered), path.suffix.casefold()
-        if not path.resolve().is_relative_to(site.file.parent.resolve()):
+        if not is_inside(path, site.file.parent):
             shelf.strays.append(_stray(path, "it leads outside the site's folder", "Copy the file here."))
         elif suffix == TRANSCRIPT:
             transcripts[part] = path
@@ -83,7 +83,7 @@ def shelf_of(site: Site, scripts: Mapping[str, Reading]) -> Shelf:
 
 def with_recordings(site: Site, scripts: Mapping[str, Reading]) -> tuple[Site, list[Problem]]:
     """The site, knowing where in which file each recorded sentence lies."""
-    if not find_file(site.file.parent, site.recordings.folder).is_dir():
+    if not site.locate(site.recordings.folder).is_dir():
         return site, []
     shelf = shelf_of(site, scripts)
     found: dict[tuple[str, str, str], Recording] = {}

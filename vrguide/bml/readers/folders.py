@@ -5,6 +5,8 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
 
+from vrguide.files import is_inside
+
 _MOST_STEPS = 12
 
 
@@ -50,5 +52,5 @@ class Folders:
         for path in paths:
             with suppress(OSError, RuntimeError):
                 real = path.resolve(strict=True)
-                if any(real.is_relative_to(root.resolve()) for root in self.roots):
+                if any(is_inside(real, root) for root in self.roots):
                     yield real

@@ -1,0 +1,1 @@
+"""Bundles: a site and all that is baked for it, in one verified file."""
