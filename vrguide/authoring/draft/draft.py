@@ -1,14 +1,14 @@
 """A site opened for editing: its settings, its spreadsheet and its scripts."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from copy import deepcopy
 from pathlib import Path
 from typing import Any
 
 from vrguide.authoring.draft import settings, sheets
-from vrguide.authoring.draft.settings import Keys
+from vrguide.authoring.draft.sections import Keys
 from vrguide.authoring.draft.spelling import rewritten
 from vrguide.authoring.draft.working_copy import WorkingCopy
 from vrguide.errors import InputError
@@ -53,14 +53,11 @@ class Draft(WorkingCopy):
 
     def set(self, keys: Keys, value: Any) -> None:
         """None removes the setting."""
-        place = ".".join(map(str, keys))
-        try:
-            data = settings.changed(self.read(self._name) or b"", [(keys, settings.plain(value, keys))])
-        except settings.SettingError as error:
-            remedy = "Correct the file in a text editor."
-            raise InputError(f"{self.folder / self._name}, {place}", str(error), remedy) from None
-        with self.step(f"{'Remove' if value is None else 'Change'} {place}"):
-            self.write(self._name, data)
+        changes = [(keys, settings.plain(value, keys))]
+        self._edit("Remove" if value is None else "Change", keys, lambda old: settings.changed(old, changes))
+
+    def rename(self, keys: Keys, name: str) -> None:
+        self._edit("Rename", keys, lambda old: settings.renamed(old, keys, name))
 
     def remove(self, keys: Keys) -> None:
         self.set(keys, None)
@@ -113,6 +110,15 @@ class Draft(WorkingCopy):
     def set_text(self, file: str | Path, text: str) -> None:
         name = self._in_folder(file)
         self.write(name, rewritten(text, self.read(name) or b""))
+
+    def _edit(self, verb: str, keys: Keys, change: Callable[[bytes], bytes]) -> None:
+        place = ".".join(map(str, keys))
+        try:
+            with self.step(f"{verb} {place}"):
+                self.write(self._name, change(self.read(self._name) or b""))
+        except settings.SettingError as error:
+            remedy = "Correct the file in a text editor."
+            raise InputError(f"{self.folder / self._name}, {place}", str(error), remedy) from None
 
     def _in_folder(self, file: str | Path) -> str:
         """The one name by which a file is known here, however it was written."""

@@ -6,7 +6,8 @@ from collections.abc import Sequence
 from typing import Any, Literal
 
 from vrguide.authoring.draft.draft import Draft
-from vrguide.authoring.draft.settings import Keys, look_up
+from vrguide.authoring.draft.sections import Keys
+from vrguide.authoring.draft.settings import look_up
 from vrguide.errors import InputError, suggest
 from vrguide.files import is_file, site_file
 from vrguide.site.reader import language_code
@@ -161,13 +162,7 @@ def rename_tour(draft: Draft, name: str, wanted: str) -> None:
         raise InputError("tours", f'the name "{new}" is empty or already in use', "Choose another.")
     with draft.step(f"Rename the tour {name}"):
         set_tour(draft, name)
-        tours = draft.get(("tours",))
-        names = list(tours)
-        moved = names[[each.casefold() for each in names].index(name.casefold()) :]
-        for each in moved:
-            draft.remove(("tours", each))
-        for each in moved:
-            draft.set(("tours", new if each == moved[0] else each), tours[each])
+        draft.rename(("tours", name), new)
 
 
 def remove_tour(draft: Draft, name: str) -> None:

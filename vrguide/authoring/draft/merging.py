@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from vrguide.authoring.draft import settings, sheets
-from vrguide.authoring.draft.settings import Keys
+from vrguide.authoring.draft.sections import Keys
 from vrguide.authoring.draft.spelling import rewritten
 from vrguide.errors import InputError
 from vrguide.files import decode
