@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from vrguide.app.awaiting import with_rows_placed
 from vrguide.app.characters import make_characters
 from vrguide.app.console import announce
 from vrguide.app.furnishing import ObjectModel, furnished, load_objects, measured
@@ -152,9 +153,10 @@ def refuse_bundle(site: Site, name: str | None) -> None:
 
 def prepare_site(site: Site, warnings: list[Problem]) -> tuple[Site, list[Problem]]:
     """Adds what the reader cannot know: that which scripts, recordings and phrases bring."""
+    site, astray = with_rows_placed(site)
     by_feature = read_scripts(site)
     site, stale = with_recordings(site, by_feature)
-    warnings += [*stale, *checked_rules(site)]
+    warnings += [*astray, *stale, *checked_rules(site)]
     if scripts := by_feature.values():
         warnings += unused_rows(site, [row for script in scripts for row in spoken_rows(script)])
         site = with_people(site, scripts)

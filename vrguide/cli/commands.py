@@ -15,6 +15,7 @@ from vrguide.cli import (
     catalogue,
     counts,
     doctor,
+    making,
     options,
     photos,
     realizer,
@@ -161,6 +162,8 @@ def rehearse(
     conclude(result, [f"The visit took {minutes} min {rest} s.", *lists], as_json)
 
 
+application.command()(making.new)
+application.command()(making.update)
 application.command()(realizer.perform)
 application.command()(realizer.serve)
 

@@ -12,6 +12,7 @@ class Problem:
     cause: str
     remedy: str
     severity: Literal["error", "warning"] = "error"
+    blocking: bool = True  # False for an error that the check reports, but that keeps nobody from a visit
 
     @classmethod
     def of(cls, error: InputError) -> "Problem":
@@ -40,5 +41,6 @@ class SiteError(InputError):
 
 
 def refuse_errors(problems: list[Problem]) -> None:
-    if errors := [problem for problem in problems if problem.severity == "error"]:
+    errors = [problem for problem in problems if problem.severity == "error"]
+    if any(error.blocking for error in errors):
         raise SiteError(errors)

@@ -3,6 +3,7 @@
 import math
 import re
 import tomllib
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -23,6 +24,7 @@ from vrguide.site.props import read_props
 from vrguide.site.questions import read_questions
 from vrguide.site.recordings import read_recordings, with_own_voices
 from vrguide.site.saving import finish_saving
+from vrguide.site.roster import languages_of, led_by, without_shelved
 from vrguide.site.scan import read_scan
 from vrguide.site.senses import read_senses
 from vrguide.site.site import (
@@ -38,6 +40,7 @@ from vrguide.site.site import (
 )
 from vrguide.site.sky import read_sky
 from vrguide.site.sounds import read_soundings
+from vrguide.site.spreadsheet import read_rows
 from vrguide.site.survey_reader import (
     read_georeference,
     read_keep_outs,
@@ -72,8 +75,9 @@ def examine_site(path: Path) -> tuple[Site, list[Problem]]:
     root = open_versioned(file, FORMAT, problems)
     site = _site(root, file)
     texts = site_file(file.parent, root.get("texts", str, "texts.csv"), root.place("texts"))
+    site = _led_by_texts(site, root, texts, problems) if site.texts_lead else site
     questions = read_questions(
-        root.table("questions"), file.parent, site.languages, [*site.features], problems
+        root.table("questions"), file.parent, site.languages, [*site.features, *site.shelved], problems
     )
     site = _with_temperament(replace(site, questions=questions), problems)
     site = with_nonverbal(site, problems)
@@ -90,6 +94,19 @@ def examine_site(path: Path) -> tuple[Site, list[Problem]]:
     except InputError as error:
         problems.append(Problem.of(error))
     return site, list(dict.fromkeys(problems))
+
+
+def _led_by_texts(site: Site, root: Fields, texts: Path, problems: list[Problem]) -> Site:
+    with suppress(InputError):  # reading the texts reports it
+        rows = read_rows(texts, "id")
+        if not root.texts("languages", []):
+            site = replace(site, languages=languages_of(rows) or site.languages)
+        site = led_by(site, rows, texts, problems)
+        if not 0 < len(site.features) <= MOST_FEATURES:
+            remedy = f"Give it from 1 to {MOST_FEATURES} rows, each with an id."
+            problems.append(Problem(str(texts), f"it has {len(site.features)} features", remedy))
+    tours = _tours(root.table("tours"), [*site.features, *site.shelved])
+    return replace(site, tours=without_shelved(tours, site))
 
 
 def open_versioned(file: Path, known: int, problems: list[Problem]) -> Fields:
@@ -165,7 +182,8 @@ def _site(root: Fields, file: Path) -> Site:
     features = {
         feature.id: feature for feature in (_feature(f, taken, file.parent) for f in root.tables("features"))
     }
-    if not 0 < len(features) <= MOST_FEATURES:
+    texts_lead = root.get("texts_lead", bool, False)
+    if not (texts_lead or 0 < len(features) <= MOST_FEATURES):
         root.complain("features", f"there are {len(features)}", f"Give 1 to {MOST_FEATURES} [[features]].")
     languages = tuple(dict.fromkeys(map(language_code, root.texts("languages", ["en"]))))
     if not languages:
@@ -195,7 +213,8 @@ def _site(root: Fields, file: Path) -> Site:
         visitor=_placement(root.table("visitor")),
         characters=characters,
         features=features,
-        tours=_tours(root.table("tours"), list(features)),
+        texts_lead=texts_lead,
+        tours={} if texts_lead else _tours(root.table("tours"), list(features)),
         places={_claim(name, places, name, taken): places.point(name) for name in places.names()},
         objects=(objects := read_objects(root, periods, claim_id)),
         lights=read_lights(root, periods, claim_id),
@@ -256,6 +275,7 @@ def _feature(fields: Fields, taken: set[str], folder: Path) -> Feature:
         _points(fields, "location"),
         _script(fields, folder),
         unplaced=fields.get("unplaced", bool, False),
+        placed_from=fields.get("placed_from", str, ""),
     )
     for point_name in (*feature.stands(), *feature.sights()):
         if point_name in taken:

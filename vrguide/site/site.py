@@ -19,6 +19,7 @@ from vrguide.site.scan import Scan
 from vrguide.site.senses import Senses
 from vrguide.site.sky import Sky
 from vrguide.site.sounds import Soundings
+from vrguide.site.spots import Spot
 from vrguide.site.survey import Georeference, KeepOut, Marker, Outline, Period
 from vrguide.site.temperament import Temperament, standard_temperament
 from vrguide.space import Point, flat_distance
@@ -72,6 +73,7 @@ class Feature:
     locations: tuple[Point, ...]
     script: Path | None = None
     unplaced: bool = False  # its points are only a proposal: nobody has said where it is
+    placed_from: str = ""  # its row's coordinates when it was placed; if they change, it moves
 
     def holds(self, feet: Point, *, active: bool, accuracy: float = 0.0) -> bool:
         return any(
@@ -148,6 +150,10 @@ class Site:
     soundings: Soundings = field(default_factory=Soundings)
     questions: Questions = field(default_factory=Questions)
     scan: Scan | None = None
+    texts_lead: bool = False  # the spreadsheet's rows are the features. Only then are the next three filled
+    spots: Mapping[str, Spot] = field(default_factory=dict)  # the rows' coordinates
+    awaiting: Mapping[str, Spot | None] = field(default_factory=dict)  # features that are yet to be placed
+    shelved: Mapping[str, Feature] = field(default_factory=dict)  # those whose rows are gone
     life: Life = field(default_factory=Life)
     nonverbal: Nonverbal = NO_RULES
     temperament: Temperament = field(default_factory=standard_temperament)

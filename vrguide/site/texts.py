@@ -70,9 +70,8 @@ def text_problems(site: Site, path: Path) -> Iterator[Problem]:
                     if text
                     else f'Add a row with the id "{name}".'
                 )
-                yield Problem(
-                    text.place if text else str(path), f'there is no {language} text for "{name}"', remedy
-                )
+                cause = f'there is no {language} text for "{name}"'
+                yield Problem(text.place if text else str(path), cause, remedy, blocking=not site.texts_lead)
     for name in (name for name, each in site.objects.items() if each.selectable):
         for language in (each for each in site.languages if not site.story(name, each)):
             cause = f'visitors can point at "{name}", but there is no {language} text for it'

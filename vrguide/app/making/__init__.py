@@ -1,0 +1,1 @@
+"""`vrguide new` and `vrguide update`."""

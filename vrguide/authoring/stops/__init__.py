@@ -1,0 +1,1 @@
+"""Stops and places from other programs: GPX, GeoJSON and TourML."""
