@@ -11,6 +11,7 @@ class Shortcut(StrEnum):
     PAUSE = auto()  # or go on
     MAP = auto()
     CAPTIONS = auto()  # on or off
+    EVIDENCE = auto()  # on or off
     QUESTION = auto()
 
 

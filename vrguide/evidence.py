@@ -10,13 +10,22 @@ class Kind(StrEnum):
     CONJECTURE = "conjecture"
 
 
-# sRGB, after Okabe and Ito's palette for colour-blind readers. Conjecture is striped as well.
-COLOURS = {Kind.FOUND: (40, 130, 230), Kind.RECORDED: (245, 225, 70), Kind.CONJECTURE: (205, 85, 50)}
-UNLABELLED = (176, 178, 180)
-STRIPE = 0.3  # how much white is mixed into a stripe
+# sRGB. They differ along the blue-yellow axis or in lightness, which colour-blind eyes keep apart.
+# Conjecture is striped as well.
+COLOURS = {Kind.FOUND: (58, 158, 204), Kind.RECORDED: (250, 228, 84), Kind.CONJECTURE: (208, 104, 72)}
+UNLABELLED = (204, 202, 198)
+STRIPE = 0.17  # how much white is mixed into a stripe
 
 
 @dataclass(frozen=True, slots=True)
 class Claim:
     kind: Kind
     source: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Chip:
+    """A sample of a colour, and the words beside it."""
+
+    kind: Kind | None  # None: not labelled
+    words: str

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from vrguide.desk import DeskInput
-from vrguide.evidence import Kind
+from vrguide.evidence import Chip, Claim
 from vrguide.optics import Lens, Picture
 from vrguide.settings import CaptionStyle, Side
 from vrguide.space import Floats, Point, Pose
@@ -181,7 +181,7 @@ class Frame:
     boards: tuple[Board, ...] = ()  # first to last
     beams: tuple[Beam, ...] = ()
     caption_style: CaptionStyle = field(default_factory=CaptionStyle)
-    evidence: bool = False  # scenery and captions are to show how well each thing is known
+    legend: tuple[Chip, ...] = ()  # with one, scenery and captions show how well each thing is known
     mono: bool = False  # both ears are to hear the same
     choosing: bool = False  # a menu is open, so from `end_frame` on a window's mouse points and does not look
     draft: str | None = None  # what a text field holds, while the keys are to write in it
@@ -259,7 +259,8 @@ class Caption:
     speaker: str
     text: str
     position: Point | None = None  # the speaker's mouth, in the site
-    claims: tuple[tuple[Kind, str], ...] = ()  # its evidence, each with the words to show
+    claims: tuple[Claim, ...] = ()  # the evidence for it
+    chips: tuple[Chip, ...] = ()  # under the text. The renderer makes them of the claims
 
 
 @dataclass(frozen=True, slots=True, eq=False)

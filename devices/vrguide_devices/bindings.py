@@ -21,6 +21,7 @@ SHORTCUTS: dict[Asked, tuple[str, ...]] = {  # these work in a menu too
     Shortcut.PAUSE: ("p",),
     Shortcut.MAP: ("m",),
     Shortcut.CAPTIONS: ("c",),
+    Shortcut.EVIDENCE: ("k",),
 }
 COMMANDS: dict[Asked, tuple[str, ...]] = {  # those of one slow frame come in this order
     Shortcut.QUESTION: ("enter",),

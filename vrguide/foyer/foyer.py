@@ -67,6 +67,7 @@ class Foyer:
             caption_style=settings.captions,
             mono=settings.mono,
             draft=reply.draft,
+            legend=reply.legend,
         )
 
     def _apply(self, choices: Sequence[Choice]) -> None:

@@ -10,7 +10,7 @@ from vrguide.tablet.labels import Labels
 # Each row is the labels `desk_NAME`, and `desk_key_NAME` or `desk_pad_NAME`.
 _OWN_EYES = (
     *("look", "walk", "hurry", "ask", "question", "talk"),
-    *("menu", "map", "repeat", "views", "freeze", "take_over"),
+    *("menu", "map", "repeat", "evidence", "views", "freeze", "take_over"),
 )
 _FIRST_STEPS = ("look", "walk", "ask", "question", "talk", "menu", "more")
 _ROWS = {
@@ -18,7 +18,7 @@ _ROWS = {
     Viewpoint.OUT_OF_BODY: ("circle", "zoom", "character", "take_over"),
     Viewpoint.FLY: ("look", "fly", "rise", "hurry", "take_over"),
 }
-_KEYS_ONLY = ("map", "screen", "question")
+_KEYS_ONLY = ("map", "screen", "question", "evidence")
 _STEERING = ("look", "walk", "hurry", "act")
 
 
@@ -38,6 +38,7 @@ class Outlook:
     locked: bool
     length: Length
     can_hear: bool = False
+    has_evidence: bool = False
 
 
 def help_panel(labels: Labels, outlook: Outlook) -> Panel | None:
@@ -50,6 +51,7 @@ def help_panel(labels: Labels, outlook: Outlook) -> Panel | None:
             rows += ["help"] if outlook.locked else ["screen", "help"]
         rows = [row for row in rows if not (outlook.gamepad and row in _KEYS_ONLY)]
         rows = [row for row in rows if outlook.can_hear or row != "talk"]
+        rows = [row for row in rows if outlook.has_evidence or row != "evidence"]
     else:
         way_back = "thaw" if outlook.frozen else "let_go" if steering else "back"
         rows = (

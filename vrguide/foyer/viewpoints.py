@@ -96,7 +96,8 @@ class Spectator:
         if frame.choosing:
             return snapshot, frame
         self._help_left -= seconds
-        outlook = replace(self._outlook(desk), can_hear=given.hearing.ready)
+        labelled = bool(visit.venue.site.evidence)
+        outlook = replace(self._outlook(desk), can_hear=given.hearing.ready, has_evidence=labelled)
         return snapshot, replace(frame, panel=frame.panel or help_panel(self._labels, outlook))
 
     def come_back(self) -> None:

@@ -142,6 +142,9 @@ class Guide:
                 pass
             case GoTo(feature) if telling and feature == telling.id and self._wits.interest.is_in(telling):
                 pass
+            case PointedAt(str(thing)) if thing in self._site.objects:
+                if not (dialogue or self.caution.danger):
+                    self._aside = self._wits.describe(thing)
             case PointedAt(feature, sight) if feature is None or (telling and feature == telling.id):
                 if not (dialogue or self.caution.danger):
                     self._aside = self._wits.say("that_one" if feature else "unknown", stop=True, spot=sight)

@@ -94,6 +94,8 @@ class Phrasebook:
             found[feature] = [s for template in usual for s in self._filled(template, feature)]
             found[feature] += self.story(feature)
         found["*"] = [sentence for _, said in self.wordings() for sentence in said]
+        things = (name for name, each in self._site.objects.items() if each.selectable)
+        found["*"] += [sentence for name in things for sentence in self.story(name)]
         return {feature: [sentence.text for sentence in needed] for feature, needed in found.items()}
 
     def wordings(self) -> Iterator[tuple[str, tuple[Sentence, ...]]]:

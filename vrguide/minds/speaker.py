@@ -1,6 +1,7 @@
 """The guide's talk: a sentence at a time, with a place kept in each story."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -11,7 +12,7 @@ from vrguide.minds.phrasebook import DISPENSABLE, Phrasebook
 from vrguide.minds.steps import Steps, pause, unless, until
 from vrguide.minds.word_classes import WordClasses
 from vrguide.site.site import Site
-from vrguide.site.story import Sentence, sentences
+from vrguide.site.story import Link, Sentence, sentences
 from vrguide.site.temperament import NEUTRAL
 
 _BREATH = 0.3  # seconds
@@ -54,6 +55,13 @@ class Speaker:
     def recite(self, text: str) -> Steps:
         """Sentences of the curator's, with their links."""
         yield from self._speak(sentences(text))
+
+    def describe(self, thing: str) -> Steps:
+        """An object's text. He points at it as he begins, unless those words point elsewhere."""
+        said = list(self._phrasebook.story(thing))
+        if said and not said[0].links:
+            said[0] = replace(said[0], links=(Link(0, thing),))
+        yield from self._speak(said or self._word("unknown", ""))
 
     def murmur(self, phrase: str) -> Steps:
         """With no gesture, so that he keeps his pose."""

@@ -6,10 +6,12 @@ Equal calls return the same array, so that it is uploaded once.
 from functools import lru_cache
 
 import numpy as np
-from PIL import Image, ImageDraw
+from PIL import Image, ImageDraw, ImageFont
 
+from vrguide.evidence import Chip
 from vrguide.frame import Panel
 from vrguide.render.textures import Pixels
+from vrguide.tablet.evidence import swatch
 from vrguide.typeface import sans, wrap
 
 _CARD = (14, 16, 20, 205)
@@ -24,10 +26,15 @@ _COLUMN_GAP = 1.2
 _SPEAKER_SIZE = 0.8
 _TITLE_SIZE = 1.25
 _MOST_ROWS = 40
+_CHIP_HEIGHT, _CHIP_INDENT = 1.6, 1.4  # ems
+
+_Placed = tuple[float, Chip | None, str]  # a line's offset in its row, and the chip that it begins
 
 
 @lru_cache(maxsize=16)
-def caption_card(speaker: str, text: str, size: int, width: int, *, stark: bool = False) -> Pixels:
+def caption_card(
+    speaker: str, text: str, size: int, width: int, *, stark: bool = False, chips: tuple[Chip, ...] = ()
+) -> Pixels:
     """`size` is the text's em and `width` the most that the card may take, in pixels."""
     name, words = sans(round(size * _SPEAKER_SIZE), 700), sans(size, 700 if stark else 500)
     lines = [
@@ -35,14 +42,45 @@ def caption_card(speaker: str, text: str, size: int, width: int, *, stark: bool 
         for part, font, colour in ((speaker, name, _STARK_ACCENT if stark else _ACCENT), (text, words, _TEXT))
         for line in wrap(part, font, width - 2 * _MARGIN * size)
     ]
-    widest = max((font.getlength(line) for line, font, _ in lines), default=0)
-    height = sum(font.size * _LINE_HEIGHT for _, font, _ in lines)
+    small = sans(round(size * _SPEAKER_SIZE), 700 if stark else 500)
+    rows = _chip_rows(chips, small, width - 2 * _MARGIN * size)
+    widest = max([0, *(font.getlength(line) for line, font, _ in lines), *(length for length, _ in rows)])
+    height = sum(font.size * _LINE_HEIGHT for _, font, _ in lines) + len(rows) * small.size * _CHIP_HEIGHT
     card, pen = _card(widest, height, size, _STARK_CARD if stark else _CARD)
     top = _MARGIN * size / 2
     for line, font, colour in lines:
         pen.text((card.width // 2, round(top)), line, colour, font, anchor="ma")
         top += font.size * _LINE_HEIGHT
+    for length, row in rows:
+        middle, side = top + small.size * _CHIP_HEIGHT / 2, round(small.size)
+        for offset, sample, line in row:
+            left = round((card.width - length) / 2 + offset)
+            if sample:
+                card.alpha_composite(swatch(sample.kind, side), (left, round(middle - side / 2)))
+            pen.text(
+                (round(left + _CHIP_INDENT * side), round(middle + 0.36 * side)), line, _TEXT, small, "ls"
+            )
+        top += small.size * _CHIP_HEIGHT
     return np.array(card)
+
+
+def _chip_rows(
+    chips: tuple[Chip, ...], font: ImageFont.FreeTypeFont, room: float
+) -> list[tuple[float, list[_Placed]]]:
+    """Side by side while they fit. Each row has its length."""
+    rows: list[tuple[float, list[_Placed]]] = []
+    indent = _CHIP_INDENT * font.size
+    for chip in chips:
+        for number, line in enumerate(wrap(chip.words, font, room - indent)):
+            start, length = (
+                rows[-1][0] + _COLUMN_GAP * font.size if rows else room,
+                indent + font.getlength(line),
+            )
+            if number or start + length > room:
+                rows.append((length, [(0.0, None if number else chip, line)]))
+            else:
+                rows[-1] = start + length, [*rows[-1][1], (start, chip, line)]
+    return rows
 
 
 @lru_cache(maxsize=16)

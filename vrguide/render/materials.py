@@ -28,6 +28,7 @@ def evidence_switches(material: Material, shading: Shading) -> dict[str, int]:
         "MASK": material.alpha_mode == "MASK",
         "COLOUR_MAP": _uv_slot(material, material.colour_map),
         "MOVED_UVS": _is_moved(material.colour_map),
+        "FOLIAGE": material.foliage,
         "SWAY": material.sway != 0,
         "MULTISAMPLED": shading.samples > 1,
         **light_switches(shading, actor=False),

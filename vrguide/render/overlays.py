@@ -5,11 +5,13 @@ None of it is hidden by walls or dimmed by a fade, so a visitor whose head is in
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 from OpenGL import GL
 
-from vrguide.frame import Beam, Frame, Snapshot, View
+from vrguide.evidence import Chip, Claim
+from vrguide.frame import Beam, Caption, Frame, Snapshot, View
 from vrguide.render.camera import clip_from_eye, pixels_per_radian
 from vrguide.render.cards import Card, Cards, card_of
 from vrguide.render.floating import FloatingText
@@ -20,6 +22,7 @@ from vrguide.render.skylight import Ranges
 from vrguide.space import Floats
 
 _EYE_BLOCK = 3
+_MOST_CLAIMS = 3  # on one caption
 
 
 class Overlays:
@@ -37,6 +40,8 @@ class Overlays:
 
     def draw(self, snapshot: Snapshot, frame: Frame, ranges: Ranges) -> None:
         captions = [each for each in snapshot.captions if frame.caption_style.shown and each.text.strip()]
+        if frame.legend:
+            captions = _with_evidence(captions, frame.legend)
         boards = [card_of(board) for board in frame.boards]
         if len(frame.views) == 1:
             in_space, on_screen = boards, screen_cards(captions, snapshot.site_from_stage, frame, boards)
@@ -86,6 +91,17 @@ class Overlays:
     def _look(self, rows: Floats) -> None:
         stream(self._eye, rows)
         GL.glBindBufferBase(GL.GL_UNIFORM_BUFFER, _EYE_BLOCK, self._eye)
+
+
+def _with_evidence(captions: Sequence[Caption], legend: tuple[Chip, ...]) -> list[Caption]:
+    """The legend stands under the captions, and so makes way for menus as they do."""
+    words = {chip.kind: chip.words for chip in legend}
+
+    def chip(claim: Claim) -> Chip:
+        return Chip(claim.kind, ": ".join(filter(None, (words.get(claim.kind), claim.source))))
+
+    labelled = [replace(each, chips=tuple(map(chip, each.claims[:_MOST_CLAIMS]))) for each in captions]
+    return [*labelled, Caption("", "", chips=legend)]
 
 
 def _eye_rows(view: View) -> Floats:

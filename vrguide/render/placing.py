@@ -38,7 +38,7 @@ def stack(captions: Sequence[Caption], head_from_site: Pose, em: int, room: int,
     pieces, width, height = [], 0, 0
     gap, badge = round(_GAP * em), round(_BADGE * em)
     for caption in reversed(captions[-_MOST_CAPTIONS:]):
-        pixels = caption_card(caption.speaker, caption.text, em, room, stark=stark)
+        pixels = caption_card(caption.speaker, caption.text, em, room, stark=stark, chips=caption.chips)
         down, across = pixels.shape[:2]
         pieces.append(Piece(pixels, across % 2 / 2, height + down / 2))
         width, height = max(width, across), height + down + gap

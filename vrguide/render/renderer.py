@@ -155,7 +155,7 @@ class Renderer:
 
     def _draw(self, snapshot: Snapshot, frame: Frame) -> None:
         reset_state()
-        self._by_evidence = frame.evidence and bool(self._scenery.regions)
+        self._by_evidence = bool(frame.legend and self._scenery.regions)
         if frame.backdrop:
             cast = self._draw_on_site(snapshot, frame.backdrop, *frame.views)
         else:

@@ -4,11 +4,13 @@ import math
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
+from functools import lru_cache
 
 from vrguide.errors import suggest
 from vrguide.evidence import Claim, Kind
 from vrguide.site.fields import Fields
 from vrguide.site.furniture import Namer, read_period_names
+from vrguide.site.story import sentence_edges
 from vrguide.site.survey import Outline
 from vrguide.site.survey_reader import read_outline
 
@@ -26,6 +28,10 @@ class Part:
     outline: Outline = ()
     heights: tuple[float, float] = (-math.inf, math.inf)
     periods: tuple[str, ...] = ()
+
+    @property
+    def everything(self) -> bool:
+        return not (self.nodes or self.materials or self.outline or any(map(math.isfinite, self.heights)))
 
     def names(self, lineage: Iterable[str], material: str) -> bool:
         """`lineage` is the names of a node and of all that it hangs under."""
@@ -47,6 +53,17 @@ class Evidence:
 
     def of_sentence(self, text: str, language: str) -> tuple[Claim, ...]:
         return self.sentences.get((text, language), ())
+
+    def of_caption(self, text: str, language: str) -> tuple[Claim, ...]:
+        """A script's line may be several sentences."""
+        parts = _sentences_in(text) if self.sentences else ()
+        return tuple(dict.fromkeys(claim for part in parts for claim in self.of_sentence(part, language)))
+
+
+@lru_cache(maxsize=16)
+def _sentences_in(text: str) -> tuple[str, ...]:
+    words = text.split()
+    return tuple(" ".join(words[first:end]) for first, end in sentence_edges(words))
 
 
 def matches(name: str, patterns: Iterable[str]) -> bool:

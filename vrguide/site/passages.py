@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from vrguide.evidence import Claim, Kind
 from vrguide.site.problems import Problem
-from vrguide.site.site import PHRASE, Site
+from vrguide.site.site import Site
 from vrguide.site.story import marked_words, sentence_edges
 
 _TAG = re.compile(rf"\[ ?(/?) ?({'|'.join(Kind)}) ?(?::([^\[\]]*))?\](?!\()", re.IGNORECASE)
@@ -55,22 +55,30 @@ def labelled_sentences(plain: str, spans: list[Span]) -> Iterator[tuple[str, tup
 
 
 def with_passages(site: Site, problems: list[Problem]) -> Site:
-    """Takes the labels out of the texts, so that nothing else has to know of them."""
-    texts, sentences = dict(site.texts), dict[tuple[str, str], tuple[Claim, ...]]()
-    for (name, language), text in site.texts.items():
-        if not (tags := len(_TAG.findall(text.body))):
-            continue
+    """Takes the labels out of the texts and the answers, so that nothing else has to know of them."""
+    sentences = dict[tuple[str, str], tuple[Claim, ...]]()
+
+    def taken(text: str, language: str, place: str) -> str:
+        if not (tags := len(_TAG.findall(text))):
+            return text
         if tags > MOST_TAGS:
-            problems.append(Problem(text.place, f"there are more than {MOST_TAGS} labels", "Remove some."))
-            continue
-        plain, spans, strays = without_labels(text.body)
-        texts[name, language] = replace(text, body=plain.strip())
-        problems += _problems(text.place, spans, strays)
-        if name.startswith(PHRASE):
-            problems.append(Problem(text.place, "a phrase shows no evidence", "Remove the label.", "warning"))
+            problems.append(Problem(place, f"there are more than {MOST_TAGS} labels", "Remove some."))
+            return text
+        plain, spans, strays = without_labels(text)
+        problems.extend(_problems(place, spans, strays))
         for sentence, claims in labelled_sentences(plain, spans):
-            sentences[sentence, language] = claims
-    return replace(site, texts=texts, evidence=replace(site.evidence, sentences=sentences))
+            sentences.setdefault((sentence, language), claims)
+        return plain.strip()
+
+    texts = {
+        key: replace(text, body=taken(text.body, key[1], text.place)) for key, text in site.texts.items()
+    }
+    entries = tuple(replace(e, answer=taken(e.answer, e.language, e.place)) for e in site.questions.entries)
+    questions, evidence = (
+        replace(site.questions, entries=entries),
+        replace(site.evidence, sentences=sentences),
+    )
+    return replace(site, texts=texts, questions=questions, evidence=evidence)
 
 
 def _words_before(text: str) -> int:

@@ -5,12 +5,14 @@ from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
 from vrguide.assets.model import Model
+from vrguide.evidence import Chip
 from vrguide.frame import Backdrop, Pointer, Sprite, fit_picture
 from vrguide.optics import Lens, Picture
 from vrguide.site.site import Site
 from vrguide.space import Point, flat_distance
 from vrguide.tablet import cards, ink
 from vrguide.tablet.asking import Asking
+from vrguide.tablet.evidence import legend
 from vrguide.tablet.labels import Labels, is_known
 from vrguide.tablet.layout import Box, Layout, layout_for
 from vrguide.tablet.maps import Maps
@@ -19,7 +21,7 @@ from vrguide.tablet.status import Status
 from vrguide.talk import Turn
 
 Page: TypeAlias = Literal["camera", "map", "aiming", "choosing"]
-_Button: TypeAlias = Literal["stand_here", "camera", "other_stop", "cancel"]
+_Button: TypeAlias = Literal["stand_here", "camera", "other_stop", "cancel", "evidence"]
 
 _SNAP = 0.04  # of the slider, at each end: a finger that stops just short means the end
 
@@ -38,6 +40,7 @@ class Tablet:
 
     def __init__(self, site: Site, language: str, present: Model | None) -> None:
         self.then = 1.0
+        self.evidence = False
         self.page: Page = "camera"
         self.asking = Asking(site, language)
         self._site = site
@@ -48,6 +51,10 @@ class Tablet:
         self._chosen: str | None = None  # the stop, while she aims or chooses
         self._fell_back = False  # the map opened by itself, and so will close by itself
         self._sliding = False
+
+    @property
+    def legend(self) -> tuple[Chip, ...]:
+        return legend(self._site, self._labels, None) if self.evidence and self.page == "camera" else ()
 
     def backdrop(self, picture: Picture | None, lens: Lens) -> Backdrop:
         """Nothing virtual shows while the pose is poor, or while she looks for a real landmark."""
@@ -125,6 +132,8 @@ class Tablet:
                 yield "stand_here", first
             if self.page == "map":
                 yield "camera", second
+            elif self._site.evidence:
+                yield "evidence", second
 
     def _press(self, status: Status, layout: Layout, place: tuple[float, float]) -> bool:
         """Returns whether a control was there."""
@@ -136,6 +145,8 @@ class Tablet:
             near = status.estimate.site_from_camera.position if known else status.guide
             self._chosen = min(stops, key=lambda name: flat_distance(stops[name], near))
             self._turn_to("aiming" if known else "choosing")
+        elif button == "evidence":
+            self.evidence = not self.evidence
         elif button == "other_stop":
             self._turn_to("choosing")
         elif button == "cancel" and status.lost:
@@ -173,9 +184,8 @@ class Tablet:
             x, y = left + (1 - self.then) * length, box.top + cards.TRACK_LEVEL * em
             yield Sprite(knob, round(x - knob.shape[1] / 2), round(y - knob.shape[0] / 2))
         for name, box in self._buttons(status, layout):
-            yield Sprite(
-                cards.button(labels(name), box.size, em, chief=name == "stand_here"), box.left, box.top
-            )
+            chief = name == "stand_here" or (name == "evidence" and self.evidence)
+            yield Sprite(cards.button(labels(name), box.size, em, chief=chief), box.left, box.top)
 
     def _notices(self, status: Status, layout: Layout, size: tuple[int, int]) -> Iterator[Sprite]:
         """The gravest first, and as many as there is room for."""

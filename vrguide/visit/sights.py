@@ -1,10 +1,12 @@
-"""Which of a site's features a visitor points at."""
+"""Which of a site's features or selectable objects a visitor points at."""
 
 import math
 
+from vrguide.body.props import Props
 from vrguide.nav.ground import Ground
 from vrguide.site.site import Site
 from vrguide.space import Point, as_point, unit
+from vrguide.visit.exhibits import objects_along
 
 _SIZE = 1.2  # metres round a location that count as the thing itself
 _UNSTEADY = math.tan(math.radians(5))  # a hand's aim, which matters for what is far off
@@ -15,21 +17,27 @@ _OVER_A_FENCE = 2.1  # metres above a location
 
 
 class Sights:
-    def __init__(self, site: Site, ground: Ground) -> None:
-        self._ground = ground
+    def __init__(self, site: Site, ground: Ground, props: Props | None = None) -> None:
+        self._site, self._ground, self._props = site, ground, props
         self._all = [
             (feature.id, name, point)
             for feature in site.features.values()
             for name, point in feature.sights().items()
         ]
 
-    def along(self, origin: Point, direction: Point) -> tuple[str, str, Point] | None:
-        """The feature, the location's BML name and its place. Ground that she could step onto is nothing."""
+    def along(self, origin: Point, direction: Point, time: float = 0.0) -> tuple[str, str, Point] | None:
+        """The feature, the location's BML name and its place. Ground that she could step onto is nothing.
+
+        An object is both of the first two, and comes before any feature that it stands in.
+        """
         if not all(map(math.isfinite, (*origin, *direction))) or not any(direction):
             return None
         way = as_point(unit(direction))
         hit = self._ground.ray(origin, _along(origin, way, _REACH))
         clear = math.dist(origin, hit) if hit else math.inf
+        nearest = min(objects_along(self._site, self._props, time, origin, way), default=None)
+        if nearest and nearest[0] <= clear + _UNDERFOOT:
+            return nearest[1], nearest[1], nearest[2]
         walkable = hit is not None and self._ground.nearest(hit, _UNDERFOOT) is not None
         found = []
         for feature, name, point in self._all:

@@ -134,7 +134,8 @@ class Troupe:
     def _hear(self, name: str, utterance: Utterance, time: float, start: float) -> None:
         self.company.speaking.add(name)
         if text := _captioned(utterance, time - start):
-            caption = Caption(self._site.title(name, self._language), text)
+            claims = self._site.evidence.of_caption(text, self._language)
+            caption = Caption(self._site.title(name, self._language), text, claims=claims)
             # An answer takes the place of the caption that it follows.
             self._captions = {n: kept for n, kept in self._captions.items() if n in self.company.speaking}
             self._captions[name] = caption, time + _CAPTION_LINGERS

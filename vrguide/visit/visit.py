@@ -92,7 +92,7 @@ class Visit:
         self.director = Director(site, language, venue.scripts if self.guide else {}, self.troupe, self.ego)
         self._thinkers = Thinkers(site, self.troupe, self.director, seed, language)
         self.perception = self._thinkers.perception
-        self._usher, self._sights = Usher(self.ego, self.troupe, ground), Sights(site, ground)
+        self._usher, self._sights = Usher(self.ego, self.troupe, ground), Sights(site, ground, company.props)
         self.soundscape = Soundscape(venue.soundtrack, company, seed)
         self._comfort = Comfort(self.ego, self._usher)
         self._seed, self._witnesses = seed, witnesses
@@ -154,7 +154,7 @@ class Visit:
 
     def pointed_at(self, origin: Point, direction: Point) -> tuple[str, Point] | None:
         """The feature that the guide would tell of, and where it is. The ray is in the site."""
-        found = self._sights.along(origin, direction)
+        found = self._sights.along(origin, direction, self.time)
         return (found[0], found[2]) if found else None
 
     def take_over(self, name: str | None) -> None:
@@ -234,7 +234,7 @@ class Visit:
     def _requests(self, frame: FrameInput) -> Iterator[Request]:
         for wish in frame.intents.wishes:
             if isinstance(wish, TellOf):
-                found = self._sights.along(wish.origin, wish.direction)
+                found = self._sights.along(wish.origin, wish.direction, self.time)
                 yield PointedAt(*found[:2]) if found else PointedAt(None)
             elif not isinstance(wish, Ask | Listen):
                 yield wish

@@ -32,7 +32,7 @@ class Viewfinder:
             return Frame(frame_input, ())
         sprites = self.tablet.sprites(self._status(estimate), views[0].viewport[2:])
         backdrop = self.tablet.backdrop(registration.picture, registration.lens)
-        return Frame(frame_input, views, backdrop=backdrop, sprites=sprites)
+        return Frame(frame_input, views, backdrop=backdrop, sprites=sprites, legend=self.tablet.legend)
 
     def _status(self, estimate: Estimate) -> Status:
         guide, registration = self._visit.guide, self.registration

@@ -94,6 +94,8 @@ class Course:
             self.toggle(site_map)
         elif key is Shortcut.QUESTION and now.tour:
             self.toggle(questions.questions)
+        elif key is Shortcut.EVIDENCE:
+            return [ChangeSettings(replace(now.settings, evidence=not now.settings.evidence))]
         elif key is Shortcut.CAPTIONS:
             style = now.settings.captions
             return [ChangeSettings(replace(now.settings, captions=replace(style, shown=not style.shown)))]

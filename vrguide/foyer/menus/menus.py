@@ -19,6 +19,7 @@ from vrguide.frame import EYE_HEIGHT, Board, FieldOfView, Frame, FrameInput, fie
 from vrguide.settings import Travel
 from vrguide.site.site import Site
 from vrguide.space import Point, Pose
+from vrguide.tablet.evidence import legend
 from vrguide.tablet.labels import Labels
 from vrguide.tablet.plan import Plan
 
@@ -86,6 +87,9 @@ class Menus:
             paused=course.paused,
             dim=self._dim,
             draft=course.draft,
+            legend=legend(self._site, context.labels, situation.period)
+            if situation.settings.evidence
+            else (),
         )
 
     def _context(self, now: Situation) -> Context:

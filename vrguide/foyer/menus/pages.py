@@ -4,7 +4,7 @@ import math
 from dataclasses import replace
 
 from vrguide.foyer.choices import Begin, ReturnToGuide, StartOver, StillHere
-from vrguide.foyer.menus import choosing, preferences, questions
+from vrguide.foyer.menus import choosing, evidence, preferences, questions
 from vrguide.foyer.menus.faces import GOLD, MIST, SMALL, Button, Icon, Plate, Words
 from vrguide.foyer.menus.layout import (
     CONTENT,
@@ -70,6 +70,7 @@ def main(context: Context) -> Page:
         (guided, replace(action(context, "next", Skip(), Close(), icon="next"), name="skip")),
         (guided, action(context, "map", Open(site_map), icon="map")),
         (now.pointed_at, action(context, "what_is_that", Close(pointing=True), icon="eye")),
+        (site.evidence, action(context, "evidence", Open(evidence.evidence), icon="lens")),
         (len(site.periods) > 1, action(context, "period", Open(choosing.periods), icon="hourglass")),
         (
             choosing.rows(context),
@@ -178,4 +179,5 @@ ALL: tuple[PageMaker, ...] = (
     *(preferences.text_and_sound, preferences.moving, preferences.height),
     *(controls, safe_place, ending, goodbye, still_there),
     *(questions.questions, questions.offer),
+    *(evidence.evidence, evidence.sources),
 )

@@ -4,6 +4,7 @@ from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
 from enum import StrEnum
 
+from vrguide.evidence import Chip
 from vrguide.foyer.choices import Choice
 from vrguide.frame import Beam, Board, Hand, Pulse
 from vrguide.settings import Settings
@@ -50,3 +51,4 @@ class Reply:
     paused: bool = False  # the visit is to stand still, in silence
     dim: float = 0.0  # the least fade of the world behind the boards; 1 in the safe place
     draft: str | None = None  # while the keys write a question
+    legend: tuple[Chip, ...] = ()  # while she has the evidence view on

@@ -45,7 +45,7 @@ float stripes(vec3 point) {
     float level = max(log2(fwidth(phase) * 9.0 + 1e-9), 0.0), wide = exp2(-floor(level));
     vec2 waves = abs(fract(phase * wide * vec2(1, 0.5)) - 0.5) * 2.0;
     vec2 blur = fwidth(phase) * wide * vec2(2, 1) + 1e-4;
-    vec2 bands = smoothstep(0.66 - blur, 0.66 + blur, waves);
+    vec2 bands = smoothstep(0.78 - blur, 0.78 + blur, waves);
     return mix(bands.x, bands.y, fract(level));
 }
 
@@ -56,15 +56,17 @@ void main() {
     colour *= texture(colour_map, uv_of(0, COLOUR_MAP));
 #endif
     vec3 normal = normalize(cross(dFdx(local), dFdy(local)) + 1e-20);
-    if (dot(normal_and_sky.xyz, normal_and_sky.xyz) > 0.1) normal = normalize(normal_and_sky.xyz) * (gl_FrontFacing ? 1.0 : -1.0);
+    if (dot(normal_and_sky.xyz, normal_and_sky.xyz) > 0.1) normal = normalize(normal_and_sky.xyz) * (gl_FrontFacing || FOLIAGE == 1 ? 1.0 : -1.0);
     vec3 point = local + origin.xyz;
     float striped = STRIPE * stripes(point);
     int kind = kind_at(point);
     vec3 paint = kind < 0 ? UNLABELLED : kind == 0 ? FOUND : kind == 1 ? RECORDED : mix(CONJECTURE, vec3(1), striped);
     float sunshine = sunlit(local, normal) * max(dot(normal, sun), 0.0);
-    float light = 0.5 + 0.24 * clamp(normal_and_sky.w, 0.0, 1.0) + 0.08 * normal.y + 0.05 * normal.x + 0.22 * sunshine;
-    float grain = 0.68 + 0.75 * min(dot(colour.rgb, vec3(0.3, 0.55, 0.15)), 0.6);
-    result = vec4(mix(paint * light * grain, vec3(0.74, 0.78, 0.83), 0.6 - 0.6 / (1.0 + length(local) / 900.0)), 1);
+    float light = 0.42 + 0.3 * clamp(normal_and_sky.w, 0.0, 1.0) + 0.1 * normal.y + 0.08 * normal.x + 0.3 * sunshine;
+    // Enough of the surface's own colour and grain stays for stone, wood and grass to be told apart.
+    float grain = 0.5 + 1.25 * min(dot(colour.rgb, vec3(0.3, 0.55, 0.15)), 0.55);
+    vec3 painted = mix(paint * grain, 1.3 * min(colour.rgb, 0.6), 0.2) * light * sqrt(exposure / 0.72);
+    result = vec4(mix(painted, vec3(0.76, 0.8, 0.84), 0.7 - 0.7 / (1.0 + length(local) / 500.0)), 1);
 #if MASK
     result.a = cut_out(colour.a, 1e-4);
 #endif
