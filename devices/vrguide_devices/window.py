@@ -107,6 +107,11 @@ class Window:
         self._resources.close()
 
     @property
+    def handle(self) -> Any:
+        """For another module of this package that takes the input itself."""
+        return self._handle
+
+    @property
     def size(self) -> tuple[int, int]:
         """In pixels, which on a dense screen outnumber screen units. (0, 0) while minimised."""
         width, height = glfw.get_framebuffer_size(self._handle)

@@ -15,6 +15,7 @@ from vrguide.cli import (
     catalogue,
     counts,
     doctor,
+    edit,
     making,
     options,
     photos,
@@ -233,6 +234,7 @@ def say(
     )
 
 
+application.command()(edit.edit)
 application.command()(ask.ask)
 application.command()(annotate.annotate)
 application.command()(story.story)

@@ -5,7 +5,7 @@ If `VRGUIDE_EDITOR_REPORT` names a file, it is replaced after each frame with th
 
 import json
 import os
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from pathlib import Path
 
 from imgui_bundle import imgui
@@ -22,9 +22,9 @@ def mark(name: str, place: tuple[float, float] | None = None) -> None:
         _places[name] = round(x), round(y)
 
 
-def publish(state: Mapping[str, object]) -> None:
+def publish(state: Callable[[], Mapping[str, object]]) -> None:
     if _FILE:
         fresh = Path(_FILE + ".new")
-        fresh.write_text(json.dumps({"version": 1, **state, "places": _places}), encoding="utf-8")
+        fresh.write_text(json.dumps({"version": 1, **state(), "places": _places}), encoding="utf-8")
         fresh.replace(_FILE)
         _places.clear()

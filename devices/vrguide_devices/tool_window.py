@@ -1,0 +1,154 @@
+"""A window whose input goes to Dear ImGui, and which draws what that has laid out."""
+
+import os
+from collections import deque
+from contextlib import ExitStack
+from pathlib import Path
+from typing import Any, Self
+
+import glfw  # first, so that the editor uses the same GLFW library as a visit
+from imgui_bundle import imgui
+from imgui_bundle.python_backends.glfw_backend import GlfwRenderer
+from OpenGL import GL
+
+from vrguide_devices.window import Window
+
+_SMALLEST = (900, 560)
+_MOST_DROPPED = 20
+_MODIFIERS = {
+    glfw.MOD_CONTROL: imgui.Key.mod_ctrl,
+    glfw.MOD_SHIFT: imgui.Key.mod_shift,
+    glfw.MOD_ALT: imgui.Key.mod_alt,
+}
+_CURSORS = {
+    imgui.MouseCursor_.text_input: glfw.IBEAM_CURSOR,
+    imgui.MouseCursor_.resize_ew: glfw.HRESIZE_CURSOR,
+    imgui.MouseCursor_.resize_ns: glfw.VRESIZE_CURSOR,
+    imgui.MouseCursor_.hand: glfw.HAND_CURSOR,
+}
+
+
+class ToolWindow:
+    """Inside `with`, an OpenGL context and an ImGui context are current."""
+
+    def __init__(self, title: str, size: tuple[int, int]) -> None:
+        self._window, self._title = Window(title, size), title
+        self.dropped: deque[Path] = deque(maxlen=_MOST_DROPPED)  # files dragged onto it
+        self._stirred = True
+        self._cursor: object = None
+        self._down: dict[int, imgui.Key] = {}
+
+    def __enter__(self) -> Self:
+        with ExitStack() as resources:
+            handle = self._handle = resources.enter_context(self._window).handle
+            glfw.set_window_size_limits(handle, *_SMALLEST, glfw.DONT_CARE, glfw.DONT_CARE)
+            resources.callback(imgui.destroy_context, imgui.create_context())
+            self._io = imgui.get_io()
+            self._io.set_ini_filename("")
+            self._io.backend_flags |= imgui.BackendFlags_.has_mouse_cursors
+            self._backend = GlfwRenderer(handle, attach_callbacks=False)
+            resources.callback(self._backend.shutdown)
+            self._cursors = {int(own): glfw.create_standard_cursor(shape) for own, shape in _CURSORS.items()}
+            self._listen(handle)
+            self._resources = resources.pop_all()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._resources.close()
+
+    def _listen(self, handle: Any) -> None:
+        """The library's own callbacks ask where the pointer is by now, which misplaces a quick click."""
+        io = self._io
+        for attach, take in (
+            (glfw.set_key_callback, self._on_key),
+            (glfw.set_char_callback, io.add_input_character),
+            (glfw.set_cursor_pos_callback, io.add_mouse_pos_event),
+            (glfw.set_mouse_button_callback, self._on_button),
+            (glfw.set_scroll_callback, io.add_mouse_wheel_event),
+            (glfw.set_window_focus_callback, lambda focused: io.add_focus_event(bool(focused))),
+            (glfw.set_drop_callback, lambda names: self.dropped.extend(map(Path, map(os.fsdecode, names)))),
+            (glfw.set_window_refresh_callback, lambda: None),
+        ):
+            attach(handle, self._stirring(take))
+        imgui.get_platform_io().platform_get_clipboard_text_fn = self._clipboard
+
+    def _stirring(self, take: Any) -> Any:
+        def callback(_window: object, *event: object) -> None:
+            self._stirred = True
+            take(*event)
+
+        return callback
+
+    @property
+    def scale(self) -> float:
+        """How much larger than usual the user wants things, where that is not in the pixels already."""
+        pixels, units = glfw.get_framebuffer_size(self._handle), glfw.get_window_size(self._handle)
+        wanted = glfw.get_window_content_scale(self._handle)[0]
+        return max(float(wanted * max(units[0], 1) / max(pixels[0], 1)), 1.0)
+
+    @property
+    def minimised(self) -> bool:
+        return self._window.size == (0, 0)
+
+    def retitle(self, title: str) -> None:
+        if title != self._title:
+            self._title = title
+            glfw.set_window_title(self._handle, title)
+
+    def asked_to_close(self) -> bool:
+        """True once for each time that she asks."""
+        asked = bool(glfw.window_should_close(self._handle))
+        glfw.set_window_should_close(self._handle, False)
+        return asked
+
+    def wait(self, seconds: float) -> bool:
+        """Takes events, waiting that long for one. Gives whether any came or is still queued."""
+        queued = len(imgui.get_current_context().input_events_queue) > 0
+        if seconds > 0 and not queued:
+            glfw.wait_events_timeout(seconds)
+        else:
+            glfw.poll_events()
+        stirred, self._stirred = self._stirred, False
+        return stirred or queued
+
+    def begin_frame(self) -> None:
+        self._backend.process_inputs()
+        imgui.new_frame()
+
+    def end_frame(self) -> None:
+        imgui.render()
+        if (cursor := self._cursors.get(imgui.get_mouse_cursor())) is not self._cursor:
+            self._cursor = cursor
+            glfw.set_cursor(self._handle, cursor)
+        GL.glBindFramebuffer(GL.GL_FRAMEBUFFER, 0)
+        GL.glBindSampler(0, 0)
+        GL.glClearBufferfv(GL.GL_COLOR, 0, (0.08, 0.09, 0.11, 1.0))
+        self._backend.render(imgui.get_draw_data())
+        self._window.swap()
+
+    def _clipboard(self, _context: object) -> str:
+        text: bytes = glfw.get_clipboard_string(self._handle) or b""
+        return text.decode(errors="replace")
+
+    def _on_button(self, button: int, action: int, modifiers: int) -> None:
+        for bit, key in _MODIFIERS.items():
+            self._io.add_key_event(key, bool(modifiers & bit))
+        if button < 5:
+            self._io.add_mouse_button_event(button, action == glfw.PRESS)
+
+    def _on_key(self, key: int, scancode: int, action: int, modifiers: int) -> None:
+        """W, A, S and D go by their place, but Ctrl+Z is wherever her keyboard has its Z."""
+        if action == glfw.RELEASE and key in self._down:
+            self._io.add_key_event(self._down.pop(key), False)
+        elif modifiers & glfw.MOD_CONTROL and (letter := _letter(key, scancode)):
+            if action != glfw.RELEASE:
+                self._io.add_key_event(self._down.setdefault(key, getattr(imgui.Key, letter)), True)
+            else:
+                self._backend.keyboard_callback(self._handle, key, scancode, action, modifiers)
+        else:
+            self._backend.keyboard_callback(self._handle, key, scancode, action, modifiers)
+
+
+def _letter(key: int, scancode: int) -> str:
+    name: str = glfw.get_key_name(key, scancode) or ""
+    return name.lower() if len(name) == 1 and name.isascii() and name.isalpha() else ""

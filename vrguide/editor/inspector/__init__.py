@@ -1,0 +1,1 @@
+"""The settings of whatever is selected."""
