@@ -96,8 +96,7 @@ class Spectator:
         if frame.choosing:
             return snapshot, frame
         self._help_left -= seconds
-        labelled = bool(visit.venue.site.evidence)
-        outlook = replace(self._outlook(desk), can_hear=given.hearing.ready, has_evidence=labelled)
+        outlook = replace(self._outlook(desk), can_hear=given.hearing.ready)
         return snapshot, replace(frame, panel=frame.panel or help_panel(self._labels, outlook))
 
     def come_back(self) -> None:
@@ -242,6 +241,7 @@ class Spectator:
             steering=self._puppeteer.name is not None,
             gamepad=desk.gamepad,
             locked=desk.locked,
+            has_evidence=bool(self.visit.venue.site.evidence),
             length=Length.FULL
             if self._help_left == math.inf
             else Length.BRIEF
