@@ -6,6 +6,8 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from vrguide.errors import InputError
+from vrguide.files import site_file
 from vrguide.site.fields import Fields
 from vrguide.site.paths import named_file
 from vrguide.utterance import Recording
@@ -24,11 +26,14 @@ class Recordings:
 def read_recordings(fields: Fields, site_folder: Path) -> Recordings:
     usual = Recordings()
     folder = fields.get("folder", str, "").strip() or usual.folder
-    if (path := named_file(fields, "folder", site_folder, folder)) is None:
-        return usual
+    try:
+        path = site_file(site_folder, folder)
+    except InputError:
+        path = site_folder
     if path == site_folder:
         fields.complain("folder", f'"{folder}" is no folder inside the site\'s', "Move it into that.")
-    elif folder != usual.folder and not os.path.isdir(path):  # noqa: PTH112
+        return usual
+    if folder != usual.folder and not os.path.isdir(path):  # noqa: PTH112
         fields.complain("folder", f'there is no folder "{folder}"', "Make it, or correct the name.")
     return Recordings(
         folder, tuple(name.replace("\\", "/").casefold() for name in fields.texts("trusted", []))

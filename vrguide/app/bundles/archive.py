@@ -43,6 +43,7 @@ _NOT_ON_WINDOWS = re.compile(
     r'.*[<>:"\\|?*\x00-\x1f\ud800-\udfff].*|.*[. ]|(con|prn|aux|nul|com\d|lpt\d) *(\..*)?',
     re.IGNORECASE | re.DOTALL,
 )
+_ENCRYPTED = 1
 _CHUNK = 1 << 20
 _COPY_AGAIN = "Copy it again, or make it again with `vrguide bundle`."
 
@@ -131,7 +132,8 @@ def _check_entries(entries: list[zipfile.ZipInfo], path: Path) -> None:
         name, kind = entry.orig_filename, stat.S_IFMT(entry.external_attr >> 16)
         if not is_portable(name) or kind not in (0, stat.S_IFREG):
             raise damaged(path, f"the bundle's entry {name[:80]!r} could lead outside it")
-        if entry.flag_bits & 1 or entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+        usual = entry.compress_type in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
+        if not usual or entry.flag_bits & _ENCRYPTED or not 0 <= entry.header_offset < packed:
             raise damaged(path, f"the bundle's entry {name[:80]!r} is packed in an unknown way")
         files.add(name.casefold())
     folders = {name[:at] for name in files for at, letter in enumerate(name) if letter == "/"}

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 from vrguide.answering.passages import library_of
 from vrguide.app.loading import Programme
-from vrguide.minds.life.scenario import SCENARIO
 from vrguide.site.life.life import below
 from vrguide.site.site import GUIDE, Site
 from vrguide.site.story import sentences
@@ -27,7 +26,6 @@ def _off_the_tour(site: Site, language: str) -> Iterator[tuple[str, str]]:
     for name, thing in site.objects.items():
         if thing.selectable:
             yield GUIDE, site.story(name, language)
-    conducts = [(SCENARIO, state.conduct) for state in site.life.states.values() if state.conduct]
-    for actor, tree in (*site.life.trees.items(), *conducts):
+    for actor, tree in site.life.trees.items():
         for row in (row for node in below(tree) if node.kind == "say" for row in node.values):
             yield actor, site.story(row, language) or site.story(row, site.languages[0])
