@@ -86,10 +86,16 @@ class Log:
             case Warned():
                 self.add("warning", event.actor, event.message, time=event.time)
             case Notice():
-                values = (f"{k} = {v if isinstance(v, str) else round(v, 2)}" for k, v in event.values.items())
+                values = (
+                    f"{k} = {v if isinstance(v, str) else round(v, 2)}" for k, v in event.values.items()
+                )
                 self.add("news", event.actor, f"{event.subject} {', '.join(values)}", time=event.time)
             case BlockProgress() | SyncProgress():
-                if isinstance(event, BlockProgress) and event.point == "start" and event.block in self._playing:
+                if (
+                    isinstance(event, BlockProgress)
+                    and event.point == "start"
+                    and event.block in self._playing
+                ):
                     self.add("block", event.actor, "from the script", self._playing[event.block], event.time)
                 self.add("progress", event.actor, event.id, time=event.time)
 

@@ -2,7 +2,7 @@
 
 import html
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 from typing import Literal
 from xml.sax.saxutils import escape
@@ -83,6 +83,17 @@ def with_attribute(text: str, element: Element, value: str | None, *names: str) 
         return text
     at = element.attributes[-1].end() if element.attributes else element.start + 1 + len(element.name)
     return f"{text[:at]} {names[0]}={quoted(value)}{text[at:]}"
+
+
+def free_name(stem: str, taken: Collection[str]) -> str:
+    names = (f"{stem}{number if number > 1 else ''}" for number in range(1, len(taken) + 2))
+    return next(name for name in names if name not in taken)
+
+
+def with_free_id(behaviour: str, among: str) -> str:
+    """Under an id that nothing in the other text has."""
+    own, taken = outline(behaviour).children[0], {each.get("id") for each in outline(among).descendants()}
+    return with_attribute(behaviour, own, free_name(own.get("id") or "b", taken), "id")
 
 
 def inked(text: str) -> list[list[tuple[Ink, str]]]:

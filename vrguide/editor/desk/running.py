@@ -87,6 +87,7 @@ class Run:
         self._frames: Iterator[Snapshot] = iter(())
         self._last: Snapshot | None = None
         self._due: Reading | None = None  # a script that waits for its speech
+        self._closing = False  # it stops when nothing is left to play
 
     @property
     def visit(self) -> Visit | None:
@@ -115,7 +116,9 @@ class Run:
             order = guide.itinerary.remaining
             guide.itinerary.take_up(order[: order.index(stop.id)] if stop.id in order else (), order)
             seat.wishes.append(GoTo(stop.id))
-        self.log.add("news", "", f'The tour "{tour}" runs in {language}' + (f' from "{stop.id}"' if stop else ""))
+        self.log.add(
+            "news", "", f'The tour "{tour}" runs in {language}' + (f' from "{stop.id}"' if stop else "")
+        )
 
     def stage(self, premises: Premises, language: str) -> None:
         """Everyone stands where the site puts him, and does only what is sent."""
@@ -126,16 +129,18 @@ class Run:
         venue = premises.venue
         gathered = replace(venue, site=gathered_at(venue.site.features[feature], venue.site))
         self._open(gathered, language, None, None).visit.prepare(script)
-        self.script, self._due = feature, script
+        self.script, self._due, self._closing = feature, script, True
         self.log.follow(feature)
 
-    def send(self, bml: str, actor: str) -> None:
-        """Blocks that name nobody go to the `actor`. The log tells of any fault."""
+    def send(self, bml: str, actor: str, *, last: bool = False) -> None:
+        """Blocks that name nobody go to the `actor`. If they are the `last`, the run stops after them."""
         if visit := self.visit:
             reading = read_bml(bml, "console", folders=own_folders(visit.venue.site))
             blocks = tuple(replace(block, actor=block.actor or actor) for block in reading.blocks)
-            self.log.add("block", blocks[0].actor or actor if blocks else actor, "from the console", bml.strip())
-            self.paused = False
+            self.log.add(
+                "block", blocks[0].actor or actor if blocks else actor, "from the console", bml.strip()
+            )
+            self.paused, self._closing = False, self._closing or last
             visit.send(replace(reading, blocks=blocks))
 
     def wish(self, wish: Wish) -> None:
@@ -151,7 +156,7 @@ class Run:
         if self._due and not self.awaits_speech:
             seat.visit.send(self._due)
             self._due = None
-        elif self.script and not self._due and seat.visit.idle:
+        elif self._closing and not self._due and seat.visit.idle:
             self.stop()
         return snapshot
 
@@ -159,7 +164,7 @@ class Run:
         if self._speakers and self._last:
             self._speakers.update(replace(self._last, voices=(), sounds=()))
         self._seat = self._last = self._due = self.script = None
-        self._frames, self.paused = iter(()), False
+        self._frames, self.paused, self._closing = iter(()), False, False
 
     def close(self) -> None:
         self.stop()

@@ -11,7 +11,15 @@ from vrguide.bml.readers.expressions import POINTS, split_expression
 from vrguide.bml.readers.headers import ACTOR, as_id
 from vrguide.bml.readers.nodes import BLOCKS, key
 from vrguide.bml.readers.origin import Fault
-from vrguide.editor.desk.markup import Element, outline, quoted, value_of, with_attribute
+from vrguide.editor.desk.markup import (
+    Element,
+    free_name,
+    outline,
+    quoted,
+    value_of,
+    with_attribute,
+    with_free_id,
+)
 from vrguide.errors import InputError
 
 EMPTY_SCRIPT = f'<vgs:script xmlns="{CORE}" xmlns:vgs="{VGS}">\n</vgs:script>\n'
@@ -46,7 +54,9 @@ class ScriptText:
         return next((block for block in self.blocks if block.id == name), None)
 
     def source(self, block: WrittenBlock) -> str:
-        return textwrap.dedent(self._indent(block.element) + self.text[block.element.start : block.element.end])
+        return textwrap.dedent(
+            self._indent(block.element) + self.text[block.element.start : block.element.end]
+        )
 
     def with_source(self, block: WrittenBlock, source: str) -> str:
         element = block.element
@@ -74,7 +84,11 @@ class ScriptText:
             raise InputError(block.id, "this behaviour has no id", "Give it one, and then move it.")
         timed = [found for found in element.attributes if key(found["name"]) in POINTS]
         if not timed:
-            return with_attribute(self.text, element, shifted("0", seconds), "start") if seconds > 0 else self.text
+            return (
+                with_attribute(self.text, element, shifted("0", seconds), "start")
+                if seconds > 0
+                else self.text
+            )
         text = self.text
         for found in reversed(timed):
             if not value_of(found).startswith(f"{name}:"):
@@ -83,14 +97,11 @@ class ScriptText:
 
     def with_behaviour(self, block: WrittenBlock, behaviour: str) -> str:
         """At the block's end, under an id that is free in it."""
-        holder = _holder(block.element)
-        first = outline(behaviour).children[0]
-        name = _free(first.get("id") or "b", {each.get("id") for each in holder.descendants()})
-        return self._appended(holder, with_attribute(behaviour, first, name, "id"), "\n")
+        return self._appended(_holder(block.element), with_free_id(behaviour, self.source(block)), "\n")
 
     def with_block(self, stem: str, actor: str, behaviour: str) -> tuple[str, str]:
         """One that follows the last. Gives the text and the block's id."""
-        name = _free(stem, {block.id for block in self.blocks})
+        name = free_name(stem, {block.id for block in self.blocks})
         time = f" time={quoted(self.blocks[-1].id + ':end')}" if self.blocks else ""
         head = f"<vgs:block id={quoted(name)} actor={quoted(actor)}{time}>"
         block = f"{head}\n{textwrap.indent(behaviour, '  ')}\n</vgs:block>"
@@ -111,7 +122,9 @@ class ScriptText:
     def renamed(self, block: WrittenBlock, name: str) -> str:
         """Whatever names its sync points follows."""
         if not name or as_id(name) != name or self.block(name):
-            raise InputError(block.id, f'"{name}" cannot be its name', "Use a new one, with no space or colon.")
+            raise InputError(
+                block.id, f'"{name}" cannot be its name', "Use a new one, with no space or colon."
+            )
         own = next((e for e in (block.element, _holder(block.element)) if e.find("id")), block.element)
         text = with_attribute(self.text, own, name, "id")
         for element in reversed(list(outline(text).descendants())):
@@ -129,6 +142,14 @@ class ScriptText:
         while more := {b.id for b in self.blocks if b.time.partition(":")[0] in found} - found:
             found |= more
         return found
+
+    def created(self) -> list[str]:
+        """The characters that it brings in."""
+        return [
+            each.get("name")
+            for each in self._root.descendants()
+            if each.kind == "create" and each.get("name")
+        ]
 
     def rows(self, block: WrittenBlock) -> list[str]:
         """Of the texts, that it speaks."""
@@ -188,8 +209,3 @@ def _holder(block: Element) -> Element:
 def _behaviour(block: WrittenBlock, name: str) -> Element | None:
     named = (each for each in _holder(block.element).descendants() if each.kind not in ("sync", "tm", "mark"))
     return next((each for each in named if each.get("id") == name), None)
-
-
-def _free(stem: str, taken: set[str]) -> str:
-    names = (f"{stem}{number if number > 1 else ''}" for number in range(1, len(taken) + 2))
-    return next(name for name in names if name not in taken)

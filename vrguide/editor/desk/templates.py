@@ -34,7 +34,10 @@ _TEMPLATES = {
         ("Walk somewhere", '<locomotion id="walk" target={stand} vgs:facing="ego"/>'),
         ("Come to the visitor", '<locomotion id="come" target="ego"/>'),
         ("Bow", '<gesture id="bow" lexeme="BOW"/>'),
-        ("Cross the arms", '<posture id="cross" relax="4"><pose part="ARMS" lexeme="ARMS_CROSSED"/></posture>'),
+        (
+            "Cross the arms",
+            '<posture id="cross" relax="4"><pose part="ARMS" lexeme="ARMS_CROSSED"/></posture>',
+        ),
         ("Crouch", '<posture id="crouch" relax="4"><stance type="CROUCHING"/></posture>'),
     ),
     "Stage": (

@@ -103,7 +103,9 @@ class Timing:
         if isinstance(event, Warned):
             self.problems.append(as_problem(event, self._file))
         elif isinstance(event, BlockProgress | SyncProgress):
-            block = self.blocks.setdefault(event.block, TimedBlock(event.block, event.actor, *[event.time] * 2))
+            block = self.blocks.setdefault(
+                event.block, TimedBlock(event.block, event.actor, *[event.time] * 2)
+            )
             block.end = event.time
             if isinstance(event, SyncProgress):
                 written = self._behaviours.get((event.block, event.behaviour))

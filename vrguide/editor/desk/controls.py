@@ -1,0 +1,91 @@
+"""Starting runs from the editor's unsaved site. What cannot run is explained in the status line."""
+
+from xml.sax.saxutils import escape
+
+from vrguide.app.loading import Premises
+from vrguide.editor.bench import Bench
+from vrguide.editor.desk.running import Run
+from vrguide.editor.desk.scripting import Scripting, written_scripts
+from vrguide.editor.desk.typist import Typist
+from vrguide.errors import UserError
+from vrguide.site.site import GUIDE
+from vrguide.site.story import sentences
+
+
+class Controls:
+    def __init__(self, bench: Bench, *, live: bool = True) -> None:
+        self.run, self.typist = Run(bench.say, live=live), Typist(bench)
+        self._bench = bench
+        self._begun_at = -1  # the draft's revision
+
+    @property
+    def outdated(self) -> bool:
+        """The site has changed since the run began."""
+        return self.run.active and self._begun_at != self._bench.draft.revision
+
+    def follow(self) -> None:
+        """A stage gives way to an edit, which would otherwise not show. A tour plays on as it began."""
+        if self.outdated and not self.run.touring:
+            self.run.stop()
+
+    def run_from(self, feature: str | None) -> None:
+        bench = self._bench
+        if premises := self._premises():
+            tours = premises.venue.site.tours
+            if tours:
+                self.run.start(
+                    premises,
+                    bench.language,
+                    bench.tour if bench.tour in tours else next(iter(tours)),
+                    feature,
+                )
+            else:
+                bench.say("There is no tour to run. Add a feature first.", bad=True)
+
+    def send(self, bml: str, actor: str) -> None:
+        """Into the run; or, if there is none, onto a stage."""
+        self.typist.flush()
+        self.follow()
+        if not self.run.active and (premises := self._premises()):
+            self.run.stage(premises, self._bench.language)
+        self.run.send(bml, actor)
+
+    def play(self, scripting: Scripting) -> None:
+        if (premises := self._premises()) and scripting.feature in premises.venue.site.features:
+            try:
+                reading = scripting.reading()
+            except UserError as error:
+                self._bench.say(f"It cannot play. {error}", bad=True)
+            else:
+                self.run.play(premises, self._bench.language, scripting.feature, reading)
+
+    def listen(self, row: str, language: str) -> None:
+        """The guide says a row's words where he stands, to try how they sound."""
+        self.typist.flush()
+        text = self._bench.site.texts.get((row, language))
+        if text and (premises := self._premises()):
+            said = (escape(sentence.text) for sentence in sentences(text.body or text.title))
+            self.run.stage(premises, language)
+            block = '<bml composition="APPEND"><speech><text>{}</text></speech></bml>'
+            self.run.send("\n".join(map(block.format, said)), GUIDE, last=True)
+
+    def _premises(self) -> Premises | None:
+        bench = self._bench
+        self.typist.flush()
+        try:
+            premises = bench.premises()
+        except UserError as error:
+            fault = str(error).partition("\n")[0]
+        else:
+            fault = "" if GUIDE in premises.venue.site.characters else f'No character is named "{GUIDE}".'
+        if fault:
+            bench.say(f"It cannot run yet. {fault}", bad=True)
+            bench.wanted_tab = "Problems"
+            return None
+        self._begun_at = bench.draft.revision
+        self.run.log.scripts = {
+            feature: {block.id: script.source(block) for block in script.blocks}
+            for feature, script in written_scripts(bench)
+        }
+        bench.say("")
+        return premises

@@ -1,0 +1,180 @@
+"""What several panels draw alike."""
+
+from collections.abc import Callable, Iterable, Sequence
+
+from imgui_bundle import ImVec2, imgui
+from imgui_bundle import icons_fontawesome_6 as icons
+
+from vrguide.editor import style
+from vrguide.editor.desk.markup import Ink, inked
+from vrguide.editor.desk.templates import Template
+from vrguide.editor.desk.typist import Typist
+from vrguide.editor.style import Colour, em, packed, rgb
+from vrguide.site.problems import Problem
+
+INKS: dict[Ink, Colour] = {
+    "text": style.TEXT,
+    "tag": rgb(0x7DB8F5),
+    "attribute": rgb(0xC9A6F0),
+    "value": rgb(0x9BD6A0),
+    "comment": rgb(0x848E9C),
+    "punctuation": style.DIM,
+}
+WELL = rgb(0x171A20)  # behind code, logs and the timeline
+CLEAR = rgb(0, 0)
+_ACTORS = tuple(map(rgb, (0xE3B35C, 0x6FB7E8, 0x7FD0A8, 0xD99BD0, 0xEE9A76, 0xA9A4F0)))
+_LONGEST_INKED = 200_000  # characters
+
+
+def actor_colour(actor: str, cast: Iterable[str]) -> Colour:
+    names = sorted(cast, key=lambda name: name != "guide")
+    return _ACTORS[
+        (names.index(actor) if actor in names else len(names) + sum(actor.encode())) % len(_ACTORS)
+    ]
+
+
+def coloured(text: str, colour: Colour) -> None:
+    imgui.push_style_color(imgui.Col_.text, colour)
+    imgui.text_unformatted(text)
+    imgui.pop_style_color()
+
+
+def caption(text: str) -> None:
+    """Before a widget on the same line."""
+    imgui.align_text_to_frame_padding()
+    coloured(text, style.DIM)
+    imgui.same_line()
+
+
+def align_right(width: float) -> None:
+    imgui.same_line()
+    imgui.set_cursor_pos_x(imgui.get_cursor_pos_x() + max(imgui.get_content_region_avail().x - width, 0))
+
+
+def button(label: str, tip: str = "", *, enabled: bool = True) -> bool:
+    imgui.begin_disabled(not enabled)
+    pressed = imgui.button(label)
+    imgui.end_disabled()
+    style.tip(tip)
+    return pressed
+
+
+def menu_button(label: str, tip: str = "", *, enabled: bool = True) -> bool:
+    """True while its menu is open, which `imgui.end_popup` then ends."""
+    if button(label, tip, enabled=enabled):
+        imgui.open_popup(label)
+    return imgui.begin_popup(label)
+
+
+def choice(
+    label: str, shown: str, options: Iterable[str], width: float, name: Callable[[str], str] = str
+) -> str | None:
+    """The option that has just been picked."""
+    picked = None
+    imgui.set_next_item_width(width)
+    if imgui.begin_combo(label, name(shown), imgui.ComboFlags_.height_large):
+        for option in options:
+            if imgui.selectable(f"{name(option)}##{option}", option == shown)[0]:
+                picked = option
+            if option == shown:
+                imgui.set_item_default_focus()
+        imgui.end_combo()
+    return picked
+
+
+def template_items(offered: Sequence[Template]) -> Template | None:
+    """Inside a menu."""
+    picked = None
+    for group in dict.fromkeys(template.group for template in offered):
+        if imgui.begin_menu(group):
+            for template in (each for each in offered if each.group == group):
+                if imgui.menu_item_simple(template.name):
+                    picked = template
+                style.tip(template.xml)
+            imgui.end_menu()
+    return picked
+
+
+def problem_icon(problem: Problem) -> tuple[str, Colour]:
+    if problem.severity == "error":
+        return icons.ICON_FA_CIRCLE_XMARK, style.BAD
+    return icons.ICON_FA_TRIANGLE_EXCLAMATION, style.WARN
+
+
+def problem_line(problem: Problem, prefix: str = "") -> None:
+    """On one line, with the whole of it in a tip."""
+    icon, colour = problem_icon(problem)
+    coloured(f"{icon} {prefix}{problem.message}", colour)
+    style.tip(problem.message)
+
+
+def typed(
+    typist: Typist, field: str, label: str, result: tuple[bool, str], write: Callable[[str], object]
+) -> None:
+    """Takes what the last text field gave."""
+    if result[0]:
+        typist.type(field, label, result[1], write, imgui.get_time())
+    if imgui.is_item_deactivated():
+        typist.leave()
+
+
+def ink_line(draw: imgui.ImDrawList, x: float, y: float, line: Iterable[tuple[Ink, str]]) -> None:
+    for ink, stretch in line:
+        draw.add_text((x, y), packed(INKS[ink]), stretch)
+        x += imgui.get_font().calc_text_size_a(imgui.get_font_size(), 1e9, 0, stretch).x
+
+
+class CodeField:
+    """A text field whose XML is coloured. imgui's own letters are made clear, and ours are drawn on them."""
+
+    def __init__(self, label: str, hint: str = "") -> None:
+        self.show_line = 0  # it scrolls there once
+        self._label, self._hint = label, hint
+        self._inked: tuple[str, list[list[tuple[Ink, str]]]] = "", []
+
+    def draw(self, text: str, size: ImVec2, faulty: Iterable[int] = ()) -> tuple[bool, str]:
+        """The `faulty` lines, counted from 1, are marked. The field stays imgui's last item."""
+        plain = len(text) > _LONGEST_INKED
+        with style.mono():
+            imgui.push_style_color(imgui.Col_.text, style.TEXT if plain else CLEAR)
+            imgui.push_style_color(imgui.Col_.input_text_cursor, style.TEXT)
+            imgui.push_style_color(imgui.Col_.frame_bg, WELL)
+            imgui.begin_group()
+            changed, text = imgui.input_text_multiline(self._label, text, size)
+            imgui.pop_style_color(3)
+            if not plain:
+                self._paint(text, faulty)
+            imgui.end_group()
+        return changed, text
+
+    def _paint(self, text: str, faulty: Iterable[int]) -> None:
+        if self._inked[0] != text:
+            self._inked = text, inked(text)
+        own, low = imgui.get_id(self._label), imgui.get_item_rect_min()
+        window = next(
+            (w for w in imgui.internal.get_current_window().dc.child_windows if w.child_id == own), None
+        )
+        if window is None:  # it is out of sight
+            return
+        state = imgui.internal.get_input_text_state(own) if imgui.is_item_active() else None
+        padding, height, clip = imgui.get_style().frame_padding, imgui.get_font_size(), window.inner_clip_rect
+        if self.show_line:
+            imgui.internal.set_scroll_y(window, max(self.show_line - 3, 0) * height)
+            self.show_line = 0
+        x, top = low.x + padding.x - (state.scroll.x if state else 0), low.y + padding.y - window.scroll.y
+        draw, first = window.draw_list, max(int((clip.min.y - top) / height), 0)
+        draw.push_clip_rect(clip.min, clip.max)
+        for line in set(faulty):
+            y = top + (line - 1) * height
+            draw.add_rect_filled((clip.min.x, y), (clip.max.x, y + height), packed(style.BAD, 0.2))
+        for number in range(first, min(int((clip.max.y - top) / height) + 1, len(self._inked[1]))):
+            ink_line(draw, x, top + number * height, self._inked[1][number])
+        if not text:
+            ink_line(draw, x, top, [("comment", self._hint)])
+        draw.pop_clip_rect()
+
+
+def notice(text: str) -> None:
+    """In place of a panel's content."""
+    imgui.dummy((0, em(0.5)))
+    style.hint(text)
