@@ -1,14 +1,17 @@
 """What all parts of the editor share: the open site, the selection, the view and the status line."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 
 import numpy as np
 
 from vrguide.app.loading import Premises, find_site, load
+from vrguide.assets.model import Model
+from vrguide.authoring.draft import edits
 from vrguide.authoring.draft.draft import Draft
+from vrguide.authoring.locating import place_awaiting
 from vrguide.editor.camera import Camera
 from vrguide.editor.kept import Kept
 from vrguide.editor.surfaces import Surfaces
@@ -54,11 +57,21 @@ class Bench:
         self.naming = False  # the selection is new, and the keys are to write its name
         self.closing = False
         self.woken = True
+        self.settle: Callable[[], None] = lambda: None  # writes what is still being typed into the draft
+        self.cast: Mapping[str, Model] = {}  # the models of the premises that were last loaded
+        self._placed = Kept[Site]()
         self._handles, self._premises = Kept[dict[Thing, Handle]](), Kept[Premises]()
 
     @property
     def site(self) -> Site:
-        return self.draft.site
+        """As it stands, with places proposed for the spreadsheet's new and moved rows."""
+        site = self.draft.site
+        return self._placed.get(self.draft.revision, self._place_rows) if site.awaiting else site
+
+    def _place_rows(self) -> Site:
+        site = self.draft.site
+        ground, model = self.world.ground(site, wait=True), self.world.scenery(site).model
+        return place_awaiting(site, ground, model)[0] if ground and model else site
 
     @property
     def language(self) -> str:
@@ -106,7 +119,9 @@ class Bench:
         with self.draft.unsaved():
             with suppress(UserError):
                 site = find_site(str(self.draft.folder))[0]
-            return load(site, self.world.period_of(site))
+            premises = load(site, self.world.period_of(site))
+        self.cast = premises.characters
+        return premises
 
     def select(self, name: str) -> bool:
         """By an id, or by the name of a point such as `pump_g1`."""
@@ -167,6 +182,8 @@ class Bench:
         """One step to undo. An edit that cannot be made is explained in the status line."""
         try:
             with self.draft.step(label, merge=merge):
+                if (name := self.feature) and name in self.draft.site.awaiting:
+                    edits.write_feature(self.draft, self.site.features[name])
                 yield
         except UserError as error:
             self.say(str(error), bad=True)
@@ -174,16 +191,19 @@ class Bench:
             self.say("")
 
     def undo(self) -> None:
+        self.settle()
         if label := self.draft.undo_label:
             self.draft.undo()
             self.say(f"Undone: {label}")
 
     def redo(self) -> None:
+        self.settle()
         if label := self.draft.redo_label:
             self.draft.redo()
             self.say(f"Redone: {label}")
 
     def save(self) -> bool:
+        self.settle()
         try:
             self.draft.save()
         except UserError as error:

@@ -1,4 +1,4 @@
-"""Where the tags of XML stand in its text, however broken that is: to colour it, and to change it in place."""
+"""Where the tags of XML stand in its text, however broken: to colour it, and to change it in place."""
 
 import html
 import re

@@ -13,11 +13,11 @@ from vrguide.editor.bench import Bench
 from vrguide.editor.desk.markup import quoted
 from vrguide.editor.desk.script_text import EMPTY_SCRIPT, ScriptText, WrittenBlock, joined_time, shifted
 from vrguide.editor.desk.timing import Timing
-from vrguide.editor.desk.wording import column
 from vrguide.editor.kept import Kept
 from vrguide.errors import UserError
 from vrguide.site.problems import Problem, SiteError
 from vrguide.site.site import GUIDE
+from vrguide.site.texts import column
 from vrguide.utterance import Line, Utterance
 
 

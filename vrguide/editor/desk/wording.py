@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from vrguide.site.site import LABEL, PHRASE, Site
 from vrguide.site.spreadsheet import Row
-from vrguide.site.texts import row_id
+from vrguide.site.texts import column, row_id
 
 _WORDS_A_SECOND = 2.8
 KINDS = ("title", "text")
@@ -14,7 +14,7 @@ KINDS = ("title", "text")
 @dataclass(frozen=True, slots=True)
 class Wording:
     id: str
-    role: str  # feature, character, line, phrase, label or other
+    role: str  # feature, character, object, line, phrase, label or other
     cells: Mapping[str, str]
     gaps: Mapping[str, tuple[str, ...]]  # by language: title, text or both
 
@@ -29,14 +29,11 @@ class Wording:
         return any(words.casefold() in text.casefold() for text in (self.id, *self.cells.values()))
 
 
-def column(kind: str, language: str) -> str:
-    return f"{kind}_{language.replace('-', '_')}"
-
-
 def wordings(site: Site, rows: Iterable[Row], spoken: Iterable[str] = ()) -> list[Wording]:
     """Features first. They, the characters and the rows that are `spoken` are listed even with no row."""
-    cells = {row_id(row): row.cells for row in reversed(list(rows))}
+    cells = {row_id(row): row.written for row in reversed(list(rows))}
     roles = dict.fromkeys(site.features, "feature") | dict.fromkeys(site.characters, "character")
+    roles |= {name: "object" for name, each in site.objects.items() if each.selectable}
     roles |= {name: "line" for name in spoken if name not in roles}
     roles |= {name: _role(name) for name in reversed(cells) if name and name not in roles}
     return [_wording(site, name, role, cells.get(name, {})) for name, role in roles.items()]
@@ -74,7 +71,7 @@ def _wording(site: Site, name: str, role: str, cells: Mapping[str, str]) -> Word
     needed = {kind for kind in KINDS if any(cells.get(column(kind, each)) for each in site.languages)}
     if role == "feature":
         needed |= {"title"} if site.features[name].script else {*KINDS}
-    elif role == "line":
+    elif role in ("line", "object"):
         needed.add("text")
     gaps = {
         language: tuple(kind for kind in KINDS if kind in needed and not cells.get(column(kind, language)))

@@ -11,11 +11,11 @@ from vrguide.editor.desk.script_text import ScriptText, WrittenBlock, joined_tim
 from vrguide.editor.desk.scripting import Scripting, line_of
 from vrguide.editor.desk.templates import SPEECH, templates
 from vrguide.editor.desk.typist import Typist
-from vrguide.editor.desk.wording import column
 from vrguide.editor.landmarks import mark
 from vrguide.editor.panels import widgets
 from vrguide.editor.style import em
 from vrguide.site.site import GUIDE
+from vrguide.site.texts import column
 
 
 class BlockForm:

@@ -60,7 +60,7 @@ class Script:
         self._draw_tools()
         if scripting.file is None:
             widgets.notice(
-                "This feature has no script, so the guide just tells its text. With one, other characters can "
+                "This feature has no script, so the guide just tells its text. With one, others can "
                 "appear, act and talk with him afterwards. Add a block to begin."
             )
         elif not beside:

@@ -10,16 +10,18 @@ from vrguide.editor import style
 from vrguide.editor.bench import Bench
 from vrguide.editor.desk.controls import Controls
 from vrguide.editor.desk.scripting import written_scripts
-from vrguide.editor.desk.wording import Wording, column, length_of, linked, wordings
+from vrguide.editor.desk.wording import Wording, length_of, linked, wordings
 from vrguide.editor.kept import Kept
 from vrguide.editor.landmarks import mark
 from vrguide.editor.panels import widgets
 from vrguide.editor.style import em
 from vrguide.site.site import EGO
+from vrguide.site.texts import column
 from vrguide.tablet.labels import Labels
 
 _ICONS = {
     "feature": icons.ICON_FA_LOCATION_DOT,
+    "object": icons.ICON_FA_CUBE,
     "character": icons.ICON_FA_USER,
     "line": icons.ICON_FA_COMMENT,
     "phrase": icons.ICON_FA_QUOTE_LEFT,
@@ -148,7 +150,7 @@ class Texts:
         if imgui.selectable(f"##{row.id}", chosen, imgui.SelectableFlags_.span_all_columns)[0]:
             self._row = row.id
             self._other = next((each for each in languages[1:] if row.gaps[each]), self._other)
-            if row.role in ("feature", "character") and self._bench.select(row.id):
+            if row.role in ("feature", "character", "object") and self._bench.select(row.id):
                 self._followed = row.id
         mark(f"texts.row.{row.id}")
         if chosen and self._reveal:

@@ -1,4 +1,4 @@
-"""A script's blocks on a timeline: a lane for each actor, a bar for each behaviour, a mark for each sync point."""
+"""A script's blocks on a timeline: lanes for actors, bars for behaviours and marks for sync points."""
 
 import math
 from dataclasses import dataclass
@@ -175,7 +175,7 @@ class Timeline:
                 scripting.move_block(drag.seconds, drag.tie)
 
     def _snap(self, drag: _Drag, block: TimedBlock) -> None:
-        """Onto a sync point. With Alt, or between points, a block cannot go before the one that it waits for."""
+        """Onto a sync point that is near, unless Alt is held."""
         start, ties = block.start + drag.seconds, self._scripting.ties()
         near = min(ties, key=lambda name: abs(ties[name] - start), default=None)
         if near and abs(ties[near] - start) * self._scale < em(0.35) and not imgui.get_io().key_alt:

@@ -10,11 +10,11 @@ from vrguide.editor import style
 from vrguide.editor.bench import Bench
 from vrguide.editor.desk.controls import Controls
 from vrguide.editor.desk.markup import free_name
-from vrguide.editor.desk.wording import column
 from vrguide.editor.landmarks import mark
 from vrguide.editor.panels import widgets
 from vrguide.editor.style import em
 from vrguide.site.site import LABEL, Tour
+from vrguide.site.texts import column
 from vrguide.tablet.labels import Labels
 
 
