@@ -135,6 +135,8 @@ def site_path(name: str | None) -> Path:
     if not path.exists() or (path.is_dir() and not find_file(path, "site.toml").exists()):
         if str(path).casefold() not in folders:
             cause = "the folder holds no site.toml" if path.is_dir() else "there is no such site"
+            if (notepads := find_file(path, "site.toml.txt")).exists():
+                raise InputError(notepads, "Notepad has added .txt to its name", "Rename it to site.toml.")
             raise InputError(path, cause, f"Name a site's folder, or a bundled site: {', '.join(folders)}.")
         path = folders[str(path).casefold()]
     if path.is_file() and path.suffix.casefold() != ".toml":
@@ -178,6 +180,12 @@ def choose(
     site, warnings = find_site(name)
     for warning in warnings:
         announce(f"warning: {warning}")
+    return programme_of(site, language, tour, period, on_site=on_site)
+
+
+def programme_of(
+    site: Site, language: str | None, tour: str | None, period: str | None = None, *, on_site: bool = False
+) -> Programme:
     return Programme(
         site,
         language_of(site, language),

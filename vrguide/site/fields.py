@@ -1,5 +1,6 @@
 """Typed values out of parsed TOML or JSON, with a problem noted for each one that is wrong."""
 
+import re
 from collections.abc import Iterator, Mapping
 from typing import Any, TypeVar
 
@@ -10,6 +11,7 @@ from vrguide.space import ORIGIN, Point, as_point
 Value = TypeVar("Value")
 
 _LARGEST = 1e5  # metres; beyond it float32 cannot place a foot
+_ESCAPED_PATH = re.compile(r"[^\b\t\n\f\r]*[\b\t\n\f\r].{0,200}\.\w{3,4}")  # as of "models\tower.glb"
 _KINDS = {str: "text in quotes", bool: "true or false", list: "a list in brackets", dict: "a table"}
 
 
@@ -19,6 +21,7 @@ class Fields:
     def __init__(self, values: dict[str, Any], file: str, path: str, problems: list[Problem]) -> None:
         self._values, self._file, self._path, self._problems = values, file, path, problems
         self._keys = {_folded(key): key for key in values}
+        self._listed = False  # its keys are the author's own names
         self._asked: list[str] = []
         self._children: list[Fields] = []
 
@@ -30,6 +33,7 @@ class Fields:
         self._problems.append(Problem(self.place(key), cause, remedy))
 
     def names(self) -> list[str]:
+        self._listed = True
         return list(self._values)
 
     def get(self, key: str, kind: type[Value], default: Value | None = None) -> Value:
@@ -37,6 +41,8 @@ class Fields:
         value = self._raw(key, required=default is None)
         if default is None and isinstance(value, str) and not value.strip():
             self.complain(key, "it is empty", "Fill it in.")
+        if isinstance(value, str) and _ESCAPED_PATH.fullmatch(value):
+            self.complain(key, f"the backslash in {_shown(value)} is misread", "Write a path with / instead.")
         if isinstance(value, kind):
             return value
         if value is not None:
@@ -97,9 +103,6 @@ class Fields:
     def has_text(self, key: str) -> bool:
         return isinstance(self._raw(key, required=False), str)
 
-    def has_text(self, key: str) -> bool:
-        return isinstance(self._raw(key, required=False), str)
-
     def has_table(self, key: str) -> bool:
         return isinstance(self._raw(key, required=False), dict)
 
@@ -133,6 +136,8 @@ class Fields:
         for key in self._values:
             if _folded(key) not in asked:
                 self.complain(key, "this setting is unknown", suggest(key, self._asked))
+            elif (twin := self._keys[_folded(key)]) != key and not self._listed:
+                self.complain(key, f'it is also written "{twin}"', "Spell it one way, and set it once.")
         for child in self._children:
             child.refuse_strangers()
 

@@ -17,7 +17,7 @@ MOST_ROWS = 2_000
 MOST_WORDINGS = 30  # of one question
 MOST_CHARACTERS = 2_000  # in one cell: some two minutes of speech
 
-_USUAL_FILES = ("questions.csv", "questions.xlsx")
+USUAL_FILES = ("questions.csv", "questions.xlsx")
 _WORDING = re.compile(r"[^?？؟|]+[?？؟]*")
 
 
@@ -47,7 +47,7 @@ def read_questions(
     fields: Fields, folder: Path, languages: tuple[str, ...], features: list[str], problems: list[Problem]
 ) -> Questions:
     named = fields.get("file", str, "").strip()
-    usual = filter(Path.is_file, (site_file(folder, name) for name in _USUAL_FILES))
+    usual = filter(Path.is_file, (site_file(folder, name) for name in USUAL_FILES))
     entries: tuple[Entry, ...] = ()
     try:
         if path := site_file(folder, named, fields.place("file")) if named else next(usual, None):

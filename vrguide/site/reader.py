@@ -23,8 +23,8 @@ from vrguide.site.problems import Problem, refuse_errors
 from vrguide.site.props import read_props
 from vrguide.site.questions import read_questions
 from vrguide.site.recordings import read_recordings, with_own_voices
-from vrguide.site.saving import finish_saving
 from vrguide.site.roster import languages_of, led_by, without_shelved
+from vrguide.site.saving import finish_saving
 from vrguide.site.scan import read_scan
 from vrguide.site.senses import read_senses
 from vrguide.site.site import (
@@ -49,6 +49,7 @@ from vrguide.site.survey_reader import (
     read_periods,
 )
 from vrguide.site.texts import answer_problems, read_texts, text_problems, unused_rows
+from vrguide.site.toml_faults import explained
 from vrguide.space import ORIGIN, Point, as_point
 
 FORMAT = 1
@@ -168,12 +169,11 @@ def _placement(fields: Fields) -> Placement:
 
 
 def _parse(file: Path) -> dict[str, object]:
+    text = decode(read_bytes(file, MOST_BYTES))
     try:
-        return tomllib.loads(decode(read_bytes(file, MOST_BYTES)))
+        return tomllib.loads(text)
     except (ValueError, RecursionError) as error:
-        cause = "it is nested too deeply" if isinstance(error, RecursionError) else str(error)
-        remedy = "Correct that place. Text takes straight quotes, numbers a decimal point, and paths a / ."
-        raise InputError(file, f"this is not valid TOML: {cause}", remedy) from None
+        raise explained(file, text, error) from None
 
 
 def _site(root: Fields, file: Path) -> Site:

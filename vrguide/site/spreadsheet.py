@@ -7,7 +7,7 @@ import unicodedata
 import warnings
 import zipfile
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import islice
 from pathlib import Path
@@ -48,6 +48,7 @@ _WORDS = re.compile(r"\w[\w -]*")
 class Row:
     number: int  # as a spreadsheet program shows it
     cells: dict[str, str]  # by heading, in lower case with underscores
+    written: dict[str, str] = field(default_factory=dict, compare=False)  # the same, with their line breaks
 
 
 @dataclass(frozen=True, slots=True)
@@ -93,9 +94,10 @@ def read_sheet(path: Path, data: bytes, key: str, other_headings: str = "title_e
             )
             raise InputError(f"{path} row {count}", "the row has more cells than there are headings", remedy)
         last, width = count, max(width, filled[-1])
-        tidied = {heading: tidy(cell) for heading, cell in zip(headings, cells, strict=False) if heading}
+        written = {heading: cell for heading, cell in zip(headings, cells, strict=False) if heading}
+        tidied = {heading: tidy(cell) for heading, cell in written.items()}
         if any(tidied.values()) and heading_of(tidied.get(key, "")) != key:
-            rows.append(Row(count, tidied))
+            rows.append(Row(count, tidied, written))
     return Sheet(tuple(rows), tuple(headings[:width]), top + 1, last, table.separator, table.tab)
 
 
@@ -106,7 +108,7 @@ def as_text(cell: str) -> str:
 
 def number(cell: str) -> float | None:
     """With a decimal point or comma, and any usual mark between thousands. A lone comma is decimal."""
-    text = _BETWEEN_DIGITS.sub("", cell.strip()).replace("\u2212", "-")
+    text = _BETWEEN_DIGITS.sub("", unicodedata.normalize("NFKC", cell).strip()).replace("\u2212", "-")
     for grouped, mark in _GROUPED:
         if grouped.fullmatch(text):
             text = text.replace(mark, "")

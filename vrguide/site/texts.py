@@ -5,10 +5,12 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from vrguide.errors import InputError, suggest
+from vrguide.files import read_bytes
 from vrguide.site.marks import stray_tag
 from vrguide.site.problems import Problem
+from vrguide.site.sheet_faults import damaged_cells, doubtful_numbers, newer_namesakes, refuse_missing
 from vrguide.site.site import EGO, LABEL, PHRASE, SPOT, Site, Text
-from vrguide.site.spreadsheet import Row, id_in, read_rows
+from vrguide.site.spreadsheet import MOST_BYTES, Row, id_in, read_sheet
 from vrguide.site.story import sentences
 
 MOST_CHARACTERS = 20_000  # in one text: some twenty minutes of speech
@@ -21,7 +23,11 @@ def read_texts(
 ) -> dict[tuple[str, str], Text]:
     texts = {}
     first_row: dict[str, int] = {}
-    rows = read_rows(path, "id")
+    refuse_missing(path)
+    sheet = read_sheet(path, read_bytes(path, MOST_BYTES), "id")
+    rows = sheet.rows
+    problems += [*newer_namesakes(path), *doubtful_numbers(path, sheet)]
+    problems += damaged_cells(path, rows, (column(k, each) for k in ("title", "text") for each in languages))
     problems += _missing_columns(path, {heading for row in rows for heading in row.cells}, languages)
     for row in rows:
         name, place = row_id(row), f"{path} row {row.number}"

@@ -12,13 +12,12 @@ from vrguide.authoring.draft.sections import Keys
 from vrguide.authoring.draft.spelling import rewritten
 from vrguide.authoring.draft.working_copy import WorkingCopy
 from vrguide.errors import InputError
-from vrguide.files import decode, find_file, site_file
+from vrguide.files import decode, find_file, is_file, site_file
 from vrguide.site.problems import Problem
+from vrguide.site.questions import USUAL_FILES
 from vrguide.site.reader import examine_site
 from vrguide.site.site import Site
 from vrguide.site.spreadsheet import Row, Sheet, heading_of, id_in, read_sheet
-
-_READ_WITH_THE_SITE = (".toml", ".csv", ".xlsx")  # life, rules and questions, which other programs edit
 
 
 class Draft(WorkingCopy):
@@ -75,6 +74,12 @@ class Draft(WorkingCopy):
     def sheet_name(self) -> str:
         return self._in_folder(str(self.get(("texts",), "texts.csv")))
 
+    @property
+    def questions_name(self) -> str:
+        """Whether or not there is such a file."""
+        usual = (name for name in USUAL_FILES if is_file(find_file(self.folder, name)))
+        return str(self.get(("questions", "file"), "")).strip() or next(usual, USUAL_FILES[0])
+
     def rows(self) -> list[Row]:
         """Empty if the spreadsheet cannot be read; `problems` says why."""
         return list(sheet.rows) if (sheet := self._sheet()) else []
@@ -86,7 +91,8 @@ class Draft(WorkingCopy):
         return next((row for row in self.rows() if id_in(row.cells.get("id", "")) == id_in(name)), None)
 
     def cell(self, name: str, heading: str) -> str:
-        return row.cells.get(heading_of(heading), "") if (row := self.row(name)) else ""
+        """As it is written, with its line breaks."""
+        return row.written.get(heading_of(heading), "") if (row := self.row(name)) else ""
 
     def set_cell(self, name: str, heading: str, text: str) -> None:
         self.set_cells(name, {heading: text})
@@ -102,6 +108,11 @@ class Draft(WorkingCopy):
 
     def remove_row(self, name: str) -> None:
         self.set_cells(name, None)
+
+    def change_cells(self, file: str, key: str, change: Callable[[str, str], str]) -> None:
+        """In any spreadsheet with a column headed `key`. `change` is given each heading and text."""
+        if data := self.read(name := self._in_folder(file)):
+            self.write(name, sheets.mapped(self.folder / name, data, key, change))
 
     def text(self, file: str | Path) -> str:
         """Empty if there is no such file. A name is taken from the site's folder."""
@@ -143,7 +154,6 @@ class Draft(WorkingCopy):
     def _watch(self) -> None:
         self._sheet()
         scripts = (feature.script for feature in self._site.features.values() if feature.script)
-        beside = (file for file in self.folder.glob("[!.~]*") if file.suffix.lower() in _READ_WITH_THE_SITE)
-        for file in (*scripts, *beside):
+        for file in (*scripts, *self.folder.glob("*.toml"), self.questions_name):
             with suppress(InputError):
                 self.read(self._in_folder(file))

@@ -60,32 +60,36 @@ def remove_feature(draft: Draft, name: str) -> None:
 
 
 def rename_feature(draft: Draft, name: str, wanted: str) -> str:
-    """Its row, the tours and the links in the texts follow. Gives the new id."""
+    """Its row, tours, questions, links in texts and targets in scripts follow. Gives the new id."""
     if not (new := _as_id(wanted)) or (new != name and free_id(draft, new) != new):
         cause = f'the name "{new}" is already in use' if new else "an id needs a letter or a digit"
         raise InputError(name, cause, "Choose another.")
     link = re.compile(rf"(?<=\]\(){re.escape(name)}(?=(_[agl]\d+)?\))", re.IGNORECASE)
+    target = re.compile(rf"""(\b(?:target|facing)\s*=\s*["']){re.escape(name)}(?=(_[agl]\d+)?["'])""", re.I)
+
+    def renamed(heading: str, text: str) -> str:
+        return new if heading in ("id", "feature") and id_in(text) == name else link.sub(new, text)
+
     with draft.step(f"Rename {name}"):
         draft.set((*_entry(draft, name), "id"), new)
         for tour, stops in _listed_stops(draft).items():
             if name in stops:
                 draft.set(("tours", tour, "features", stops.index(name)), new)
-        for row in draft.rows():
-            linked = {
-                heading: link.sub(new, text) for heading, text in row.cells.items() if link.search(text)
-            }
-            if linked and row.cells.get("id"):
-                draft.set_cells(row.cells["id"], linked)
-        if draft.row(name):
-            draft.set_cell(name, "id", new)
+        draft.change_cells(draft.sheet_name, "id", renamed)
+        draft.change_cells(draft.questions_name, "feature", renamed)
+        for script in {feature.script for feature in draft.site.features.values() if feature.script}:
+            draft.set_text(script, link.sub(new, target.sub(rf"\g<1>{new}", draft.text(script))))
     return new
 
 
 def move_point(draft: Draft, name: str, kind: Kind, index: int, point: Point) -> None:
+    spot = draft.site.awaiting.get(name)
     with draft.step(f"Move {name}", merge=("move", name, kind, index)):
         keys = _points(draft, name, kind)
         draft.set((*keys, index, "position") if kind == "activation" else (*keys, index), point)
         draft.remove((*keys[:-1], "unplaced"))
+        if spot:  # or the row's coordinates would move it back
+            draft.set((*keys[:-1], "placed_from"), spot.written)
 
 
 def add_point(draft: Draft, name: str, kind: Kind, point: Point) -> int:

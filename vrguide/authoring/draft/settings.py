@@ -125,6 +125,8 @@ def _change(text: str, keys: Keys, value: Any) -> str:
         for key, each in parts:
             text = _change(text, (*path, key), each)
         return text if look_up(_values(text), path) is not None else _change(text, path, value)
+    if has_headers and value is not None and isinstance(path[-1], int):
+        raise SettingError("only a table can stand in a list of tables")
     if has_headers:
         return _change(joined(others), keys, value) if value is not None else joined(others)
     return _in_body(sections, path, value)

@@ -3,12 +3,12 @@
 import codecs
 import csv
 import io
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 
 from vrguide.authoring.draft import workbook
 from vrguide.authoring.draft.spelling import encoded_like, exact_text, line_end
-from vrguide.site.spreadsheet import Sheet, as_text, heading_of, id_in, read_sheet, tidy
+from vrguide.site.spreadsheet import Sheet, as_text, heading_of, id_in, read_sheet
 
 Cells = Mapping[str, Mapping[str, str] | None]  # by id, then heading; None removes the row
 
@@ -24,7 +24,7 @@ def cells_of(path: Path, data: bytes) -> dict[str, dict[str, str]]:
     cells: dict[str, dict[str, str]] = {}
     for row in read_sheet(path, data, "id").rows:
         if name := id_in(row.cells.get("id", "")):
-            cells.setdefault(name, row.cells)
+            cells.setdefault(name, row.written)
     return cells
 
 
@@ -47,13 +47,33 @@ def changed(path: Path, data: bytes, changes: Cells) -> bytes:
             if (heading := heading_of(written)) not in headings:
                 writes[sheet.heading_row, len(headings)] = written
                 headings.append(heading)
-            if tidy(text) != (row.cells.get(heading, "") if row else ""):
+            if text != (row.written.get(heading, "") if row else ""):
                 writes[row.number if row else last, headings.index(heading)] = text
+    return _written(path, data, sheet, writes, removed)
+
+
+def mapped(path: Path, data: bytes, key: str, change: Callable[[str, str], str]) -> bytes:
+    """`change` gives each cell's new text from its heading and its old one. `key` is one of the headings."""
+    sheet = read_sheet(path, data, key)
+    writes = {
+        (row.number, sheet.headings.index(heading)): new
+        for row in sheet.rows
+        for heading, text in row.written.items()
+        if (new := change(heading, text)) != text
+    }
+    return _written(path, data, sheet, writes, set())
+
+
+def _written(
+    path: Path, data: bytes, sheet: Sheet, writes: Mapping[tuple[int, int], str], removed: set[int]
+) -> bytes:
     if not (writes or removed):
         return data
     if sheet.separator is None:
         return workbook.changed(path, data, sheet, writes, removed)
-    return _changed_text(data, sheet, writes, removed, len(headings))
+    return _changed_text(
+        data, sheet, writes, removed, max([len(sheet.headings), *(c + 1 for _, c in writes)])
+    )
 
 
 def _changed_text(
@@ -91,5 +111,6 @@ def _record(cells: Sequence[str], separator: str) -> str:
     """Any likely separator gets quotes, since a spreadsheet may split at another than ours."""
     risky = set(f',;\t"\r\n{separator}')
     return separator.join(
-        '"' + cell.replace('"', '""') + '"' if risky & set(cell) else cell for cell in cells
+        '"' + cell.replace('"', '""') + '"' if risky & set(cell) or cell.startswith(" ") else cell
+        for cell in cells
     )

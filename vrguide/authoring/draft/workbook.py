@@ -23,7 +23,7 @@ _Element = etree._Element
 def changed(
     path: Path, data: bytes, sheet: Sheet, writes: Mapping[tuple[int, int], str], removed: set[int]
 ) -> bytes:
-    """A removed row is emptied where it stands, so that formulas below it keep their meaning."""
+    """A removed row is emptied where it stands, but for its formulas, on which others may rest."""
     from openpyxl.utils import get_column_letter  # late: it is slow to import
 
     book = zipfile.ZipFile(io.BytesIO(data))
@@ -31,7 +31,12 @@ def changed(
     root = _parse(book.read(part))
     table = next(root.iterfind("{*}sheetData"))
     rows = _numbered_rows(table)
-    emptied = {(number, column): "" for number in removed for column in _numbered_cells(rows[number])}
+    emptied = {
+        (number, column): ""
+        for number in removed
+        for column, cell in _numbered_cells(rows[number]).items()
+        if cell.find("{*}f") is None or column == sheet.headings.index("id")
+    }
     for (number, column), text in sorted({**writes, **emptied}.items()):
         place = f"{get_column_letter(column + 1)}{number}"
         row = _child(table, rows, number, "row", str(number))

@@ -192,8 +192,12 @@ class WorkingCopy:
         reloaded = []
         for name, saved in self._saved.items():
             stamp = self._stamp(name)
-            if trust_stamps and (stamp == self._stamps[name] or not (stamp and stamp[1])):
-                continue  # a file is absent or empty for a moment while another program saves it
+            if not (stamp and stamp[1]):  # so it is for a moment while another program saves it
+                settled, self._stamps[name] = stamp == self._stamps[name], stamp
+                if saved != self._now[name] or not settled:
+                    continue
+            elif trust_stamps and stamp == self._stamps[name]:
+                continue
             try:
                 theirs = self._on_disk(name)
             except InputError:
@@ -203,9 +207,8 @@ class WorkingCopy:
             self._stamps[name] = stamp
             if theirs != saved:
                 self.seal()
-                if theirs is not None:  # else the next save brings it back
-                    self._put({name: self._merged(name, saved, self._now[name], theirs)})
-                    reloaded.append(name)
+                self._put({name: self._merged(name, saved, self._now[name], theirs)})
+                reloaded.append(name)
                 self._saved[name] = theirs
         return reloaded
 
