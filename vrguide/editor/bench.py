@@ -15,11 +15,11 @@ from vrguide.authoring.locating import place_awaiting
 from vrguide.editor.camera import Camera
 from vrguide.editor.kept import Kept
 from vrguide.editor.surfaces import Surfaces
-from vrguide.editor.things import ON_FOOT, Handle, Thing, handles_of, wholes_of
+from vrguide.editor.things import POINTS, Handle, Thing, handles_of, wholes_of
 from vrguide.editor.world import World
 from vrguide.errors import UserError
 from vrguide.frame import EYE_HEIGHT
-from vrguide.site.site import Site
+from vrguide.site.site import GUIDE, Site
 from vrguide.space import Point, as_point, unit
 
 _LEAST_DISTANCE = 6.0  # metres from which a thing is shown
@@ -136,28 +136,21 @@ class Bench:
         return found
 
     def look_at(self, thing: Thing) -> None:
-        """A point is shown with the rest of its feature or area."""
-        points = [handle.position for own, handle in self.handles.items() if own.whole == thing.whole]
-        if thing.kind == "sound" and thing in self.handles:
-            points = [self.handles[thing].position]
-        if points:
-            middle = np.mean(points, axis=0)
-            stands = [h.position for own, h in self.handles.items() if own.whole == thing.whole and h.radii]
-            if stands and np.linalg.norm(middle - stands[0]) > _LEAST_DISTANCE:  # she looks at something far
-                points, middle = stands[:1], np.array(stands[0])
-            distance = max(_LEAST_DISTANCE, 3.5 * float(np.linalg.norm(points - middle, axis=1).max()))
-            self.camera = self.camera.framing(
-                as_point(middle + np.array([0, 0.6, 0])), distance, self.surfaces
-            )
+        """A point is shown with those of its feature that are near it, and the visitor with the guide."""
+        wholes = (thing.whole, Thing("character", GUIDE)) if thing.kind == "visitor" else (thing.whole,)
+        own = [handle for each, handle in self.handles.items() if each.whole in wholes]
+        if own:
+            first = self.handles.get(thing, own[0]).position
+            reach = math.inf if thing.kind in ("keep_out", "boundary") else 2 * _LEAST_DISTANCE
+            self._frame([each.position for each in own if math.dist(each.position, first) < reach], 1.9)
 
     def look_over(self) -> None:
-        """From above, at all that has been placed."""
-        points = np.array(
-            [handle.position for thing, handle in self.handles.items() if thing.kind in ON_FOOT]
-        )
-        middle = (points.min(axis=0) + points.max(axis=0)) / 2 + (0, 1, 0)
-        distance = max(2 * _LEAST_DISTANCE, 1.1 * float(np.linalg.norm(np.ptp(points, axis=0))))
-        self.camera = self.camera.framing(as_point(middle), distance, self.surfaces)
+        self._frame([handle.position for thing, handle in self.handles.items() if thing.kind in POINTS], 1.1)
+
+    def _frame(self, points: list[Point], room: float) -> None:
+        if points:
+            distance = max(_LEAST_DISTANCE, room * float(np.linalg.norm(np.ptp(points, axis=0))))
+            self.camera = self.camera.framing(points, distance, self.surfaces)
 
     def in_view(self, thing: Thing) -> bool:
         """Whether some of it is ahead, near and not hidden. What has no place always is."""

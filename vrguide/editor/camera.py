@@ -12,7 +12,11 @@ from vrguide.space import Floats, Point, Pose, as_point, flat_distance, rotate, 
 
 _STEEPEST = math.radians(89.5)
 _FURTHEST = 1e5  # metres from the origin, as for a site's own points
-_CLEAR_OF_WALLS = 0.4
+_CLEAR_OF_WALLS, _AIM_ABOVE = 0.4, 0.5
+_TURNS = np.array([0, *(side * step for step in range(1, 8) for side in (1, -1)), 8]) * math.pi / 8
+_PITCHES = (0.55, 0.38, 0.22)
+# What else should be in sight, so that the view is not through a doorway or from behind a beam.
+_SURROUNDINGS = np.array([(x, y, z) for x in (-1.2, 0, 1.2) for y in (0, 0.7, 1.4) for z in (-1.2, 0, 1.2)])
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,14 +50,22 @@ class Camera:
         offset = rotate(turned.pose.orientation, self.pose.inverse().apply(pivot))
         return replace(turned, position=as_point(np.subtract(pivot, offset)))
 
-    def framing(self, target: Point, distance: float, surfaces: Surfaces) -> "Camera":
-        """Looks down on the target from about that far, and from this side of any wall or ceiling."""
-        turns = np.array([0, 1, -1, 2, -2, 3, -3, 4]) * math.pi / 4
-        yaws, pitches = (each.ravel() for each in np.meshgrid(self.yaw + turns, (0.6, 0.35, 0.15)))
+    def framing(self, points: ArrayLike, distance: float, surfaces: Surfaces) -> "Camera":
+        """Looks down on (N, 3) points from about that far, or as well as walls and ceilings allow."""
+        points = np.reshape(points, (-1, 3))
+        target = (points.min(axis=0) + points.max(axis=0)) / 2 + (0, _AIM_ABOVE, 0)
+        yaws, pitches = (each.ravel() for each in np.meshgrid(self.yaw + _TURNS, _PITCHES))
         ways = np.c_[np.sin(yaws) * np.cos(pitches), np.sin(pitches), np.cos(yaws) * np.cos(pitches)]
         room = np.clip(surfaces.ranges(target, ways) - _CLEAR_OF_WALLS, 0.5, distance)
-        best = int(np.argmax(room * (1 - 0.012 * np.arange(len(room)))))  # the least change wins a tie
-        return Camera.aimed(as_point(target + ways[best] * room[best]), target)
+        lengths = np.r_[room, room * 0.6]
+        eyes = target + np.r_[ways, ways] * lengths[:, None]
+        wanted = np.r_[points + np.array([0, 0.2, 0]), target + _SURROUNDINGS * distance / 6]
+        offsets = (wanted[None] - eyes[:, None]).reshape(-1, 3)
+        reached = surfaces.ranges(eyes.repeat(len(wanted), axis=0), unit(offsets))
+        clear = (reached > 0.8 * np.linalg.norm(offsets, axis=1)).reshape(len(eyes), -1)
+        seen = clear[:, : len(points)].mean(axis=1) + 2 * clear[:, len(points) :].mean(axis=1)
+        change = 0.003 * (np.arange(len(eyes)) % len(ways))  # the least of it wins a tie
+        return Camera.aimed(as_point(eyes[np.argmax(seen + 1.2 * lengths / distance - change)]), as_point(target))
 
 
 class Sight:

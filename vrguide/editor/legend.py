@@ -1,4 +1,4 @@
-"""What each kind of thing is called, and its colour and icon. The icon tells them apart without the colour."""
+"""Each kind of thing's name, colour and icon. The icon tells them apart without the colour."""
 
 from typing import NamedTuple
 

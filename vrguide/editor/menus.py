@@ -46,9 +46,9 @@ class Command:
             self.act()
 
     def heed_keys(self) -> None:
-        if self.enabled and (self.while_typing or not imgui.get_io().want_text_input):
-            if any(imgui.is_key_chord_pressed(_chord(keys)) for keys in self.keys):
-                self.act()
+        heard = self.enabled and (self.while_typing or not imgui.get_io().want_text_input)
+        if heard and any(imgui.is_key_chord_pressed(_chord(keys)) for keys in self.keys):
+            self.act()
 
 
 def _chord(keys: str) -> int:

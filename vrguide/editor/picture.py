@@ -1,4 +1,4 @@
-"""The view's picture: the scene as a visit draws it, and shapes laid into that. Each is kept until it changes."""
+"""The scene as a visit draws it, and shapes laid into that. Each is kept until it changes."""
 
 from collections.abc import Sequence
 from dataclasses import replace

@@ -1,4 +1,4 @@
-"""The coloured points, names and cursor that are drawn over the picture, and finding the one under the mouse."""
+"""The coloured points, names and cursor over the picture, and finding the point under the mouse."""
 
 import math
 from collections.abc import Iterator
@@ -179,5 +179,5 @@ def chip(
         (left, top), (left + size.x + 2 * margin, top + size.y + margin), packed(INK, 0.8 * alpha), 4
     )
     start = round(left + margin), round(top + margin / 2)
-    canvas.add_text(imgui.get_font(), imgui.get_font_size(), start, packed(colour, alpha), text, None, width)
+    canvas.add_text(imgui.get_font(), imgui.get_font_size(), start, packed(colour, alpha), text, width)
     return size.y + margin

@@ -73,7 +73,7 @@ class Steering:
         elif not (press.moved or press.pin):
             _click(bench, sight, selecting=press.button == _LEFT)
         if not press.moved and io.mouse_clicked_last_count[_LEFT] == 2 and press.button == _LEFT:
-            bench.camera = bench.camera.framing(as_point(np.add(press.pivot, (0, 0.6, 0))), 6, bench.surfaces)
+            bench.camera = bench.camera.framing(press.pivot, 6, bench.surfaces)
         self._finish(bench)
         return press.button == _RIGHT and not press.moved
 

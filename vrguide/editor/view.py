@@ -63,12 +63,12 @@ class View:
         self.advice = (
             "Drag it over any surface. Esc puts it back."
             if under or steering.grip
-            else "Drag: circle   Right-drag: look   Shift+drag: slide   Wheel, W A S D: fly   Right-click: add"
+            else "Drag: circle   Right-drag: look   Wheel, W A S D: fly   Right-click: add   F1: all keys"
         )
 
     def _play(self, *, hovered: bool) -> None:
         bench, run, io = self._bench, self._run, imgui.get_io()
-        touring, cast = run.touring, run.premises.characters
+        touring, cast = run.touring, bench.cast
         self._looking = (self._looking or (hovered and any(io.mouse_clicked[:2]))) and any(io.mouse_down[:2])
         if touring:
             snapshot = run.step(io.delta_time, walking(looking=self._looking))
