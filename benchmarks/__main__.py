@@ -3,7 +3,7 @@
 import argparse
 import json
 
-from benchmarks import scheduling
+from benchmarks import scans, scheduling
 from benchmarks.questions import accuracy, frames
 
 
@@ -11,7 +11,7 @@ def main() -> int:
     parser = argparse.ArgumentParser(prog="scripts/bench", description=__doc__)
     parser.add_argument("--json", action="store_true", help="print JSON only")
     as_json = parser.parse_args().json
-    results = [*scheduling.measure(), *accuracy.measure(), *frames.measure()]
+    results = [*scheduling.measure(), *accuracy.measure(), *frames.measure(), *scans.measure()]
     if as_json:
         rows = [
             {"work": r.work, "figure": round(r.figure, 4), "target": r.target, "met": r.met} for r in results

@@ -1,5 +1,6 @@
 """Parts back into a model."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -8,10 +9,10 @@ from vrguide.assets.model import Material, Mesh, Model, Node, Primitive
 from vrguide.assets.placement import model_from_nodes, split_matrix
 from vrguide.authoring.scans.source import Part, Source
 from vrguide.site.scan import Scan
-from vrguide.space import ORIGIN
+from vrguide.space import ORIGIN, Floats
 
 
-def site_from_model(scan: Scan) -> np.typing.NDArray[np.float64]:
+def site_from_model(scan: Scan) -> Floats:
     matrix = np.eye(4)
     matrix[:3, :3], matrix[:3, 3] = scan.linear, scan.to_site(ORIGIN)
     return matrix
@@ -40,12 +41,14 @@ def assembled(parts: list[Part], source: Source, scan: Scan) -> Model:
     return Model(tuple(nodes), tuple(meshes), copyright=source.whole.copyright)
 
 
-def under_one_root(model: Model, scan: Scan) -> Model:
-    """Moved into the site with its tree, instances and skins as they are."""
+def under_one_root(model: Model, scan: Scan, added: Sequence[Part] = ()) -> Model:
+    """Moved into the site with its tree, instances and skins as they are. `added` is there already."""
     root = Node("model", None, *split_matrix(site_from_model(scan)))
     nodes = [replace(node, parent=0 if node.parent is None else node.parent + 1) for node in model.nodes]
     skins = [replace(skin, joints=tuple(joint + 1 for joint in skin.joints)) for skin in model.skins]
-    return replace(model, nodes=(root, *nodes), skins=tuple(skins), clips=())
+    nodes += [replace(part.node, mesh=number) for number, part in enumerate(added, len(model.meshes))]
+    meshes = (*model.meshes, *(Mesh(part.node.name, (part.primitive,)) for part in added))
+    return replace(model, nodes=(root, *nodes), meshes=meshes, skins=tuple(skins), clips=())
 
 
 def with_materials(model: Model, materials: dict[Material, Material]) -> Model:

@@ -3,10 +3,10 @@
 import math
 from contextlib import suppress
 
-import numpy as np
 from lxml import etree
 
 from vrguide.authoring.scans.prepared import Prepared, as_text, common_shift, numbers_in
+from vrguide.space import Floats
 
 _AXES = {"X_UP": "x", "Y_UP": "y", "Z_UP": "z"}
 
@@ -48,8 +48,8 @@ def prepare_collada(data: bytes) -> Prepared:
     return prepared
 
 
-def _numbers(text: str | None) -> np.typing.NDArray[np.float64]:
-    return np.asarray(numbers_in((text or "").replace(",", ".")), np.float64)
+def _numbers(text: str | None) -> Floats:
+    return numbers_in((text or "").replace(",", "."))
 
 
 def _take_images(root: etree._Element) -> dict[str, bytes]:

@@ -7,11 +7,13 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
-from vrguide.assets.model import Primitive
+from vrguide.assets.model import Material, Model, Primitive
+from vrguide.authoring.scans.assembly import with_materials
+from vrguide.authoring.scans.job import Look
 from vrguide.authoring.scans.pictures import decoded
 from vrguide.authoring.scans.source import linear_colours
 from vrguide.authoring.scans.welding import crossed, equal_rows
-from vrguide.space import Floats, unit
+from vrguide.space import Floats, Ints, unit
 
 _FEWEST_SCANNED = 2000  # triangles
 _MAIN_DIRECTIONS = 40
@@ -31,12 +33,25 @@ def is_scanned(shape: Primitive) -> bool:
 
 def is_photographed(primitives: Sequence[Primitive]) -> bool:
     """Whether a scan's colours hold the day's light already, so that lighting it would shade it twice."""
-    coloured = sum(
-        len(each.triangles)
-        for each in primitives
-        if (each.material.colour_map or each.colours is not None) and not each.material.metallic_roughness_map
-    )
+
+    def painted(each: Primitive) -> bool:
+        if each.material.colour_map and each.uvs:  # a texture that repeats is a modeller's
+            return not each.material.metallic_roughness_map and bool(np.ptp(each.uvs[0], axis=0).max() < 1.1)
+        return each.colours is not None
+
+    coloured = sum(len(each.triangles) for each in primitives if painted(each))
     return coloured > 0.8 * sum(len(each.triangles) for each in primitives)
+
+
+def shaded(model: Model, look: Look, *, scanned: bool) -> Model:
+    def changed(material: Material) -> Material:
+        if scanned:  # its faces may be wound either way, and its exporter may leave glTF's default of metal
+            metallic = material.metallic if material.metallic_roughness_map else 0.0
+            material = replace(material, double_sided=True, metallic=metallic)
+        return material if look == "auto" else replace(material, unlit=look == "unlit")
+
+    used = {primitive.material for mesh in model.meshes for primitive in mesh.primitives}
+    return with_materials(model, {material: changed(material) for material in used})
 
 
 def with_smooth_normals(primitive: Primitive) -> Primitive:
@@ -66,6 +81,19 @@ def vertex_colours(primitive: Primitive) -> Floats:
     return colours
 
 
+def shown_colours(primitive: Primitive, faces: Ints, weights: Floats) -> NDArray[np.uint8]:
+    """(N, 3) as a screen shows them, at barycentric places (N, 3) on its triangles."""
+    corners, texture = primitive.triangles[faces], primitive.material.colour_map
+    tint = np.float32(primitive.material.colour[:3])
+    if primitive.colours is not None:
+        tint = tint * np.einsum("nk,nkj->nj", weights, primitive.colours[corners, :3])
+    shown = np.full((len(faces), 3), 255, np.uint8)
+    if texture and texture.uv_set < len(primitive.uvs):
+        shown = texels(primitive, np.einsum("nk,nkj->nj", weights, primitive.uvs[texture.uv_set][corners]))
+    tinted: NDArray[np.uint8] = (shown * tint.clip(0, 1) ** (1 / 2.2)).astype(np.uint8)
+    return tinted
+
+
 def texels(primitive: Primitive, uvs: Floats) -> NDArray[np.uint8]:
     """(N, 3): the nearest pixels of its colour map."""
     texture = primitive.material.colour_map
@@ -80,6 +108,6 @@ def texels(primitive: Primitive, uvs: Floats) -> NDArray[np.uint8]:
     return found
 
 
-@lru_cache(maxsize=16)
+@lru_cache(maxsize=256)
 def _pixels(image: bytes) -> NDArray[np.uint8]:
     return np.asarray(decoded(image))[..., :3]

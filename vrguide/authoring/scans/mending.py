@@ -12,6 +12,7 @@ from vrguide.space import Bools, Floats, Ints, unit
 
 WIDEST_HOLE = 1.5  # metres. A wider one may be a stairwell or a well, and is left for people to walk round
 _GRAIN = 0.12  # metres: collision averages over this, which is more than a scan's noise and less than a tread
+_LOWEST_STEP = 0.1
 _COLLISION_ERRORS = (0.005, 0.01, 0.02)
 _MOST_COLLIDING = 200_000
 _TOUCHING = 0.15
@@ -21,13 +22,16 @@ _MARGIN = 5.0  # metres round the site, or its own size if that is more, beyond 
 _LEVEL = 0.7  # the least upward share of a floor's normal
 
 
-def loose_pieces(shape: Primitive) -> tuple[Bools, Bools]:
-    """For each triangle: whether it has strayed far from the site, and whether it is in a floating speck."""
+def loose_pieces(shape: Primitive, *, scanned: bool) -> tuple[Bools, Bools]:
+    """For each triangle: whether it has strayed far from the site, and whether it is in a floating speck.
+
+    A scan's pieces count by their triangles, since a piece of sky that it took for a surface may be huge.
+    """
     coarse = clustered(shape, _TOUCHING)
     edges = np.concatenate([coarse.triangles[:, :2], coarse.triangles[:, 1:]])
     labels = components(edges[edges[:, 0] != edges[:, 1]], len(coarse.positions))
     pieces = labels[coarse.triangles[:, 0]]
-    areas = np.bincount(pieces, np.linalg.norm(crossed(shape), axis=1), labels.max() + 1)
+    areas = np.bincount(pieces, None if scanned else np.linalg.norm(crossed(shape), axis=1), labels.max() + 1)
     lows, highs = _boxes(coarse.positions, labels)
     order = np.argsort(-areas)
     body = order[: np.searchsorted(np.cumsum(areas[order]), _BODY * areas.sum()) + 1]
@@ -82,11 +86,25 @@ def collision_shape(shape: Primitive) -> Primitive:
     points, triangles = coarse.positions, coarse.triangles
     triangles = triangles[(triangles != np.roll(triangles, 1, axis=1)).all(axis=1)]
     triangles = triangles[equal_rows(np.sort(triangles, axis=1))[0]]
+    points[:, 1] = _calmed_heights(points, triangles)
     plain = np.zeros((len(points), 0))
     if len(triangles):
         *_, triangles = simplified(points, triangles, plain, np.ones(len(points)), _COLLISION_ERRORS)
         *_, triangles = reduced(points, triangles, plain, _MOST_COLLIDING)
     return welded(with_triangles(coarse, triangles))
+
+
+def _calmed_heights(points: Floats, triangles: Ints) -> Floats:
+    """Each the mean of its near neighbours', but not of those across a step."""
+    ahead = np.roll(triangles, 1, axis=1).ravel()
+    here, there = np.r_[triangles.ravel(), ahead], np.r_[ahead, triangles.ravel()]
+    apart = np.abs(points[here] - points[there])
+    near = (apart[:, 1] < _LOWEST_STEP) & (apart.max(axis=1) < 2.5 * _GRAIN)
+    here, there, heights = here[near], there[near], points[:, 1]
+    counts = np.bincount(here, minlength=len(points))
+    for _ in range(2):
+        heights = (2 * heights + np.bincount(here, heights[there], len(points))) / (2 + counts)
+    return heights
 
 
 def _boxes(points: Floats, labels: Ints) -> tuple[Floats, Floats]:

@@ -6,7 +6,7 @@ import numpy as np
 
 from vrguide.assets.model import Material, Model, Node, Primitive
 from vrguide.errors import InputError
-from vrguide.space import Floats, Ints, unit
+from vrguide.space import Bools, Floats, Ints, unit
 
 MOST_TRIANGLES = 20_000_000
 MATT = Material(metallic=0.0, roughness=0.9, double_sided=True)
@@ -87,3 +87,17 @@ def with_triangles(primitive: Primitive, triangles: Ints) -> Primitive:
         uvs=tuple(uvs[used] for uvs in primitive.uvs),
         colours=None if primitive.colours is None else primitive.colours[used],
     )
+
+
+def count_triangles(parts: list[Part]) -> int:
+    return sum(len(part.primitive.triangles) for part in parts)
+
+
+def only(parts: list[Part], wanted: Bools) -> list[Part]:
+    """`wanted` has a flag for each triangle of all parts in turn."""
+    flags = np.split(wanted, np.cumsum([len(part.primitive.triangles) for part in parts])[:-1])
+    return [
+        Part(part.node, with_triangles(part.primitive, part.primitive.triangles[kept]))
+        for part, kept in zip(parts, flags, strict=True)
+        if kept.any()
+    ]

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from scipy.sparse import coo_matrix, csgraph
 
 from vrguide.assets.model import Primitive
-from vrguide.authoring.scans.source import with_triangles
+from vrguide.authoring.scans.source import Part, with_triangles
 from vrguide.space import Floats, Ints
 
 _MIXER = np.uint64(0x9E3779B97F4A7C15)
@@ -63,3 +63,7 @@ def crossed(shape: Primitive) -> Floats:
     """(T, 3) normals, each as long as twice its triangle's area."""
     first, second, third = (shape.positions[corner] for corner in shape.triangles.T)
     return np.cross(second - first, third - first)
+
+
+def shape_of(parts: Sequence[Part]) -> Primitive:
+    return joined([part.primitive for part in parts])
