@@ -4,13 +4,13 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 from typing import Any
 
-from vrguide.app.checking import gaps, ground, salvage, weight
+from vrguide.app.checking import additions, gaps, ground, salvage, weight
 from vrguide.app.checking.on_site import on_site_problems
 from vrguide.app.checking.salvage import noting
 from vrguide.app.checking.zones import zone_problems
 from vrguide.app.glyph_check import glyph_problems
 from vrguide.app.loading import Premises, prepare_site, site_path
-from vrguide.app.models import load_model
+from vrguide.app.models import site_model
 from vrguide.app.props import prop_problems
 from vrguide.app.recordings.review import recording_problems
 from vrguide.app.script_check import script_problems
@@ -89,6 +89,8 @@ def _of_the_model(premises: Premises) -> list[Search]:
         lambda: ground.ground_problems(venue),
         lambda: ground.leaks(venue),
         lambda: ground.floating(venue),
+        lambda: additions.object_problems(premises),
+        lambda: additions.label_problems(premises),
         lambda: weight.weight_problems(premises),
         lambda: weight.size_problems(venue.site, scenery) if scenery else (),
     ]
@@ -107,7 +109,7 @@ def _unchecked(site: Site, cause: str) -> Problem:
 
 
 def _scenery(site: Site) -> Model:
-    return load_model(site.model or "", site.file.parent, site.file)
+    return site_model(site, site.model or "")
 
 
 def _found(searches: Iterable[Search]) -> list[Problem]:

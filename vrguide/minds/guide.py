@@ -20,6 +20,7 @@ from vrguide.minds.wits import LAGGING, Doing, Wits
 from vrguide.nav.ground import Ground
 from vrguide.questions import Answer
 from vrguide.site.site import EGO, Feature, Site
+from vrguide.talk import Turn
 from vrguide.wishes import Consent, Farewell, GoTo, Repeat, Skip
 
 _UNDER_WAY = (Doing.LEADING, Doing.WAITING)
@@ -48,6 +49,7 @@ class Guide:
         self._reply: str | None = None  # a phrase that he owes her
         self._rethink = False
         self._aside: Iterator[None] = iter(())
+        self._describing: str | None = None  # the object that the aside is about
         self._conduct = self._guide()
 
     @property
@@ -119,6 +121,11 @@ class Guide:
 
     def _route(self, request: Request) -> None:
         respondent = self.respondent
+        if thing := self._describing:  # whatever she wants ends it, and these two want no more than that
+            self._wits.outbox.send(replace=True)
+            self._aside = self._describe(thing) if isinstance(request, Repeat) else iter(())
+            if isinstance(request, Skip | Repeat):
+                return
         match request:
             case Answer():
                 respondent.respond(request)
@@ -144,7 +151,7 @@ class Guide:
                 pass
             case PointedAt(str(thing)) if thing in self._site.objects:
                 if not (dialogue or self.caution.danger):
-                    self._aside = self._wits.describe(thing)
+                    self._aside = self._describe(thing)
             case PointedAt(feature, sight) if feature is None or (telling and feature == telling.id):
                 if not (dialogue or self.caution.danger):
                     self._aside = self._wits.say("that_one" if feature else "unknown", stop=True, spot=sight)
@@ -152,6 +159,19 @@ class Guide:
                 pass
             case _:
                 self._requests.append(request)
+
+    def _describe(self, thing: str) -> Steps:
+        """Leaves off whatever he is doing, and tells of an object for as long as she stays and listens."""
+        wits, self._describing = self._wits, thing
+
+        def unheeded() -> bool:
+            return wits.apart > 2 * LAGGING or wits.percept.turn is not Turn.NONE
+
+        try:
+            wits.outbox.send(replace=True)
+            yield from unless(unheeded, wits.speaker.describe(thing))
+        finally:
+            self._describing = None
 
     def _guide(self) -> Steps:
         wits = self._wits
@@ -247,7 +267,7 @@ class Guide:
     def _until_she_enters(self, meanwhile: Steps) -> Steps:
         def entered() -> Feature | None:
             roaming = self.doing is Doing.FOLLOWING
-            found = self._wits.interest.entered(self.itinerary.remaining, roaming=roaming)
+            found = self._wits.interest.entered(self.itinerary.awaited(roaming=roaming), roaming=roaming)
             return None if self._wits.percept.in_transit else self._leader.invited or found
 
         yield from unless(lambda: entered() is not None, meanwhile)

@@ -61,11 +61,6 @@ class Wits:
             self.outbox.send(replace=True)
         yield from self.speaker.say(phrase, self.feature.id if self.feature else "", gesture, spot)
 
-    def describe(self, thing: str) -> Steps:
-        """Leaves off whatever he is doing, to tell of an object."""
-        self.outbox.send(replace=True)
-        yield from self.speaker.describe(thing)
-
     def walk(
         self, target: str, *, proximity: float | None = None, replace: bool = True, facing: str | None = EGO
     ) -> Sent:

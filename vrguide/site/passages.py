@@ -12,6 +12,7 @@ from vrguide.site.story import marked_words, sentence_edges
 _TAG = re.compile(rf"\[ ?(/?) ?({'|'.join(Kind)}) ?(?::([^\[\]]*))?\](?!\()", re.IGNORECASE)
 MOST_SOURCE = 200  # characters, which a caption can still hold
 MOST_TAGS = 400  # in one text
+_START, _END = "\x02", "\x03"
 
 Span = tuple[int, int, Claim]  # the start and the end, in the text without its labels
 
@@ -44,11 +45,7 @@ def without_labels(text: str) -> tuple[str, list[Span], list[str]]:
 def labelled_sentences(plain: str, spans: list[Span]) -> Iterator[tuple[str, tuple[Claim, ...]]]:
     """Each sentence as it is spoken, with the claims of the passages that reach into it."""
     words = marked_words(plain)[0]
-    reaches = [
-        (_words_before(plain[:start] + "x") - 1, _words_before(plain[:end]), claim)
-        for start, end, claim in spans
-        if plain[start:end].strip()
-    ]
+    reaches = list(_in_words(plain, [span for span in spans if plain[span[0] : span[1]].strip()]))
     for first, end in sentence_edges(words):
         if claims := tuple(dict.fromkeys(claim for a, b, claim in reaches if a < end and b > first)):
             yield " ".join(words[first:end]), claims
@@ -81,8 +78,17 @@ def with_passages(site: Site, problems: list[Problem]) -> Site:
     return replace(site, texts=texts, questions=questions, evidence=evidence)
 
 
-def _words_before(text: str) -> int:
-    return len(re.sub(r"\[/?[^\W\d]\w{0,59}\](?!\()", "", text).split())
+def _in_words(plain: str, spans: list[Span]) -> Iterator[Span]:
+    """The same spans by the numbers of spoken words. Two signs ride along through the other markup."""
+    plain, signed, done = plain.replace(_START, "?").replace(_END, "?"), "", 0
+    for start, end, _ in spans:
+        signed, done = f"{signed}{plain[done:start]}{_START}{plain[start:end]}{_END}", end
+    count, starts, ends = 0, list[int](), list[int]()
+    for word in marked_words(signed + plain[done:])[0]:
+        starts += [count] * word.count(_START)
+        count += bool(word.strip(_START + _END))
+        ends += [count] * word.count(_END)
+    return zip(starts, ends, (claim for _, _, claim in spans), strict=False)
 
 
 def _problems(place: str, spans: list[Span], strays: list[str]) -> Iterator[Problem]:

@@ -12,9 +12,9 @@ from vrguide.foyer.menus.pieces import Close, Context, Open, Page, Piece, Swap, 
 from vrguide.tablet.evidence import swatch
 from vrguide.tablet.layout import Box
 
-_LIST = Box(MARGIN, 180, 1300, 560)
+_LIST = CONTENT._replace(height=540)
 _CORNER = Box(1010, 742, 340, ROW)
-_ON_A_SHEET = 4
+_ON_A_SHEET = 3
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,7 +42,8 @@ def evidence(context: Context) -> Page:
 def sources(context: Context) -> Page:
     """What is best known comes first. A part's row in the texts gives its title, and may give its source."""
     site, labels = context.site, context.labels
-    parts = sorted(site.evidence.parts_in(_period(context)), key=lambda p: list(Kind).index(p.claim.kind))
+    parts = list(site.evidence.parts_in(_period(context)))
+    parts.sort(key=lambda part: (list(Kind).index(part.claim.kind), part.everything))
     sheets = max(-(-len(parts) // _ON_A_SHEET), 1)
     pieces: list[Piece] = []
     for part, row in zip(parts[context.sheet * _ON_A_SHEET :], grid(_LIST, 1, _ON_A_SHEET), strict=False):
@@ -67,5 +68,7 @@ def _entry(row: Box, kind: Kind, title: str, text: str) -> list[Piece]:
     return [
         Piece(Box(row.left, row.top + 8, 96, 96), Swatch(kind)),
         Piece(Box(left, row.top, width, 54), Words(title, 42, 700, align="l")),
-        Piece(Box(left, row.top + 54, width, 82), Words(text, SMALL + 2, 500, MIST, "l", top=True)),
+        Piece(
+            Box(left, row.top + 54, width, row.height - 54), Words(text, SMALL + 2, 500, MIST, "l", top=True)
+        ),
     ]
