@@ -104,7 +104,7 @@ class BlockForm:
         scripting, field = self._scripting, f"block {self._scripting.feature} {block.id}"
         problems = scripting.problems_of(block)
         faulty = [line_of(problem) - block.lines.start + 1 for problem in problems]
-        size = ImVec2(-1, -imgui.get_text_line_height_with_spacing() if problems else -1)
+        size = ImVec2(-1, -widgets.room_to_complain(problems))
         result = self._code.draw(self._typist.shown(field, script.source(block)), size, faulty)
         mark("script.code")
         self._before = (script, block) if imgui.is_item_active() else None
@@ -116,5 +116,4 @@ class BlockForm:
                 scripting.choose_line(block.lines.start)
 
         widgets.typed(self._typist, field, "Write a block", result, write)
-        if problems:
-            widgets.problem_line(problems[0])
+        widgets.complain(problems)

@@ -190,7 +190,7 @@ class Script:
         scripting, typist = self._scripting, self._controls.typist
         field, problems = f"script {scripting.feature}", scripting.problems
         text = typist.shown(field, scripting.script.text)
-        size = ImVec2(-1, -imgui.get_text_line_height_with_spacing() if problems else -1)
+        size = ImVec2(-1, -widgets.room_to_complain(problems))
         if scripting.in_blocks:
             result = self._source.draw(text, size, map(line_of, problems))
         else:
@@ -199,5 +199,4 @@ class Script:
         widgets.typed(
             typist, field, "Write a script", result, partial(scripting.write, feature=scripting.feature)
         )
-        if problems:
-            widgets.problem_line(problems[0], f"Line {line}: " if (line := line_of(problems[0])) else "")
+        widgets.complain(problems)

@@ -181,22 +181,24 @@ class Texts:
             widgets.caption(name(language))
         imgui.set_next_item_width(-1)
         self._draw_cell(row, "title", language)
-        self._draw_cell(row, "text", language)
+        known = site.texts.get((row.id, language))
+        faults = [
+            each for each in self._bench.draft.problems if known and known.body and each.where == known.place
+        ]
+        self._draw_cell(row, "text", language, widgets.room_to_complain(faults))
+        widgets.complain(faults)
         text = row.cell("text", language)
         if widgets.button(f"{icons.ICON_FA_VOLUME_HIGH}##listen", "Hear how it sounds", enabled=bool(text)):
             self._controls.listen(row.id, language)
         imgui.same_line()
         self._draw_pointing(row, language)
         imgui.same_line()
-        known = site.texts.get((row.id, language))
         if "text" in row.gaps[language]:
             widgets.coloured(f"{icons.ICON_FA_TRIANGLE_EXCLAMATION} No text yet", style.WARN)
-        elif faults := [each for each in self._bench.draft.problems if known and each.where == known.place]:
-            widgets.problem_line(faults[0])
         elif text:
             widgets.coloured(length_of(known.body if known else text), style.DIM)
 
-    def _draw_cell(self, row: Wording, kind: str, language: str) -> None:
+    def _draw_cell(self, row: Wording, kind: str, language: str, room_below: float = 0.0) -> None:
         heading = column(kind, language)
         field, gap = f"{row.id} {heading}", kind in row.gaps[language]
         text = self._typist.shown(field, row.cell(kind, language))
@@ -214,7 +216,7 @@ class Texts:
             result = imgui.input_text_with_hint(f"##{field}", "Title", text)
         else:
             flags = imgui.InputTextFlags_.word_wrap | imgui.InputTextFlags_.callback_always
-            size = (-1, -imgui.get_frame_height_with_spacing())
+            size = (-1, -imgui.get_frame_height_with_spacing() - room_below)
             result = imgui.input_text_multiline(f"##{field}", text, size, flags, note_selection)
         imgui.pop_style_color()
         imgui.pop_style_var()

@@ -54,7 +54,7 @@ class Tours:
             with bench.editing(f"Remove the tour {bench.tour}"):
                 edits.remove_tour(bench.draft, bench.tour)
         for name, tour in bench.site.tours.items():
-            if imgui.selectable(name, name == bench.tour)[0]:
+            if imgui.selectable(f"  {name}", name == bench.tour)[0]:
                 bench.tour = name
             count = str(len(tour.features))
             widgets.align_right(imgui.calc_text_size(count).x + em(0.3))

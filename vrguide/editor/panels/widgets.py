@@ -1,5 +1,6 @@
 """What several panels draw alike."""
 
+import textwrap
 from collections.abc import Callable, Iterable, Sequence
 
 from imgui_bundle import ImVec2, imgui
@@ -23,7 +24,8 @@ INKS: dict[Ink, Colour] = {
 WELL = rgb(0x171A20)  # behind code, logs and the timeline
 CLEAR = rgb(0, 0)
 _ACTORS = tuple(map(rgb, (0xE3B35C, 0x6FB7E8, 0x7FD0A8, 0xD99BD0, 0xEE9A76, 0xA9A4F0)))
-_LONGEST_INKED = 200_000  # characters
+_LONGEST_INKED, _LONGEST_COMPLAINT = 200_000, 100  # characters
+_MOST_IN_A_TIP = 5
 
 
 def actor_colour(actor: str, cast: Iterable[str]) -> Colour:
@@ -101,11 +103,30 @@ def problem_icon(problem: Problem) -> tuple[str, Colour]:
     return icons.ICON_FA_TRIANGLE_EXCLAMATION, style.WARN
 
 
-def problem_line(problem: Problem, prefix: str = "") -> None:
+def problem_line(problem: Problem) -> None:
     """On one line, with the whole of it in a tip."""
     icon, colour = problem_icon(problem)
-    coloured(f"{icon} {prefix}{problem.message}", colour)
+    coloured(f"{icon} {problem.message}", colour)
     style.tip(problem.message)
+
+
+def complain(problems: Sequence[Problem]) -> None:
+    """Of the first, under a field that has left `room_to_complain`."""
+    if problems:
+        style.hint(_complaint(problems[0]), problem_icon(problems[0])[1])
+        style.tip("\n\n".join(problem.message for problem in problems[:_MOST_IN_A_TIP]))
+
+
+def room_to_complain(problems: Sequence[Problem]) -> float:
+    if not problems:
+        return 1.0
+    size = imgui.calc_text_size(_complaint(problems[0]), wrap_width=imgui.get_content_region_avail().x)
+    return size.y + imgui.get_style().item_spacing.y
+
+
+def _complaint(problem: Problem) -> str:
+    words = textwrap.shorten(problem.message, _LONGEST_COMPLAINT, placeholder="…")
+    return f"{problem_icon(problem)[0]} {words[:1].upper()}{words[1:]}"
 
 
 def typed(
@@ -119,9 +140,13 @@ def typed(
 
 
 def ink_line(draw: imgui.ImDrawList, x: float, y: float, line: Iterable[tuple[Ink, str]]) -> None:
+    """Each stretch is measured from the line's start, since imgui rounds widths up."""
+    before = ""
     for ink, stretch in line:
-        draw.add_text((x, y), packed(INKS[ink]), stretch)
-        x += imgui.get_font().calc_text_size_a(imgui.get_font_size(), 1e9, 0, stretch).x
+        if (left := x + imgui.calc_text_size(before).x) > draw.get_clip_rect_max().x:
+            return
+        draw.add_text((left, y), packed(INKS[ink]), stretch)
+        before += stretch
 
 
 class CodeField:
