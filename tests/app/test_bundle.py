@@ -13,6 +13,7 @@ from tests.site.samples import yard_site
 from vrguide.app.bundles import archive, baking, command, making
 from vrguide.app.bundles.contents import contents_of
 from vrguide.app.counts import counts_folder
+from vrguide.app.doctor.report import voices_of
 from vrguide.app.loading import choose, find_site
 from vrguide.app.minutes import Minutes
 from vrguide.app.models import site_model
@@ -110,6 +111,10 @@ def test_answers_recordings_wordings_and_other_languages_are_there(kiosk, langua
     assert [word.text for word in said.words] == text.split()
     assert said.duration > 0.5
     assert abs(said.samples).max() > 1000
+
+
+def test_the_doctor_asks_for_no_voice(kiosk):
+    assert voices_of(kiosk) == {"sv": (), "de": ()}
 
 
 def test_an_unforeseen_line_is_spoken_by_espeak_with_no_download(kiosk, tmp_path, monkeypatch):

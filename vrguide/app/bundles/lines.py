@@ -23,9 +23,6 @@ def every_line(site: Site) -> list[Line]:
 def _off_the_tour(site: Site, language: str) -> Iterator[tuple[str, str]]:
     for passage in library_of(site, language).passages:
         yield GUIDE, passage.text
-    for name, thing in site.objects.items():
-        if thing.selectable:
-            yield GUIDE, site.story(name, language)
     for actor, tree in site.life.trees.items():
         for row in (row for node in below(tree) if node.kind == "say" for row in node.values):
             yield actor, site.story(row, language) or site.story(row, site.languages[0])

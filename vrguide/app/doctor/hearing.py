@@ -46,6 +46,10 @@ def microphone(_: Request) -> Iterator[Finding]:
 
 def voices(request: Request) -> Iterator[Finding]:
     for language, names in request.voices.items():
+        if not names:
+            yield Finding(
+                "ok", f"{language}: no voice is needed, since every line is recorded or in the bundle"
+            )
         for name in names:
             try:
                 yield _voice(name, language, request.site)

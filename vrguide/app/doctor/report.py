@@ -11,6 +11,7 @@ from vrguide.app.doctor import hearing, ports, sight, understanding
 from vrguide.app.doctor.findings import Finding, Request
 from vrguide.app.doctor.isolation import Check, examine_all
 from vrguide.app.loading import Programme, find_site
+from vrguide.speech.stored import from_bundle
 from vrguide_devices import opengl
 from vrguide_devices.speech.voices import chosen_voice
 
@@ -39,7 +40,7 @@ _COLUMNS = 18
 
 
 def voices_of(name: str | None) -> dict[str, tuple[str, ...]]:
-    """Those that speak the site's unrecorded lines, by language."""
+    """Those that speak the site's lines, unless they are recorded or in its bundle, by language."""
     site, _ = find_site(name)
     return {
         language: tuple(
@@ -47,7 +48,7 @@ def voices_of(name: str | None) -> dict[str, tuple[str, ...]]:
                 chosen_voice(line)
                 for tour in site.tours
                 for line in Programme(site, language, tour).lines()
-                if line.recording is None
+                if line.recording is None and from_bundle(line) is None
             )
         )
         for language in site.languages
