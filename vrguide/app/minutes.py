@@ -7,7 +7,7 @@ from vrguide.site.problems import Problem
 from vrguide.visit.visit import Event, Visit
 
 _AFTERWARDS = 2.0  # seconds that run on after the goodbye
-_STALLED_AFTER = 600.0  # seconds in which no story began, went on or ended
+_STALLED_AFTER = 600.0  # seconds in which no new story began, went on or ended
 
 
 class Minutes:
@@ -37,7 +37,8 @@ class Minutes:
                 Problem(where, f"{event.id} was lost ({event.type})", event.message, "warning")
             )
         elif isinstance(event, TourEvent):
-            self._active_at = event.time
+            if event.id not in self.presented:  # a story that is told over and over is no progress
+                self._active_at = event.time
             self._telling = event.id if event.kind == "featureStart" else None
             if event.kind == "featureEnd" and event.id not in self.presented:
                 self.presented.append(event.id)

@@ -31,6 +31,8 @@ class Simulation:
     trace: Path | None = None
     stats: Path | None = None
     sources: Sources | None = None  # for a visit on site, in which they move the visitor
+    rig: Callable[[Visit, Callable[[float], bool]], Rig] | None = None  # made of the visit and its end
+    premises: Premises | None = None  # the programme's, if they are loaded already
 
     def play(self, over: Callable[[Visit, float], bool], witness: Witness, take: Take | None = None) -> Visit:
         """`over` is asked about each frame's time before it begins."""
@@ -40,7 +42,7 @@ class Simulation:
             speech = stack.enter_context(SpeechService(announce))
             speech.prepare(programme.lines())
             questions = stack.enter_context(QuestionService(programme.site, announce, patient=True))
-            premises, interpreter = programme.load(), Interpreter(questions)
+            premises, interpreter = self.premises or programme.load(), Interpreter(questions)
             witnesses = [witness, *stack.enter_context(tracing(self.trace))]
             visit = Visit(premises.venue, programme.language, programme.tour, self.seed, witnesses)
             for time, reading in self.blocks:
@@ -59,6 +61,8 @@ class Simulation:
         studio: Studio | None,
         stack: ExitStack,
     ) -> Rig:
+        if self.rig:
+            return self.rig(visit, over)
         if self.sources is None:
             return ReplayRig(
                 Visitor(self.visitor, visit, self.seed, step_free=self.programme.step_free), over, studio

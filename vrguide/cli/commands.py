@@ -13,6 +13,7 @@ from vrguide.cli import (
     bundle,
     calibrate,
     catalogue,
+    checking,
     counts,
     doctor,
     edit,
@@ -138,44 +139,12 @@ def record(
     print(out)
 
 
-@application.command()
-def rehearse(
-    site: options.Site = None,
-    visitor: options.Visitor = "follows",
-    seed: options.Seed = 0,
-    language: options.Language = None,
-    tour: options.Tour = None,
-    seconds: options.Seconds = None,
-    trace: options.Trace = None,
-    as_json: options.Json = False,
-) -> None:
-    """Walk a simulated visitor round, faster than real time."""
-    from vrguide.app import loading, outputs, rehearse, simulation
-
-    outputs.check_writable(trace)
-    programme = loading.choose(site, language, tour)
-    result = rehearse.rehearse(simulation.Simulation(programme, visitor, seed, trace=trace), seconds)
-    minutes, rest = divmod(round(result["seconds"]), 60)
-    lists = [
-        f"{name.capitalize()}: {', '.join(result[name]) or 'none'}"
-        for name in ("presented", "aborted", "missed")
-    ]
-    conclude(result, [f"The visit took {minutes} min {rest} s.", *lists], as_json)
-
-
+application.command()(checking.rehearse)
 application.command()(making.new)
 application.command()(making.update)
 application.command()(realizer.perform)
 application.command()(realizer.serve)
-
-
-@application.command()
-def check(site: options.Site = None, as_json: options.Json = False) -> None:
-    """List what is wrong with a site."""
-    from vrguide.app import check
-
-    result = check.check(site)
-    conclude(result, [f"Features: {len(result['features'])}. Problems: {len(result['problems'])}."], as_json)
+application.command()(checking.check)
 
 
 @application.command()

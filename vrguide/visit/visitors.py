@@ -1,7 +1,7 @@
 """Simulated visitors, for rehearsals and recordings. Each `yield` lets one frame pass."""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
@@ -16,9 +16,12 @@ from vrguide.space import Point, Pose, as_point
 from vrguide.visit.ego import Ego
 from vrguide.visit.stroller import Stroller
 from vrguide.visit.visit import Visit
-from vrguide.wishes import Ask, Wish
+from vrguide.wishes import Ask, Skip, Wish
 
-_BRISK, _DAWDLING = 1.4, 0.55  # m/s
+STEP_FREE = "step-free"
+
+_BRISK, _ROLLING, _DAWDLING = 1.4, 1.0, 0.55  # m/s
+_LEFT_WAITING = 6.0  # seconds
 _BEHIND = 3.0  # metres
 _FRAMING = (0.22, 0.12)  # radians of yaw and pitch by which she looks from the guide towards his subject
 _FRAMING_A_GESTURE = (0.4, 0.18)
@@ -33,7 +36,8 @@ class Visitor:
         """`ego` is her true body, where the visit knows only an estimate of it. The caller then moves it."""
         self._ego = ego or visit.ego
         self._visit, self._site = visit, visit.venue.site
-        self._legs = Stroller(visit, step_free=step_free, ego=ego)
+        self._step_free = step_free or kind == STEP_FREE
+        self._legs = Stroller(visit, step_free=self._step_free, ego=ego)
         self._random = np.random.default_rng(seed)
         self._wishes: tuple[Wish, ...] = ()
         self._conduct = KINDS[kind](self)
@@ -68,6 +72,30 @@ class Visitor:
 
     def _lags(self) -> Iterator[None]:
         return self._follows(_DAWDLING)
+
+    def _rolls(self) -> Iterator[None]:
+        """Takes no step. She asks to skip what lies up one, and goes round where the guide takes stairs."""
+        visit, feet = self._visit, self._ego.feet
+        spots = {name: [a.position for a in each.activations] for name, each in self._site.features.items()}
+        everywhere = [spot for own in spots.values() for spot in own]
+        away = dict(
+            zip(everywhere, visit.venue.ground.distances(feet, everywhere, step_free=True), strict=True)
+        )
+        level = {name: [spot for spot in own if math.isfinite(away[spot])] for name, own in spots.items()}
+        led_at = visit.time
+        while True:
+            guide = visit.guide
+            feature = guide.feature if guide and guide.doing in (Doing.LEADING, Doing.WAITING) else None
+            led_at = led_at if guide and guide.doing is Doing.WAITING else visit.time
+            if feature and not level[feature.id]:
+                self._wishes = (Skip(),)
+                yield from self._linger(1)
+            elif feature and visit.time > led_at + _LEFT_WAITING:
+                yield from self._go(min(level[feature.id], key=away.__getitem__), _ROLLING)
+                led_at = visit.time
+            else:
+                self._keep_up(_ROLLING, level[guide.feature.id] if guide and guide.feature else ())
+            yield
 
     def _leaves(self) -> Iterator[None]:
         """Walks off in the middle of the first story, comes back, and follows from then on."""
@@ -115,11 +143,12 @@ class Visitor:
     def _guide_speaks(self) -> bool:
         return any(cue.utterance for cue in self._visit.troupe.cues[GUIDE])
 
-    def _keep_up(self, speed: float) -> None:
+    def _keep_up(self, speed: float, spots: Sequence[Point] = ()) -> None:
+        """`spots` are those from which she can listen, if not all of the feature's."""
         guide, body, feet = self._visit.guide, self._visit.troupe.bodies[GUIDE], self._ego.feet
         feature = guide.feature if guide else None
         if feature and (self._presented() or math.dist(body.position, feature.guide_points[0]) < 1.5):
-            spots = [activation.position for activation in feature.activations]
+            spots = spots or [activation.position for activation in feature.activations]
             self._legs.head_for(min(spots, key=lambda spot: math.dist(spot, feet)), speed)
         else:
             self._legs.head_for(body.position, speed, _BEHIND)
@@ -144,11 +173,11 @@ class Visitor:
             subject, framing = (east, up - _EYES_TO_WAIST, south), _FRAMING_A_SCENE
         self._legs.look_at((x, y - _EYES_TO_CHEST, z), subject, framing)
 
-    def _go(self, goal: Point) -> Iterator[None]:
+    def _go(self, goal: Point, speed: float = _BRISK) -> Iterator[None]:
         """Gives up if someone blocks her way for long."""
-        way = self._visit.venue.ground.route(self._ego.feet, goal)
-        deadline = self._visit.time + 10 + 2 * way.length / _BRISK
-        while not self._legs.head_for(goal, _BRISK) and self._visit.time < deadline:
+        way = self._visit.venue.ground.route(self._ego.feet, goal, step_free=self._step_free)
+        deadline = self._visit.time + 10 + 2 * way.length / speed
+        while not self._legs.head_for(goal, speed) and self._visit.time < deadline:
             self._legs.look_ahead()
             yield
 
@@ -184,4 +213,5 @@ KINDS: dict[str, Callable[[Visitor], Iterator[None]]] = {
     "stands": Visitor._stands,
     "watches": Visitor._watches,
     "asks": Visitor._asks,
+    STEP_FREE: Visitor._rolls,
 }

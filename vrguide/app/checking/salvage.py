@@ -50,6 +50,7 @@ class Faults:
         """Only the features whose points are as the curator wrote them."""
         numbers = {int(found[1]) for key in self._keys if (found := _POINTS.match(key))}
         spoilt = {name for number, name in enumerate(self._features, 1) if number in numbers}
+        spoilt.update(site.awaiting)  # rows that could not be placed
         features = {name: each for name, each in site.features.items() if name not in spoilt}
         characters = {
             name: each

@@ -7,7 +7,7 @@ import numpy as np
 
 from vrguide.nav.ground import Ground
 from vrguide.site.site import Site
-from vrguide.space import Pose, as_point, compose, flat_distance, unit, yaw_pitch_rotation
+from vrguide.space import Point, Pose, as_point, compose, flat_distance, unit, yaw_pitch_rotation
 from vrguide.visit.ego import Ego
 from vrguide.visit.visit import TICKS_PER_SECOND, Visit
 from vrguide.visit.visitors import Visitor
@@ -26,9 +26,11 @@ _SWAY_HZ, _TREMOR_HZ, _WAVES = (0.05, 0.7), (2.0, 8.0), 5
 class Bearer:
     """She follows the guide as she truly sees him, wherever the visit believes her to be."""
 
-    def __init__(self, site: Site, visit: Visit, ground: Ground, seed: int) -> None:
+    def __init__(
+        self, site: Site, visit: Visit, ground: Ground, seed: int, *, step_free: bool = False
+    ) -> None:
         self._visit, self._ego = visit, Ego(site.visitor, ground)
-        self._visitor = Visitor("follows", visit, seed, ego=self._ego)
+        self._visitor = Visitor("follows", visit, seed, step_free=step_free, ego=self._ego)
         random = np.random.default_rng(seed)
         bands = [random.uniform(*band, (_WAVES, 6)) for band in (_SWAY_HZ, _TREMOR_HZ)]
         self._frequencies = np.concatenate(bands) * math.tau
@@ -44,6 +46,10 @@ class Bearer:
     @property
     def site_from_camera(self) -> Pose:
         return self._poses[-1]
+
+    @property
+    def feet(self) -> Point:
+        return self._ego.feet
 
     def step(self) -> None:
         seconds, before = 1 / TICKS_PER_SECOND, self._ego.feet

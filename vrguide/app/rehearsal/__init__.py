@@ -1,0 +1,1 @@
+"""Simulated visitors take the tours, and a report shows how it went."""
