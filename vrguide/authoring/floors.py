@@ -16,6 +16,7 @@ _REACH = 120.0  # metres from the middle, where no place is known
 _MARGIN = 60.0  # round the places that are known
 _WIDEST = 580.0  # a little less than can be baked
 _UNLIKELY = 0.05  # what a roof, or the inside of a solid, counts for
+_ROOF_SHARE = 0.2  # of a surface, that lies over other ground; eaves and walls take much of the rest
 _IN_REACH = 4.0  # metres from a thing
 _MOST_ISLANDS = 30
 
@@ -31,7 +32,7 @@ def find_ground(corners: Floats, locations: Sequence[Point]) -> tuple[Point, Out
     standing = (islands >= 0) & (sizes[islands] * CELL**2 >= _LEAST_AREA)
     if not standing.any():
         return None
-    worth = np.bincount(islands[standing], _likelihood(grid, standing, corners)[standing])
+    worth = np.bincount(islands[standing], _likelihood(grid, islands, standing, corners)[standing])
     likely = [island for island in np.argsort(-worth)[:_MOST_ISLANDS] if worth[island] > 0]
 
     def merit(island: int) -> float:
@@ -72,7 +73,7 @@ def _islands(grid: Grid) -> Ints:
     return np.where(roomy[:-1], csgraph.connected_components(joined, directed=False)[1], -1)
 
 
-def _likelihood(grid: Grid, standing: Bools, corners: Floats) -> Floats:
+def _likelihood(grid: Grid, islands: Ints, standing: Bools, corners: Floats) -> Floats:
     """Of two surfaces, one over the other, the upper is a roof; unless the lower is a plinth's underside."""
     nodes = np.flatnonzero(standing)
     stacked = grid.cells[nodes[1:]] == grid.cells[nodes[:-1]]
@@ -81,7 +82,12 @@ def _likelihood(grid: Grid, standing: Bools, corners: Floats) -> Floats:
     if len(lower):
         built_on = corners[:, :, 1].max() - grid.points[upper, 1] > 1.0
         buried = built_on & ~_faces_up(grid, lower, corners)
-        likelihood[lower[buried]] = likelihood[upper[~buried]] = _UNLIKELY
+        likelihood[lower[buried]] = _UNLIKELY
+        sizes = np.bincount(islands[nodes])
+        covering = np.bincount(
+            islands[upper[~buried & (islands[upper] != islands[lower])]], minlength=len(sizes)
+        )
+        likelihood[np.isin(islands, np.flatnonzero(covering > _ROOF_SHARE * sizes))] = _UNLIKELY
     return likelihood
 
 

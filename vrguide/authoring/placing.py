@@ -14,12 +14,12 @@ from vrguide.space import Floats, Point, as_point, flat_distance, yaw_towards
 EYE_HEIGHT = 1.55
 LEAST_INNER = 0.5  # what site.toml allows
 
-_NEAREST_VIEW, _FARTHEST_VIEW = 2.4, 12.0  # metres from the thing; further back for one that is high up
+_NEAREST_VIEW, _FARTHEST_VIEW = 2.7, 12.0  # metres from the thing; further back for one that is high up
 _ROOM_INNER, _OPEN_INNER = 1.3, 2.5  # a zone's radius under a ceiling, and under the sky
 _OUTER_MARGIN = 3.0
 _ZONE_GAP = 0.2
 _TALKING_DISTANCE = 2.1
-_GUIDE_ASIDE = math.radians(42)  # from her line of sight, so that she sees both him and the thing
+_GUIDE_ASIDE = math.radians(33)  # from her line of sight, so that she sees both him and the thing
 _ELBOW_ROOM = 0.9
 _ITS_OWN_SKIN = 0.5  # a point may lie this far inside the thing that it marks
 _HIDDEN = 6.0  # the cost of not seeing, in metres from the best spot
@@ -40,7 +40,8 @@ def propose_feature(
     rise = np.abs(location[1] - spots[:, 1] - EYE_HEIGHT)
     wanted = np.clip(_NEAREST_VIEW + np.maximum(rise - 1, 0), None, _FARTHEST_VIEW)
     crowded = np.maximum(2 * _ROOM_INNER - LEAST_INNER - _gaps(spots, zones), 0)
-    costs = np.abs(away - wanted) + rise + 3 * cramped + crowded
+    ahead = (spots - location)[:, ::2] @ _front(ground, location) / np.maximum(away, 0.1)
+    costs = np.abs(away - wanted) + rise + 3 * cramped + crowded / 2 - 3 * ahead
     costs += 100 * (_gaps(spots, zones) < LEAST_INNER + _ZONE_GAP)
     listener = _best(ground, spots, costs, lambda spot: _hidden(ground, spot, location))
     return _feature(ground, name, location, listener, zones)
@@ -90,7 +91,7 @@ def _guide_point(ground: BakedGround, listener: Point, location: Point, aside: f
     east, _, south = (spots - listener).T
     turn = np.abs((np.arctan2(east, south) - yaw_towards(listener, location) + math.pi) % math.tau - math.pi)
     costs = 2 * np.abs(_flat(spots, listener) - _TALKING_DISTANCE) + 2 * np.abs(turn - aside) + 2 * cramped
-    costs += 3 * np.abs(spots[:, 1] - listener[1]) + 2 * np.maximum(1.2 - _flat(spots, location), 0)
+    costs += 3 * np.abs(spots[:, 1] - listener[1]) + 4 * np.maximum(1.3 - _flat(spots, location), 0)
 
     def unseen(spot: Point) -> float:
         detour = ground.distance(listener, spot, 12.0) > 2 * math.dist(listener, spot) + 1
@@ -138,6 +139,14 @@ def _hidden(ground: BakedGround, feet: Point, thing: Point) -> float:
     # What hides it from far in front is another thing. Close by, it is likely the thing's own side.
     depth = math.dist(hit, thing)
     return _HIDDEN * min(depth / _ITS_OWN_SKIN, 1.0) + min(depth, _HIDDEN) if depth > 0.05 else 0.0
+
+
+def _front(ground: BakedGround, location: Point) -> Floats:
+    """(2,): towards open space, as from a wall into the room. It is short where all sides are alike."""
+    x, y, z = location
+    hits = (ground.ray(location, (x + 5 * east, y, z + 5 * south)) for east, south in _WAYS)
+    free = np.array([math.dist(hit, location) if hit else 5.0 for hit in hits])
+    return np.asarray(free @ _WAYS / max(free.sum(), 10.0))
 
 
 def _flat(spots: Floats, point: Point) -> Floats:

@@ -1,6 +1,7 @@
 """`vrguide new` and `vrguide update`."""
 
 import re
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
@@ -54,7 +55,8 @@ def new(
     triangles: Triangles = None,
 ) -> None:
     """Make a site from a model and a spreadsheet."""
-    _make(folder, _request(model, texts, places, unit, up, turn, crs, at, name, language, look, triangles))
+    request = _request(model, texts, places, unit, up, turn, crs, at, name, language, look, triangles)
+    _make(folder, replace(request, turn_further=False))  # so that the same command gives the same site
 
 
 def update(

@@ -84,6 +84,12 @@ class Itinerary:
         self.remaining = [self._names[at] for at in reachable]
         self.done: list[str] = []  # told, skipped or given up
         self._setbacks: Counter[str] = Counter()
+        # Proposed zones may lie on one another's routes, and the order of the rows must still hold.
+        self._in_turn = tour.ordered and site.texts_lead
+
+    def awaited(self, *, roaming: bool) -> list[str]:
+        """Those that start as soon as she enters them."""
+        return self.remaining[:1] if self._in_turn and not roaming else self.remaining
 
     def take_up(self, done: Sequence[str], order: Sequence[str]) -> None:
         """Goes on from another itinerary. What that could not reach comes last."""

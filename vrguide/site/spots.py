@@ -13,7 +13,7 @@ _LARGEST = {"x": 1e12, "y": 1e12, "z": 1e12, "lat": 90.0, "lon": 180.0}
 
 @dataclass(frozen=True, slots=True)
 class Spot:
-    """`x`, `y` and `z` in the scan's own coordinates, of which the height may be left out; or `lat`, `lon`."""
+    """`x`, `y` and `z` in the scan's own coordinates, perhaps without the height; or `lat`, `lon`."""
 
     values: Mapping[str, float]
     place: str  # for messages

@@ -109,7 +109,14 @@ def _tied_to_earth(bench: Bench, site: Site, request: Request, change: Change) -
     if not request.at and (not epsg or (epsg == scan.epsg and change == "none")):
         return site
     scan = replace(scan, epsg=epsg)
-    georeference = earth.georeference_at(scan, request.at) if request.at else earth.georeference_of(scan)
+    try:
+        georeference = earth.georeference_at(scan, request.at) if request.at else earth.georeference_of(scan)
+    except InputError:
+        if request.epsg or request.at:
+            raise
+        announce(f"The model no longer lies on the map grid EPSG:{epsg}. Check its unit and its up axis.")
+        bench.change([(("scan", "epsg"), None)])
+        return replace(site, scan=replace(scan, epsg=None))
     assert georeference
     bench.change([(("scan",), scan.settings()), *georeference_entry(georeference)])
     return replace(site, scan=scan, georeference=georeference)
@@ -130,7 +137,7 @@ def _with_start(bench: Bench, site: Site, scenery: Model, change: Change) -> tup
         width, height, depth = np.ptp(bounds(scenery), axis=0)
         raise InputError(
             (site.scan and site.scan.source) or site.file,
-            f"there is no ground to walk on in a model of {width:,.1f} m by {depth:,.1f} m, {height:,.1f} m high",
+            f"it has no ground to walk on, and is {width:,.1f} m by {depth:,.1f} m, and {height:,.1f} m high",
             "If that size is wrong, give --unit or --up. Else add a level floor of 3 m by 3 m or more.",
         )
     anywhere, boundary = found

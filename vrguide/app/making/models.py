@@ -1,5 +1,6 @@
 """Brings a scan into a site, or turns or rescales the one that is there."""
 
+import filecmp
 from dataclasses import replace
 from pathlib import Path
 from typing import Literal
@@ -38,7 +39,8 @@ def take_model(bench: Bench, request: Request) -> Change:
         return "rescaled"
     site = bench.site()
     old = site.scan or Scan()
-    turn_deg = (old.turn_deg + request.turn_deg + 180) % 360 - 180
+    turn_deg = old.turn_deg if request.turn_further or not request.turn_deg else 0.0
+    turn_deg = (turn_deg + request.turn_deg + 180) % 360 - 180
     scan = replace(old, metres=request.metres or old.metres, up=request.up or old.up, turn_deg=turn_deg)
     if not request.model and np.allclose(scan.linear, old.linear, rtol=1e-9, atol=1e-12):
         return "none"
@@ -48,9 +50,12 @@ def take_model(bench: Bench, request: Request) -> Change:
     else:
         linear = scan.linear @ np.linalg.inv(old.linear)
         _write(moved_model(site_model(site, site.model or ""), linear), target)
+    if np.allclose(linear, np.eye(3)) and _same(target, site):
+        target.unlink()
+        return "none"
     if not np.allclose(linear, np.eye(3)):
         bench.change(carried_settings(bench.settings, linear))
-        _carry_the_rest(bench, site, request.turn_deg)
+        _carry_the_rest(bench, site, turn_deg - old.turn_deg)
     bench.change([(("model",), target.name), (("scan",), scan.settings())])
     announce(f"The model is now {target.name}. {site.model} is no longer used.")
     return "moved" if np.allclose(linear[1], (0, 1, 0), atol=1e-6) else "rescaled"
@@ -99,6 +104,11 @@ def _carry_the_rest(bench: Bench, site: Site, turn_deg: float) -> None:
         announce("The site was aligned before its model moved. Run vrguide calibrate site again.")
     if others := [period.model for period in site.periods.values()][1:]:
         announce(f"The models of other periods have not moved with it: {', '.join(others)}.")
+
+
+def _same(model: Path, site: Site) -> bool:
+    old = site.file.parent / (site.model or "")
+    return old.is_file() and filecmp.cmp(model, old, shallow=False)
 
 
 def _write(model: Model, target: Path) -> None:

@@ -14,10 +14,11 @@ class Request:
     places: Path | None = None
     metres: float | None = None  # in the model's unit
     up: Literal["y", "z"] | None = None
-    turn_deg: float = 0.0  # further than it is turned already
+    turn_deg: float = 0.0
     epsg: int | None = None
     at: tuple[float, float] | None = None  # latitude and longitude of the model's (0, 0, 0)
     name: str | None = None
     language: str | None = None  # of GPX, GeoJSON or TourML that states none
     look: Literal["auto", "lit", "unlit"] = "auto"
     triangles: int | None = None
+    turn_further: bool = True  # else `turn_deg` counts from how the model's own file lies
