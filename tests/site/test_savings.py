@@ -131,3 +131,8 @@ def test_the_visible_sheet_of_texts_is_the_one_that_is_read():
         "old_well": "One. Two.",
         "7": "1183",
     }
+
+
+def test_a_row_with_no_id_is_pointed_out_only_if_it_has_words(folder):
+    retype(folder / "texts.csv", "text_en\n", "text_en,length\n,,,letters\n,,Whose am I?\n")
+    assert [problem.where[-5:] for problem in read_site(folder)[1]] == ["row 3"]

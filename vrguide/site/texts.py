@@ -29,7 +29,7 @@ def read_texts(
     problems += [*newer_namesakes(path), *doubtful_numbers(path, sheet)]
     problems += damaged_cells(path, rows, (column(k, each) for k in ("title", "text") for each in languages))
     problems += _missing_columns(path, {heading for row in rows for heading in row.cells}, languages)
-    for row in rows:
+    for row in filter(_has_words, rows):
         name, place = row_id(row), f"{path} row {row.number}"
         if not name:
             problems.append(Problem(place, "the row has no id, so it is left out", "Give it one.", "warning"))
@@ -46,6 +46,11 @@ def read_texts(
 
 def row_id(row: Row) -> str:
     return id_in(row.cells.get("id", ""))
+
+
+def _has_words(row: Row) -> bool:
+    """A row of sums or units, or of formulas that were filled down, has none."""
+    return any(text for key, text in row.cells.items() if key == "id" or key.startswith(("title_", "text_")))
 
 
 def column(kind: str, language: str) -> str:

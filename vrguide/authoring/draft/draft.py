@@ -154,6 +154,7 @@ class Draft(WorkingCopy):
     def _watch(self) -> None:
         self._sheet()
         scripts = (feature.script for feature in self._site.features.values() if feature.script)
-        for file in (*scripts, *self.folder.glob("*.toml"), self.questions_name):
+        files: list[str | Path] = [*scripts, *self.folder.glob("*.toml"), self.questions_name]
+        for file in files:
             with suppress(InputError):
                 self.read(self._in_folder(file))
