@@ -7,7 +7,7 @@ from PIL import Image
 from vrguide.evidence import Kind
 from vrguide.foyer.choices import ChangeSettings
 from vrguide.foyer.menus.faces import MIST, SMALL, Words
-from vrguide.foyer.menus.layout import CONTENT, MARGIN, ROW, Option, action, inner_page, option_row
+from vrguide.foyer.menus.layout import CONTENT, ROW, Option, action, inner_page, option_row
 from vrguide.foyer.menus.pieces import Close, Context, Open, Page, Piece, Swap, grid
 from vrguide.tablet.evidence import swatch
 from vrguide.tablet.layout import Box
