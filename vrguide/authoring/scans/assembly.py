@@ -23,7 +23,8 @@ def assembled(parts: list[Part], source: Source, scan: Scan) -> Model:
     things: dict[int, tuple[Node, list[Primitive]]] = {}
     for part in parts:
         things.setdefault(id(part.node), (part.node, []))[1].append(part.primitive)
-    nodes, meshes = [], []
+    nodes: list[Node] = []
+    meshes: list[Mesh] = []
     for node, primitives in things.values():
         nodes.append(
             Node(

@@ -73,7 +73,7 @@ def with_smooth_normals(primitive: Primitive) -> Primitive:
 
 def vertex_colours(primitive: Primitive) -> Floats:
     """(N, 4) linear: material, vertex colour and texture together."""
-    colours = np.tile(np.float32(primitive.material.colour), (len(primitive.positions), 1))
+    colours = np.tile(np.array(primitive.material.colour, np.float32), (len(primitive.positions), 1))
     if primitive.colours is not None:
         colours *= primitive.colours
     if (texture := primitive.material.colour_map) and texture.uv_set < len(primitive.uvs):
@@ -84,7 +84,7 @@ def vertex_colours(primitive: Primitive) -> Floats:
 def shown_colours(primitive: Primitive, faces: Ints, weights: Floats) -> NDArray[np.uint8]:
     """(N, 3) as a screen shows them, at barycentric places (N, 3) on its triangles."""
     corners, texture = primitive.triangles[faces], primitive.material.colour_map
-    tint = np.float32(primitive.material.colour[:3])
+    tint = np.array(primitive.material.colour[:3], np.float32)
     if primitive.colours is not None:
         tint = tint * np.einsum("nk,nkj->nj", weights, primitive.colours[corners, :3])
     shown = np.full((len(faces), 3), 255, np.uint8)

@@ -112,7 +112,7 @@ def _tables(body: bytes, order: str, elements: list[_Element]) -> dict[str, list
 def _row_type(body: bytes, start: int, order: str, element: _Element) -> np.dtype[Any]:
     fields: list[tuple[Any, ...]] = []
     for name, kinds in element.properties.items():
-        types = [np.dtype(kind).newbyteorder(order) if order else np.dtype(float) for kind in kinds]
+        types = [np.dtype(order + np.dtype(kind).char if order else "f8") for kind in kinds]
         if len(types) == 2:
             length = int(np.frombuffer(body, types[0], 1, start)[0])
             fields += [(f"{name} length", types[0]), (name, types[1], (length,))]

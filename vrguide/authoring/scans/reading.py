@@ -29,7 +29,7 @@ def read_source(path: Path, scratch: Path) -> Source:
         else:
             source = read_ply(path) if suffix == ".ply" else read_with_assimp(path, scratch)
     primitives = [part.primitive for part in source.parts]
-    sound = [(np.abs(p.positions) <= LARGEST_NUMBER).all(axis=1)[p.triangles].all(axis=1) for p in primitives]
+    sound = [np.abs(p.positions).max(axis=1)[p.triangles].max(axis=1) <= LARGEST_NUMBER for p in primitives]
     wanted = np.concatenate([np.zeros(0, bool), *sound])
     if not wanted.any():
         raise point_cloud(path)

@@ -89,14 +89,14 @@ class _Painter:
         """(N, 3) of the original surface under places on triangles (N, 3, 3)."""
         normals = np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])
         reach = 0.02 + 0.15 * np.sqrt(np.linalg.norm(normals, axis=1))
-        normals, colours = unit(normals), np.empty((len(corners), 3), np.uint8)
+        inward, colours = -unit(normals), np.empty((len(corners), 3), np.uint8)
         missed = np.arange(len(corners))
         inside = weights.clip(0.03) / weights.clip(0.03).sum(axis=1, keepdims=True)
         # A pixel beyond a triangle may lie beyond the scan's edge, and then takes a colour from within.
         for tried in (weights, inside):
             places = np.einsum("nk,nkj->nj", tried[missed], corners[missed])
-            starts = places + normals[missed] * reach[missed, None]
-            hits = self._scene.run(starts.astype(np.float32), -normals[missed].astype(np.float32), output=1)
+            starts = places - inward[missed] * reach[missed, None]
+            hits = self._scene.run(starts.astype(np.float32), inward[missed].astype(np.float32), output=1)
             met = (hits["primID"] >= 0) & (hits["tfar"] <= 3 * reach[missed])
             shares = np.c_[1 - hits["u"][met] - hits["v"][met], hits["u"][met], hits["v"][met]]
             colours[missed[met]] = self._colours_on(hits["primID"][met], shares)

@@ -60,7 +60,7 @@ def linear_colours(srgb: Floats) -> Floats:
     """(N, 4) opaque, from (N, 3 or more) as a screen shows them, 0 to 1."""
     shown = np.clip(np.nan_to_num(srgb[:, :3]), 0, 1)
     linear = np.where(shown <= 0.04045, shown / 12.92, ((shown + 0.055) / 1.055) ** 2.4)
-    return np.c_[linear, np.ones(len(linear))].astype(np.float32)
+    return np.column_stack([linear, np.ones(len(linear))]).astype(np.float32)
 
 
 def moved(primitive: Primitive, matrix: Floats) -> Primitive:
