@@ -48,6 +48,7 @@ class Controls:
         self.follow()
         if not self.run.active and (premises := self._premises()):
             self.run.stage(premises, self._bench.language)
+            self.bring_into_view(actor)
         self.run.send(bml, actor)
 
     def play(self, scripting: Scripting) -> None:
@@ -58,6 +59,7 @@ class Controls:
                 self._bench.say(f"It cannot play. {error}", bad=True)
             else:
                 self.run.play(premises, self._bench.language, scripting.feature, reading)
+                self.bring_into_view(scripting.feature)
 
     def listen(self, row: str, language: str) -> None:
         """The guide says a row's words where he stands, to try how they sound."""
@@ -68,6 +70,13 @@ class Controls:
             self.run.stage(premises, language)
             block = '<bml composition="APPEND"><speech><text>{}</text></speech></bml>'
             self.run.send("\n".join(map(block.format, said)), GUIDE, last=True)
+
+    def bring_into_view(self, name: str) -> None:
+        """A character or a feature. The selection stays."""
+        bench = self._bench
+        thing = next((each.whole for each in bench.handles if each.whole.name == name), None)
+        if thing and not bench.in_view(thing):
+            bench.look_at(thing)
 
     def _premises(self) -> Premises | None:
         bench = self._bench

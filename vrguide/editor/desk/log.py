@@ -1,13 +1,13 @@
 """The console's log: each block that is sent in a run, and what comes of it."""
 
+import textwrap
 from collections import deque
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Literal
 
 from vrguide.bml.feedback import BlockProgress, Notice, SyncProgress, Warned
-from vrguide.editor.desk.markup import Ink, inked, laid_out, outline
+from vrguide.editor.desk.markup import Stretches, folded, inked, laid_out, outline
 from vrguide.minds.mind import TourEvent
 from vrguide.minds.subconscious.mind import is_subconscious
 from vrguide.visit.visit import Event, Visit
@@ -24,7 +24,7 @@ _NEWS = {
 }
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Entry:
     number: int
     time: float
@@ -33,9 +33,10 @@ class Entry:
     heading: str
     xml: str = ""
 
-    @cached_property
-    def lines(self) -> list[list[tuple[Ink, str]]]:
-        return inked(self.xml) if self.xml else []
+    def lines(self, columns: int) -> tuple[list[str], list[Stretches]]:
+        """Those of its heading, which begins with the actor, and those of its XML."""
+        heading = textwrap.wrap(f"{self.actor} {self.heading}".strip(), columns)
+        return heading, [part for line in inked(self.xml) if line for part in folded(line, columns)]
 
     def __str__(self) -> str:
         return f"{self.time:.2f} {self.actor} {self.heading}\n{self.xml}".rstrip()
@@ -75,7 +76,7 @@ class Log:
         if is_subconscious(name, actor):
             self.add("idle", actor, "idly", laid_out(bml))
         else:
-            self.add("block", actor, "of his own accord", laid_out(bml))
+            self.add("block", actor, "by himself", laid_out(bml))
 
     def event(self, event: Event) -> None:
         match event:

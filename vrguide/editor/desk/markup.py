@@ -4,10 +4,12 @@ import html
 import re
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
+from itertools import groupby
 from typing import Literal
 from xml.sax.saxutils import escape
 
 Ink = Literal["text", "tag", "attribute", "value", "comment", "punctuation"]
+Stretches = list[tuple[Ink, str]]  # a line
 
 _PIECE = re.compile(
     r"""(?P<comment><!--.*?(?:-->|\Z)|<!\[CDATA\[.*?(?:]]>|\Z)|<[?!][^<>]*+>?)
@@ -96,9 +98,9 @@ def with_free_id(behaviour: str, among: str) -> str:
     return with_attribute(behaviour, own, free_name(own.get("id") or "b", taken), "id")
 
 
-def inked(text: str) -> list[list[tuple[Ink, str]]]:
+def inked(text: str) -> list[Stretches]:
     """Line by line, each stretch with its colour. Together they are the text."""
-    lines: list[list[tuple[Ink, str]]] = [[]]
+    lines: list[Stretches] = [[]]
     done = 0
 
     def paint(ink: Ink, until: int) -> None:
@@ -123,6 +125,24 @@ def inked(text: str) -> list[list[tuple[Ink, str]]]:
                     paint("value", attribute.end("value"))
         paint("punctuation" if piece["name"] else "comment", piece.end())
     paint("text", len(text))
+    return lines
+
+
+def folded(line: Stretches, columns: int, indent: int = 4) -> list[Stretches]:
+    """Broken at spaces, to fit so many letters of equal width. Each further line is set in."""
+    text = "".join(stretch for _, stretch in line)
+    inks = [ink for ink, stretch in line for _ in stretch]
+    margin = " " * min(len(text) - len(text.lstrip()) + indent, columns // 2)
+    lines: list[Stretches] = []
+    start = 0
+    while not lines or start < len(text):
+        end = start + max(columns - len(margin) * bool(lines), 1)
+        if end < len(text) and (space := text.rfind(" ", start + len(margin), end + 1)) > start:
+            end = space + 1
+        runs = groupby(range(start, min(end, len(text))), inks.__getitem__)
+        lead: Stretches = [("text", margin)] if lines else []
+        lines.append([*lead, *((ink, "".join(text[at] for at in run)) for ink, run in runs)])
+        start = end
     return lines
 
 

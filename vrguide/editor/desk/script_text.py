@@ -151,6 +151,10 @@ class ScriptText:
             if each.kind == "create" and each.get("name")
         ]
 
+    def models(self) -> set[str]:
+        """That it asks for."""
+        return {each.get("model") for each in self._root.descendants()} - {""}
+
     def rows(self, block: WrittenBlock) -> list[str]:
         """Of the texts, that it speaks."""
         named = (element.get("vgs:text").casefold() for element in block.element.descendants())

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 from vrguide.app.stories import is_story, read_story
@@ -19,6 +20,7 @@ from vrguide.site.problems import Problem, SiteError
 from vrguide.site.site import GUIDE
 from vrguide.site.texts import column
 from vrguide.utterance import Line, Utterance
+from vrguide.visit.visit import Venue
 
 
 class Scripting:
@@ -30,7 +32,7 @@ class Scripting:
         self._bench, self._voices = bench, voices
         self._coming: Timing | None = None
         self._timed: object = None
-        self._text = Kept[ScriptText]()
+        self._text, self._loaded = Kept[ScriptText](), Kept[Venue]()
 
     @property
     def file(self) -> Path | None:
@@ -139,9 +141,16 @@ class Scripting:
         draft.set_cell(row, column("text", self._bench.site.languages[0]), "Write the words here.")
         return f'<speech id="say" vgs:text={quoted(row)}/>'
 
+    def _venue(self) -> Venue:
+        """Loading takes seconds, and other words or times need none of it."""
+        bench = self._bench
+        recipe = bench.draft.get(()), bench.world.period, list(bench.site.features), self.script.models()
+        venue = self._loaded.get(recipe, lambda: bench.premises().venue)
+        return replace(venue, site=replace(venue.site, texts=bench.site.texts))
+
     def _begin(self) -> Timing | None:
         try:
-            reading, venue = self.reading(), self._bench.premises().venue
+            reading, venue = self.reading(), self._venue()
         except UserError as error:
             own = [Problem(error.place, error.cause, error.remedy)]
             self.problems = error.problems if isinstance(error, SiteError) else own

@@ -82,7 +82,7 @@ class Timing:
 
     def points(self) -> dict[str, float]:
         """Each sync point, as a block's time names it."""
-        found = {}
+        found: dict[str, float] = {}
         for block in self.blocks.values():
             found |= {f"{block.id}:start": block.start, f"{block.id}:end": block.end}
             for bar in block.bars.values():
@@ -104,7 +104,7 @@ class Timing:
             self.problems.append(as_problem(event, self._file))
         elif isinstance(event, BlockProgress | SyncProgress):
             block = self.blocks.setdefault(
-                event.block, TimedBlock(event.block, event.actor, *[event.time] * 2)
+                event.block, TimedBlock(event.block, event.actor, event.time, event.time)
             )
             block.end = event.time
             if isinstance(event, SyncProgress):

@@ -1,5 +1,6 @@
 """The spreadsheet as the editor lists it: whose each row is, and what it lacks in each language."""
 
+import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
@@ -8,6 +9,7 @@ from vrguide.site.spreadsheet import Row
 from vrguide.site.texts import column, row_id
 
 _WORDS_A_SECOND = 2.8
+_LINK = re.compile(r"\[[^\[\]]+]\(([^()]*)\)")
 KINDS = ("title", "text")
 
 
@@ -40,8 +42,14 @@ def wordings(site: Site, rows: Iterable[Row], spoken: Iterable[str] = ()) -> lis
 
 
 def linked(text: str, start: int, end: int, target: str) -> str:
-    """Those characters, widened to whole words, make the guide point at the target."""
+    """Those characters, widened to whole words, make the guide point at the target.
+
+    If they touch a link, that gets the target.
+    """
     start, end = sorted((start, end))
+    for link in _LINK.finditer(text):
+        if start < link.end() and end > link.start():
+            return text[: link.start(1)] + target + text[link.end(1) :]
     while start < end and not text[start].isalnum():
         start += 1
     while start < end and not text[end - 1].isalnum():
@@ -52,8 +60,6 @@ def linked(text: str, start: int, end: int, target: str) -> str:
         end += 1
     if start == end:
         return text
-    if text[start - 1 : start] == "[" and text.startswith("](", end) and ")" in text[end:]:  # a link already
-        return f"{text[:end]}]({target}{text[text.index(')', end) :]}"
     return f"{text[:start]}[{text[start:end]}]({target}){text[end:]}"
 
 

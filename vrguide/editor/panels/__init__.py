@@ -105,7 +105,7 @@ class Panels:
             run.paused = not run.paused
         if run.touring:
             for icon, tip, wish in (
-                (icons.ICON_FA_ROTATE_LEFT, "Say that again", Repeat()),
+                (icons.ICON_FA_REPEAT, "Say that again", Repeat()),
                 (icons.ICON_FA_FORWARD_STEP, "Skip to the next stop", Skip()),
             ):
                 imgui.same_line()

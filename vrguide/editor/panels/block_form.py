@@ -13,6 +13,7 @@ from vrguide.editor.desk.templates import SPEECH, templates
 from vrguide.editor.desk.typist import Typist
 from vrguide.editor.landmarks import mark
 from vrguide.editor.panels import widgets
+from vrguide.editor.panels.code import CodeField
 from vrguide.editor.style import em
 from vrguide.site.site import GUIDE
 from vrguide.site.texts import column
@@ -21,7 +22,7 @@ from vrguide.site.texts import column
 class BlockForm:
     def __init__(self, bench: Bench, scripting: Scripting, typist: Typist) -> None:
         self._bench, self._scripting, self._typist = bench, scripting, typist
-        self._code = widgets.CodeField("##block")
+        self._code = CodeField("##block")
         self._name: str | None = None  # as it is being typed
         # While its BML is typed it may be no block at all, so the script as it was before is kept.
         self._before: tuple[ScriptText, WrittenBlock] | None = None

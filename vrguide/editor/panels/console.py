@@ -12,11 +12,14 @@ from vrguide.editor.desk.templates import templates
 from vrguide.editor.kept import Kept
 from vrguide.editor.landmarks import mark
 from vrguide.editor.panels import widgets
+from vrguide.editor.panels.code import INKS, CodeField
 from vrguide.editor.style import em
 from vrguide.site.site import GUIDE
 
 _MOST_REMEMBERED = 20
 _EVERYONE = "Everyone"
+_MARGIN = " " * 7  # where the times stand
+_Parts = list[tuple[str, style.Colour]]  # a line of the log
 _OPTIONAL: dict[Kind, tuple[str, str]] = {
     "progress": ("Sync points", "Each sync point, as it is passed"),
     "idle": ("Idling", "The glances and shifts of weight that characters add themselves"),
@@ -31,8 +34,9 @@ class Console:
         self._text, self._actor, self._only = "", GUIDE, _EVERYONE
         self._sent: list[str] = []
         self._kinds: set[Kind] = {"block", "warning", "news"}
-        self._field = widgets.CodeField("##bml", "Pick a template, or write BML.")
-        self._rows = Kept[list[tuple[Entry, int]]]()  # each with a line of its XML, or -1 for its heading
+        self._field = CodeField("##bml", "Pick a template, or write BML.")
+        self._rows = Kept[list[tuple[Entry, _Parts]]]()
+        self._folded: dict[tuple[int, int], list[_Parts]] = {}  # by entry and width
 
     def draw(self) -> None:
         imgui.begin_child("sending", (max(imgui.get_content_region_avail().x * 0.42, em(22)), 0))
@@ -54,7 +58,7 @@ class Console:
         if picked := widgets.choice("##actor", self._actor, self._cast(), em(6.5)):
             self._actor = picked
             if not self._controls.run.touring:
-                bench.go_to(picked)
+                self._controls.bring_into_view(picked)
         style.tip("Who performs a block that names nobody")
         imgui.same_line()
         if widgets.menu_button(f"{icons.ICON_FA_PLUS} Template", "Adds a behaviour to the block"):
@@ -106,58 +110,51 @@ class Console:
         return self._log.entries(self._kinds, "" if self._only == _EVERYONE else self._only)
 
     def _draw_log(self) -> None:
-        rows = self._rows.get(
-            (self._log.count, self._only, frozenset(self._kinds)),
-            lambda: [(entry, line) for entry in self._entries() for line in range(-1, len(entry.lines))],
-        )
         imgui.push_style_color(imgui.Col_.child_bg, widgets.WELL)
-        imgui.begin_child(
-            "log",
-            (0, 0),
-            imgui.ChildFlags_.always_use_window_padding,
-            imgui.WindowFlags_.horizontal_scrollbar,
-        )
+        flags = imgui.ChildFlags_.always_use_window_padding, imgui.WindowFlags_.always_vertical_scrollbar
+        imgui.begin_child("log", (0, 0), *flags)
         imgui.pop_style_color()
-        if not rows:
-            style.hint("Every block that a character performs in a run is listed here, with any fault.")
         imgui.push_style_var(imgui.StyleVar_.item_spacing, ImVec2(0, 2))
         with style.mono():
+            letter = imgui.calc_text_size("m" * 100).x / 100
+            columns = max(int(imgui.get_content_region_avail().x / letter) - len(_MARGIN) - 1, 20)
+            recipe = self._log.count, self._only, frozenset(self._kinds), columns
+            rows = self._rows.get(recipe, lambda: self._laid_out(columns))
             clipper = imgui.ListClipper()
             clipper.begin(len(rows), imgui.get_text_line_height_with_spacing())
             while clipper.step():
-                for entry, line in rows[clipper.display_start : clipper.display_end]:
-                    self._draw_row(entry, line)
+                for entry, parts in rows[clipper.display_start : clipper.display_end]:
+                    self._draw_row(entry, parts)
         imgui.pop_style_var()
+        if not rows:
+            style.hint("Every block that a character performs in a run is listed here, with any fault.")
         if imgui.get_scroll_y() >= imgui.get_scroll_max_y() - 1:  # she has not scrolled back
             imgui.set_scroll_here_y(1.0)
         imgui.end_child()
 
-    def _draw_row(self, entry: Entry, line: int) -> None:
-        if line < 0:
-            colour = {"warning": style.BAD, "news": style.GOOD}.get(entry.kind, style.DIM)
-            actor = widgets.actor_colour(entry.actor, self._bench.site.characters)
-            parts = [
-                (f"{entry.time:6.1f}  ", style.DIM),
-                (entry.actor and f"{entry.actor} ", actor),
-                (entry.heading, colour),
-            ]
-        else:
-            parts = [
-                (" " * 8, style.DIM),
-                *((stretch, widgets.INKS[ink]) for ink, stretch in entry.lines[line]),
-            ]
+    def _laid_out(self, columns: int) -> list[tuple[Entry, _Parts]]:
+        known, entries = self._folded, self._entries()
+        self._folded = {
+            (e.number, columns): known.get((e.number, columns)) or self._fold(e, columns) for e in entries
+        }
+        return [(entry, parts) for entry in entries for parts in self._folded[entry.number, columns]]
+
+    def _fold(self, entry: Entry, columns: int) -> list[_Parts]:
+        (first, *more), xml = entry.lines(columns)
+        colour = {"warning": style.BAD, "news": style.TEXT}.get(entry.kind, style.DIM)
+        actor = entry.actor, widgets.actor_colour(entry.actor, self._bench.site.characters)
+        return [
+            [(f"{entry.time:5.1f}  ", style.DIM), actor, (first.removeprefix(entry.actor), colour)],
+            *([(_MARGIN + line, colour)] for line in more),
+            *([(_MARGIN, colour), *((stretch, INKS[ink]) for ink, stretch in line)] for line in xml),
+        ]
+
+    def _draw_row(self, entry: Entry, parts: _Parts) -> None:
         imgui.begin_group()
         for number, (text, colour) in enumerate(parts):
             if number:
                 imgui.same_line()
             widgets.coloured(text, colour)
         imgui.end_group()
-        style.tip(
-            "Double-click to take it into the field"
-            if entry.xml
-            else entry.heading
-            if entry.kind == "warning"
-            else ""
-        )
         if entry.xml and imgui.is_item_hovered() and imgui.is_mouse_double_clicked(0):
             self._text, self._actor = entry.xml, entry.actor

@@ -15,6 +15,7 @@ from vrguide.editor.desk.templates import SPEECH, templates
 from vrguide.editor.landmarks import mark
 from vrguide.editor.panels import widgets
 from vrguide.editor.panels.block_form import BlockForm
+from vrguide.editor.panels.code import CodeField
 from vrguide.editor.panels.timeline import Timeline
 from vrguide.editor.style import em
 from vrguide.site.site import GUIDE
@@ -30,7 +31,7 @@ class Script:
         self._bench, self._controls = bench, controls
         self._scripting = scripting = Scripting(bench, controls.run.voices)
         self._timeline, self._form = Timeline(scripting), BlockForm(bench, scripting, controls.typist)
-        self._source, self._view = widgets.CodeField("##source"), _VIEWS[0]
+        self._source, self._view = CodeField("##source"), _VIEWS[0]
 
     def show(self, feature: str, line: int) -> None:
         self._bench.select(feature)
@@ -100,7 +101,6 @@ class Script:
             f"{icons.ICON_FA_PLAY} Play###play", "The script alone", enabled=scripting.file is not None
         ):
             self._controls.play(scripting)
-            bench.go_to(scripting.feature)
         mark("script.play")
         imgui.same_line()
         if widgets.menu_button(

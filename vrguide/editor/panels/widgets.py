@@ -3,28 +3,18 @@
 import textwrap
 from collections.abc import Callable, Iterable, Sequence
 
-from imgui_bundle import ImVec2, imgui
 from imgui_bundle import icons_fontawesome_6 as icons
+from imgui_bundle import imgui
 
 from vrguide.editor import style
-from vrguide.editor.desk.markup import Ink, inked
 from vrguide.editor.desk.templates import Template
 from vrguide.editor.desk.typist import Typist
-from vrguide.editor.style import Colour, em, packed, rgb
+from vrguide.editor.style import Colour, em, rgb
 from vrguide.site.problems import Problem
 
-INKS: dict[Ink, Colour] = {
-    "text": style.TEXT,
-    "tag": rgb(0x7DB8F5),
-    "attribute": rgb(0xC9A6F0),
-    "value": rgb(0x9BD6A0),
-    "comment": rgb(0x848E9C),
-    "punctuation": style.DIM,
-}
 WELL = rgb(0x171A20)  # behind code, logs and the timeline
-CLEAR = rgb(0, 0)
 _ACTORS = tuple(map(rgb, (0xE3B35C, 0x6FB7E8, 0x7FD0A8, 0xD99BD0, 0xEE9A76, 0xA9A4F0)))
-_LONGEST_INKED, _LONGEST_COMPLAINT = 200_000, 100  # characters
+_LONGEST_COMPLAINT = 100  # characters
 _MOST_IN_A_TIP = 5
 
 
@@ -137,66 +127,6 @@ def typed(
         typist.type(field, label, result[1], write, imgui.get_time())
     if imgui.is_item_deactivated():
         typist.leave()
-
-
-def ink_line(draw: imgui.ImDrawList, x: float, y: float, line: Iterable[tuple[Ink, str]]) -> None:
-    """Each stretch is measured from the line's start, since imgui rounds widths up."""
-    before = ""
-    for ink, stretch in line:
-        if (left := x + imgui.calc_text_size(before).x) > draw.get_clip_rect_max().x:
-            return
-        draw.add_text((left, y), packed(INKS[ink]), stretch)
-        before += stretch
-
-
-class CodeField:
-    """A text field whose XML is coloured. imgui's own letters are made clear, and ours are drawn on them."""
-
-    def __init__(self, label: str, hint: str = "") -> None:
-        self.show_line = 0  # it scrolls there once
-        self._label, self._hint = label, hint
-        self._inked: tuple[str, list[list[tuple[Ink, str]]]] = "", []
-
-    def draw(self, text: str, size: ImVec2, faulty: Iterable[int] = ()) -> tuple[bool, str]:
-        """The `faulty` lines, counted from 1, are marked. The field stays imgui's last item."""
-        plain = len(text) > _LONGEST_INKED
-        with style.mono():
-            imgui.push_style_color(imgui.Col_.text, style.TEXT if plain else CLEAR)
-            imgui.push_style_color(imgui.Col_.input_text_cursor, style.TEXT)
-            imgui.push_style_color(imgui.Col_.frame_bg, WELL)
-            imgui.begin_group()
-            changed, text = imgui.input_text_multiline(self._label, text, size)
-            imgui.pop_style_color(3)
-            if not plain:
-                self._paint(text, faulty)
-            imgui.end_group()
-        return changed, text
-
-    def _paint(self, text: str, faulty: Iterable[int]) -> None:
-        if self._inked[0] != text:
-            self._inked = text, inked(text)
-        own, low = imgui.get_id(self._label), imgui.get_item_rect_min()
-        window = next(
-            (w for w in imgui.internal.get_current_window().dc.child_windows if w.child_id == own), None
-        )
-        if window is None:  # it is out of sight
-            return
-        state = imgui.internal.get_input_text_state(own) if imgui.is_item_active() else None
-        padding, height, clip = imgui.get_style().frame_padding, imgui.get_font_size(), window.inner_clip_rect
-        if self.show_line:
-            imgui.internal.set_scroll_y(window, max(self.show_line - 3, 0) * height)
-            self.show_line = 0
-        x, top = low.x + padding.x - (state.scroll.x if state else 0), low.y + padding.y - window.scroll.y
-        draw, first = window.draw_list, max(int((clip.min.y - top) / height), 0)
-        draw.push_clip_rect(clip.min, clip.max)
-        for line in set(faulty):
-            y = top + (line - 1) * height
-            draw.add_rect_filled((clip.min.x, y), (clip.max.x, y + height), packed(style.BAD, 0.2))
-        for number in range(first, min(int((clip.max.y - top) / height) + 1, len(self._inked[1]))):
-            ink_line(draw, x, top + number * height, self._inked[1][number])
-        if not text:
-            ink_line(draw, x, top, [("comment", self._hint)])
-        draw.pop_clip_rect()
 
 
 def notice(text: str) -> None:
