@@ -112,7 +112,7 @@ class ToolWindow:
         return stirred or queued
 
     def begin_frame(self) -> None:
-        self._backend.process_inputs()
+        self._backend.process_inputs()  # type: ignore[no-untyped-call]
         imgui.new_frame()
 
     def end_frame(self) -> None:
@@ -138,14 +138,13 @@ class ToolWindow:
 
     def _on_key(self, key: int, scancode: int, action: int, modifiers: int) -> None:
         """W, A, S and D go by their place, but Ctrl+Z is wherever her keyboard has its Z."""
+        controlled = modifiers & glfw.MOD_CONTROL
         if action == glfw.RELEASE and key in self._down:
             self._io.add_key_event(self._down.pop(key), False)
-        elif modifiers & glfw.MOD_CONTROL and (letter := _letter(key, scancode)):
-            if action != glfw.RELEASE:
-                self._io.add_key_event(self._down.setdefault(key, getattr(imgui.Key, letter)), True)
-            else:
-                self._backend.keyboard_callback(self._handle, key, scancode, action, modifiers)
-        else:
+        elif action != glfw.RELEASE and controlled and (letter := _letter(key, scancode)):
+            self._io.add_key_event(self._down.setdefault(key, getattr(imgui.Key, letter)), True)
+        # In a text field a character's key is left out: each would take two frames, and typing would lag.
+        elif action == glfw.RELEASE or controlled or key >= glfw.KEY_ESCAPE or not self._io.want_text_input:
             self._backend.keyboard_callback(self._handle, key, scancode, action, modifiers)
 
 

@@ -1,6 +1,7 @@
 """Adds things at the 3D cursor. Each is one step to undo, and is then selected."""
 
 import filecmp
+import math
 import shutil
 from pathlib import Path, PurePath
 
@@ -18,7 +19,8 @@ from vrguide.space import Point, as_point, unit, yaw_towards
 
 MODEL_FILES = (".glb", ".gltf")
 SOUND_FILES = (".wav", ".mp3", ".ogg", ".flac")
-_LAMP_HEIGHT, _AREA_HALF = 1.8, 1.5  # metres
+_LAMP_HEIGHT = 1.8
+_AREA_SHARE = 0.16
 _MOST_LISTED = 200
 
 
@@ -29,7 +31,8 @@ def add_feature(bench: Bench) -> None:
         zone, guide = proposed.activations[0], proposed.guide_points[0]
         name = edits.add_feature(bench.draft, UNTITLED, proposed.locations[0], zone.position, guide)
         edits.set_radii(bench.draft, name, 0, zone.inner, zone.outer)
-        bench.selected, bench.naming = Thing("feature", name), True
+        bench.selected, bench.wanted_field = Thing("feature", name), "title"
+    _show_listener(bench)
 
 
 def move_feature(bench: Bench, name: str) -> None:
@@ -41,6 +44,14 @@ def move_feature(bench: Bench, name: str) -> None:
         edits.move_point(bench.draft, name, "activation", 0, zone.position)
         edits.move_point(bench.draft, name, "guide", 0, proposed.guide_points[0])
         edits.set_radii(bench.draft, name, 0, zone.inner, zone.outer)
+    _show_listener(bench)
+
+
+def _show_listener(bench: Bench) -> None:
+    """The proposed places may be under or behind the camera."""
+    name = bench.feature or ""
+    if not (bench.in_view(Thing("activation", name)) and bench.in_view(Thing("guide", name))):
+        bench.look_at(Thing("feature", name))
 
 
 def _proposed(bench: Bench, name: str, location: Point) -> Feature:
@@ -115,11 +126,10 @@ def repeating(source: str) -> dict[str, object]:
 
 
 def add_keep_out(bench: Bench) -> None:
+    """A square that looks about the same size from any distance."""
     x, _, z = rounded(bench.cursor)
-    corners = [
-        (x + east * _AREA_HALF, z + south * _AREA_HALF)
-        for east, south in ((-1, -1), (1, -1), (1, 1), (-1, 1))
-    ]
+    half = round(max(math.dist(bench.cursor, bench.camera.position) * _AREA_SHARE, 0.5), 1)
+    corners = [(x - half, z - half), (x + half, z - half), (x + half, z + half), (x - half, z + half)]
     with bench.editing("Add a keep-out area"):
         name = edits.free_id(bench.draft, "keep out")
         bench.draft.append(("keep_out",), {"id": name, "outline": corners})

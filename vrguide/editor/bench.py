@@ -54,7 +54,7 @@ class Bench:
         self.camera = Camera(as_point(np.add(self.cursor, (0, EYE_HEIGHT, 0))), site.visitor.yaw + math.pi)
         self.message = Message()
         self.wanted_tab: str | None = None
-        self.naming = False  # the selection is new, and the keys are to write its name
+        self.wanted_field: str | None = None  # "title" or "text": the keys are to write in that
         self.closing = False
         self.woken = True
         self.settle: Callable[[], None] = lambda: None  # writes what is still being typed into the draft

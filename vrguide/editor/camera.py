@@ -65,7 +65,9 @@ class Camera:
         clear = (reached > 0.8 * np.linalg.norm(offsets, axis=1)).reshape(len(eyes), -1)
         seen = clear[:, : len(points)].mean(axis=1) + 2 * clear[:, len(points) :].mean(axis=1)
         change = 0.003 * (np.arange(len(eyes)) % len(ways))  # the least of it wins a tie
-        return Camera.aimed(as_point(eyes[np.argmax(seen + 1.2 * lengths / distance - change)]), as_point(target))
+        return Camera.aimed(
+            as_point(eyes[np.argmax(seen + 1.2 * lengths / distance - change)]), as_point(target)
+        )
 
 
 class Sight:

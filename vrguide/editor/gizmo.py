@@ -14,6 +14,7 @@ from vrguide.editor.things import ON_FOOT, Handle
 from vrguide.space import Floats, Pose, as_point, yaw_pitch_rotation
 
 _gizmo = imguizmo.im_guizmo
+_WAYS = _gizmo.OPERATION
 _WITHOUT = ("activation", "guide", "corner", "edge")  # these are only ever dragged over the floor
 _NEAR, _FAR = 0.1, 5000.0
 _SNAP_DEG, _SNAP = 15.0, 0.25
@@ -41,18 +42,20 @@ class Gizmo:
         _gizmo.enable(enabled or self.using)
         if not self.using:
             self._matrix = _as_gizmos(Pose(handle.position, yaw_pitch_rotation(handle.yaw or 0.0)).matrix())
-        turning = _gizmo.is_over(_gizmo.OPERATION.rotate_y)
-        snap = _gizmo.Matrix3([_SNAP_DEG if turning else _SNAP] * 3) if imgui.get_io().key_ctrl else None
         view, projection = _as_gizmos(sight.eye_from_site), _as_gizmos(_projection(sight))
-        moved = _gizmo.manipulate(
-            view, projection, _ways(handle), _gizmo.MODE.world, self._matrix, None, snap
-        )
-        if moved:
-            bench.held = self._read(bench, handle)
-        was, self.using = self.using, _gizmo.is_using()
+        over = False
+        for way in _ways(handle):  # the Python binding cannot combine them in one call
+            step = _SNAP_DEG if way == _WAYS.rotate_y else _SNAP
+            snap = _gizmo.Matrix3([step] * 3) if imgui.get_io().key_ctrl else None
+            _gizmo.push_id(way.value)
+            if _gizmo.manipulate(view, projection, way, _gizmo.MODE.world, self._matrix, None, snap):
+                bench.held = self._read(bench, handle)
+            over |= _gizmo.is_over()
+            _gizmo.pop_id()
+        was, self.using = self.using, _gizmo.is_using_any()
         if was and not self.using and bench.held:
             changing.put(bench, bench.held)
-        return self.using or (enabled and _gizmo.is_over())
+        return self.using or (enabled and over)
 
     def _read(self, bench: Bench, handle: Handle) -> Handle:
         matrix = np.array(self._matrix.values, float).reshape(4, 4).T
@@ -67,11 +70,10 @@ class Gizmo:
         return replace(handle, position=as_point(position))
 
 
-def _ways(handle: Handle) -> "imguizmo.im_guizmo.OPERATION":
-    each = _gizmo.OPERATION
-    ways = each.translate_x.value | each.translate_z.value
-    ways |= 0 if handle.thing.kind in ON_FOOT else each.translate_y.value
-    return each(ways | (0 if handle.yaw is None else each.rotate_y.value))
+def _ways(handle: Handle) -> list["imguizmo.im_guizmo.OPERATION"]:
+    level = [_WAYS.translate_x, _WAYS.translate_z]
+    upwards = [] if handle.thing.kind in ON_FOOT else [_WAYS.translate_y]
+    return [*level, *upwards, *([] if handle.yaw is None else [_WAYS.rotate_y])]
 
 
 def _projection(sight: Sight) -> Floats:

@@ -8,7 +8,7 @@ from vrguide.editor.style import ACCENT, DIM, Colour, rgb
 from vrguide.editor.things import Kind
 
 INNER, OUTER, ROUTE, WALKABLE, CURSOR = map(rgb, (0x3DDC6E, 0xFF5347, 0xFFFFFF, 0x2FB8FF, 0xFFE033))
-_KEEP_OUT = rgb(0xFF8A3D)
+_KEEP_OUT = rgb(0xFF4FC8)
 
 
 class Look(NamedTuple):
@@ -39,7 +39,7 @@ LOOKS: dict[Kind, Look] = {
     "character": Look("Character", icons.ICON_FA_USER, rgb(0xC79BFF)),
     "object": Look("Object", icons.ICON_FA_CUBE, rgb(0x5FD8CF)),
     "light": Look("Light", icons.ICON_FA_LIGHTBULB, rgb(0xFFF2B0)),
-    "sound": Look("Sound", icons.ICON_FA_VOLUME_HIGH, rgb(0xFF9AD0)),
+    "sound": Look("Sound", icons.ICON_FA_VOLUME_HIGH, rgb(0xFFB38A)),
     "prop": Look("Prop", icons.ICON_FA_HAMMER, rgb(0x5FD8CF), "A thing that characters can pick up."),
     "place": Look("Place", icons.ICON_FA_CROSSHAIRS, rgb(0xC9CED6), "Something more to point at in a text."),
     "keep_out": Look("Keep-out area", icons.ICON_FA_BAN, _KEEP_OUT, "Nobody walks here, or is led here."),

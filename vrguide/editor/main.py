@@ -3,6 +3,8 @@
 import time
 from contextlib import ExitStack, closing
 
+from imgui_bundle import imgui
+
 from vrguide.authoring.draft.draft import Draft
 from vrguide.editor import adding, landmarks, style
 from vrguide.editor.bench import Bench
@@ -68,10 +70,14 @@ def _state(bench: Bench, scene: Scene, panels: Panels) -> dict[str, object]:
         "camera": bench.camera.position,
         "cursor": bench.cursor,
         "dragging": bench.held is not None,
+        "typing": imgui.get_io().want_text_input,
         "dirty": bench.draft.dirty,
         "undo": bench.draft.undo_label,
         "message": bench.message.text,
         "running": "tour" if panels.run.touring else "stage" if panels.run.active else None,
+        "log": [
+            str(entry) for entry in panels.run.log.entries({"block", "warning", "news", "progress"})[-40:]
+        ],
         "drawings": scene.drawings,
         "settled": not scene.unsettled,
     }

@@ -44,6 +44,7 @@ class Command:
     def item(self) -> None:
         if imgui.menu_item(self.label, next(iter(self.keys), ""), self.ticked, self.enabled)[0]:
             self.act()
+        landmarks.mark(f"menu {self.label.rpartition('  ')[2]}")
 
     def heed_keys(self) -> None:
         heard = self.enabled and (self.while_typing or not imgui.get_io().want_text_input)
@@ -105,7 +106,6 @@ def view_commands(bench: Bench) -> list[Command]:
 def add_items(bench: Bench) -> None:
     for command in add_commands(bench):
         command.item()
-    landmarks.mark("add feature")
     if feature := bench.feature:
         imgui.separator_text(f"To {feature}")
         kinds: tuple[Kind, ...] = ("activation", "guide", "location")
@@ -140,7 +140,9 @@ def _named(kind: Kind) -> str:
 def _choices(
     kind: Kind, listed: Callable[[], Iterable[str]], add: Callable[[str], None], own: str = ""
 ) -> None:
-    if imgui.begin_menu(_named(kind)):
+    unfolded = imgui.begin_menu(_named(kind))
+    landmarks.mark(f"menu {LOOKS[kind].name}")
+    if unfolded:
         for source in listed():
             Command(shown_as(source), partial(add, source)).item()
         if own:

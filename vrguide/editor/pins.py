@@ -48,6 +48,7 @@ def pins_in(bench: Bench, sight: Sight) -> list[Pin]:
         own = thing.whole == chosen
         if depth > NEAR and sight.holds(x, y) and (own or not behind or _is_named(thing)):
             large = grip == "place" and LOOKS[thing.kind].icon and (own or (depth < _NEAR_BY and not behind))
+            large = large and not (thing.kind in ("object", "prop") and not behind)  # or it would be covered
             pin = Pin(thing, grip, point, (x, y), em(0.74 if large else 0.42 if own else 0.3), behind)
             found.append((own, -depth, pin))
     return [pin for *_, pin in sorted(found, key=lambda entry: entry[:2])]

@@ -49,7 +49,8 @@ class Steering:
     def step(self, bench: Bench, sight: Sight, pin: Pin | None, *, hovered: bool) -> bool:
         """Gives whether she has asked for the menu of things to add."""
         io, mouse = imgui.get_io(), _mouse()
-        _fly(bench)
+        if not bench.wanted_field:
+            _fly(bench)
         if hovered and io.mouse_wheel:
             way = np.subtract(_pivot(bench, sight), sight.pose.position)
             length = max(float(np.linalg.norm(way)), 1e-6)

@@ -33,8 +33,8 @@ _COLOURS = {
     _PRESSED: "frame_bg_active button_active header_active scrollbar_grab_hovered scrollbar_grab_active",
     _LINE: "border separator table_border_light table_border_strong",
     _CHOSEN: "header text_selected_bg",
-    ACCENT: "check_mark slider_grab slider_grab_active tab_selected_overline nav_cursor text_link "
-    "separator_hovered separator_active",
+    ACCENT: "check_mark tab_selected_overline nav_cursor text_link separator_hovered separator_active",
+    rgb(0xE3B35C, 0.5): "slider_grab slider_grab_active",
     _CLEAR: "child_bg scrollbar_bg resize_grip",
     rgb(0, 0.55): "modal_window_dim_bg",
 }

@@ -9,7 +9,7 @@ from embreex.rtcore_scene import EmbreeScene
 from vrguide.space import Bools, Floats, Point, as_point, unit
 
 _FAR = 1e5
-_IN_FRONT = 0.3  # metres: a point this little behind a surface counts as on it
+_IN_FRONT = 0.5  # metres: a point this little behind a surface counts as on it
 _LEVEL = 0.7  # the least upward part of a floor's normal
 _DOWN = (0.0, -1.0, 0.0)
 
@@ -83,4 +83,5 @@ class Surfaces:
 
     def hides(self, eye: Point, points: Floats) -> Bools:
         offsets = points - eye
-        return self.ranges(eye, unit(offsets)) < np.linalg.norm(offsets, axis=1) * 0.98 - _IN_FRONT
+        clear = np.linalg.norm(offsets, axis=1) * 0.98 - _IN_FRONT
+        return np.asarray(self.ranges(eye, unit(offsets)) < clear)

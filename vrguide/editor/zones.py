@@ -14,7 +14,7 @@ from vrguide.editor.world import Way
 from vrguide.site.site import ZONE_HEIGHT, Site
 from vrguide.space import Floats
 
-_FENCE = 1.0  # metres high
+_FENCE = 0.6  # metres high
 _ROUTE_STEP = 0.4
 
 
@@ -44,8 +44,8 @@ class Zones:
 def _route(way: Way, surfaces: Surfaces) -> Iterator[Floats]:
     for leg in way.legs:
         line = surfaces.draped(shapes.divided(leg, _ROUTE_STEP), 0.7)
-        yield shapes.ribbon(line, 0.07, ROUTE, 0.8)
-        yield shapes.arrowheads(line, 6, 0.28, ROUTE)
+        yield shapes.ribbon(line, 0.05, ROUTE, 0.75)
+        yield shapes.arrowheads(line, 6, 0.22, ROUTE)
 
 
 def _zones(handles: Mapping[Thing, Handle], chosen: Thing, *, every: bool) -> Iterator[Floats]:
@@ -70,7 +70,8 @@ def _areas(handles: Mapping[Thing, Handle], chosen: Thing, surfaces: Surfaces) -
         outline = np.array([corner.position for corner in (*corners, corners[0])])
         line, colour = surfaces.draped(shapes.divided(outline), 1.5), LOOKS[area.kind].colour
         if len(line) > 1:
-            yield shapes.wall(line, _FENCE, colour, 0.5 if area == chosen else 0.3)
+            yield shapes.wall(line, _FENCE, colour, 0.4 if area == chosen else 0.25)
+            yield shapes.ribbon(line, 0.07, colour, 0.95)
 
 
 def _reach(site: Site, handle: Handle | None) -> Iterator[Floats]:

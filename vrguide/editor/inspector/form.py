@@ -106,18 +106,22 @@ class Form:
         text = bench.draft.cell(name, heading)
         if lines == 1:
             field = self.row(f"Title ({bench.language})")
-            if bench.naming:
-                bench.naming = False
-                imgui.set_keyboard_focus_here()
+            self._take_keys(kind)
             changed, text = imgui.input_text(field, text, imgui.InputTextFlags_.auto_select_all)
         else:
             imgui.text_colored(DIM, f"What the guide says ({bench.language})")
+            self._take_keys(kind)
             size = -1, em(lines + 0.6)
             changed, text = imgui.input_text_multiline("##story", text, size, imgui.InputTextFlags_.word_wrap)
         if changed:
             with bench.editing(f"Change the {kind} of {name}", f"{name} {heading}"):
                 bench.draft.set_cell(name, heading, text)
         self.done(kind)
+
+    def _take_keys(self, field: str) -> None:
+        if self.bench.wanted_field == field:
+            self.bench.wanted_field = None
+            imgui.set_keyboard_focus_here()
 
     def placement(self, handle: Handle) -> None:
         """Its position; and its turn and scale, if it has them."""

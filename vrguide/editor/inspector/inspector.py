@@ -28,6 +28,7 @@ class Inspector:
         self._title(thing)
         for each, form in self._forms.items():
             if bench.selected != thing:  # it has just been renamed or removed
+                bench.wake()
                 return
             imgui.push_id(str(each))
             if each != thing:

@@ -69,7 +69,10 @@ def _feature(form: Form) -> None:
     form.cell("title")
     if imgui.is_item_deactivated_after_edit():
         changing.name_after_title(bench, form.thing)
-        if bench.selected != form.thing:
+        bench.wanted_field = (
+            None if imgui.is_any_mouse_down() or imgui.is_key_down(imgui.Key.escape) else "text"
+        )
+        if bench.feature != name:
             return
     form.cell("text", lines=4)
     labels = f"{icons.ICON_FA_CROSSHAIRS}  Move to the cursor", f"{icons.ICON_FA_SCROLL}  Script"
