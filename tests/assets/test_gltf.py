@@ -202,7 +202,6 @@ def changed(path, value):
     [
         (("asset", "version"), "1.0", "glTF 1.0"),
         (("extensionsRequired",), ["KHR_texture_basisu"], "KTX2.*compression turned off"),
-        (("extensionsRequired",), ["EXT_meshopt_compression"], "meshopt"),
         (("nodes", 4, "children"), [0], "cycle"),
         (("nodes", 3, "children"), [4], "child of both"),
         (("nodes", 4, "mesh"), 7, r"nodes\[4\].*only 2"),

@@ -12,7 +12,7 @@ from vrguide.assets.simplify import reduced
 from vrguide.authoring.scans.mending import collision_shape, floor_patches
 from vrguide.authoring.scans.welding import crossed
 from vrguide.nav.baked import bake_ground
-from vrguide.nav.grid import bake
+from vrguide.nav.grid import RADIUS, bake
 
 
 @pytest.fixture(scope="module")
@@ -104,3 +104,28 @@ def test_reduction_meets_any_budget_and_keeps_the_area_covered(seed):
     *_, left = reduced(points, triangles, np.zeros((len(points), 0)), most)
     assert most - 2 <= len(left) <= most
     assert math.isclose(crossed(Primitive(points, left))[:, 1].sum() / 2, 36, rel_tol=0.001)
+
+
+def test_a_painted_room_keeps_its_picture_and_its_floor_under_the_ceiling(tmp_path):
+    face, triangles = sheet(40, 1 / 40)
+    sides = [np.roll(face + np.array([0, far, 0]), turn, axis=1) for turn in range(3) for far in (0, 1)]
+    points = np.concatenate(sides) * (6, 3, 5)
+    points += 0.004 * np.sin(points[:, [1, 2, 0]] * 91)
+    red = (np.abs(points - (3, 1.5, 0)) < (1, 0.5, 0.1)).all(axis=1)
+    rows = np.zeros(len(points), [("place", "<f4", 3), ("colour", "u1", 3)])
+    rows["place"], rows["colour"] = points, np.where(red[:, None], (255, 0, 0), 255)
+    faces = np.zeros(6 * len(triangles), [("corners", "u1"), ("vertices", "<i4", 3)])
+    faces["corners"], faces["vertices"] = 3, np.concatenate([triangles + len(face) * n for n in range(6)])
+    kinds = ["float x", "float y", "float z", "uchar red", "uchar green", "uchar blue"]
+    header = ["ply", "format binary_little_endian 1.0", f"element vertex {len(rows)}"]
+    header += [*(f"property {kind}" for kind in kinds), f"element face {len(faces)}"]
+    header += ["property list uchar int vertex_indices", "end_header\n"]
+    (tmp_path / "room.ply").write_bytes("\n".join(header).encode() + rows.tobytes() + faces.tobytes())
+    report, model = imported(tmp_path / "room.ply", most_triangles=1500)
+    [room] = drawn(model)
+    assert (report.scan.metres, report.scan.up, room.material.unlit) == (1, "y", True)
+    redness = 1 - room.colours[room.triangles, 1].mean(axis=1)
+    assert redness @ np.linalg.norm(crossed(room), axis=1) / 2 == pytest.approx(2, rel=0.15)
+    ground = bake_ground(model, ((-1, -1), (7, -1), (7, 6), (-1, 6)), (3, 0, 2), "room")
+    assert ground.route((1, 0, 1), (5, 0, 4)).complete
+    assert np.abs(ground.grid.points[ground.grid.clearance >= RADIUS, 1]).max() < 0.05
