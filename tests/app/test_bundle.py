@@ -201,14 +201,17 @@ def test_a_new_bundle_keeps_the_old_one_to_roll_back_to(made, kiosk, tmp_path):
     assert command.roll_back(out)["name"] == "Last year"
 
 
-def test_a_failure_leaves_the_files_as_they_were(made, tmp_path):
+def test_a_failure_leaves_the_files_as_they_were(made, tmp_path, monkeypatch):
+    monkeypatch.setenv("VRGUIDE_VOICE", "espeak")
     folder = shutil.copytree(made[0], tmp_path / "yard")
     with pytest.raises(InputError, match="one of the site's files"):
         command.make(str(folder), folder / "texts.csv", voices=False, questions=False)
     assert (folder / "texts.csv").read_text(encoding="utf-8") == TEXTS
-    (folder / "yard.glb").write_text("broken")
+    (folder / "yard.glb").rename(folder / ".yard.glb")  # hidden, and so not packed
+    (folder / "site.toml").write_text((folder / "site.toml").read_text().replace("yard.glb", ".yard.glb"))
+    shutil.rmtree(folder / "recordings")
     (out := tmp_path / "a.vrguide").write_text("earlier")
-    with pytest.raises(InputError, match=r"yard\.glb"):
+    with pytest.raises(InputError, match=r"does not work from its bundle: \.yard\.glb"):
         command.make(str(folder), out, voices=False, questions=False)
     assert out.read_text() == "earlier"
     assert sorted(path.name for path in tmp_path.iterdir()) == ["a.vrguide", "yard"]

@@ -7,6 +7,7 @@ from typer import BadParameter, Option
 
 from vrguide.cli import options
 from vrguide.cli.results import conclude
+from vrguide.errors import InputError
 
 
 def bundle(
@@ -27,8 +28,10 @@ def bundle(
         raise BadParameter("Give only one of --out, --unpack and --rollback.")
     if out:
         result = command.make(site, out, voices=voices, questions=questions)
-    elif voices or questions or not site or not (rollback or Path(site).is_file()):
+    elif voices or questions or not site or Path(site).is_dir():
         raise BadParameter("Give --out FILE to make a bundle, or name a bundle's file.")
+    elif not (rollback or Path(site).is_file()):
+        raise InputError(site, "there is no such bundle", "Check the name, or give --out FILE to make one.")
     elif unpack:
         result = command.unpack_into(Path(site), unpack)
     else:

@@ -12,11 +12,12 @@ from vrguide.app.bundles.contents import Contents, contents_of
 from vrguide.app.bundles.lines import every_line
 from vrguide.app.checking.ground import ground_problems
 from vrguide.app.console import progress
-from vrguide.app.loading import find_site, load
+from vrguide.app.loading import find_site, load, prepare_site, site_path
 from vrguide.app.outputs import check_writable, writing
 from vrguide.cache import BAKED, SITE_NAME, replacing
 from vrguide.errors import InputError
 from vrguide.site.problems import Problem
+from vrguide.site.reader import read_site
 from vrguide.site.site import Site
 
 MANIFEST = f"{BAKED}/bundle.json"
@@ -24,7 +25,7 @@ MANIFEST = f"{BAKED}/bundle.json"
 
 def make(name: str | None, out: Path, *, voices: bool, questions: bool) -> tuple[list[str], list[Problem]]:
     """Gives the working files that were left out, and the warnings."""
-    site, problems = find_site(name)
+    site, problems = read_site(site_path(name))
     check_writable(out)
     contents = contents_of(site)
     _spare_the_site(contents, out)
@@ -32,6 +33,7 @@ def make(name: str | None, out: Path, *, voices: bool, questions: bool) -> tuple
     with tempfile.TemporaryDirectory(prefix="vrguide-") as scratch:
         site = replace(site, baked=replace(site.baked, copy_to=Path(scratch, BAKED)))
         with writing(Path(scratch)):
+            site, problems = prepare_site(site, problems)  # which bakes too, to place new rows
             site.baked.keep(*SITE_NAME, site.name.encode(errors="replace"))
             problems += [*contents.problems, *baking.bake_world(site)]
             problems += baking.bake_speech(site, lines := every_line(site))
@@ -92,7 +94,7 @@ def _try_out(draft: Path, original: Site) -> list[Problem]:
         venue = load(site).venue
     except InputError as error:
         remedy = "See that the file is not hidden, and is none of those that a bundle leaves out."
-        cause = f"the site does not work from its bundle: {error.place}: {error.cause}"
+        cause = f"the site does not work from its bundle: {Path(error.place).name}: {error.cause}"
         raise InputError(original.file, cause, remedy) from None
     problems = [
         replace(p, where=p.where.replace(str(site.file), str(original.file))) for p in ground_problems(venue)
