@@ -104,8 +104,10 @@ def _names(problem: Problem, feature: Feature) -> bool:
 
 def load_what_loads(site: Site, problems: list[Problem]) -> tuple[Premises | None, bool]:
     """The premises, and whether they are whole. If not they may lack all but the scenery and its ground."""
+    cast = {name: each for name, each in site.characters.items() if each.model}
+    whole, site = cast == site.characters, replace(site, characters=cast)
     with noting(problems):
-        return load(site), True
+        return load(site), whole
     bare = replace(
         site,
         characters={},

@@ -89,7 +89,7 @@ def rehearse(simulation: Simulation, seconds: float | None) -> Run:
     )
     problems = [*run.problems, *trespasses(run, programme.site)]
     if run.ended:
-        problems += [*_misses(run, programme.site, visit.venue), *_overtime(run, programme.site)]
+        problems += [*_misses(run, programme.site, visit.venue), *overtime(run, programme.site)]
     return replace(run, problems=problems)
 
 
@@ -139,7 +139,7 @@ def _misses(run: Run, site: Site, venue: Venue) -> Iterator[Problem]:
         yield Problem(where, f"with a bad GPS {cause}", remedy, "warning")
 
 
-def _overtime(run: Run, site: Site) -> Iterator[Problem]:
+def overtime(run: Run, site: Site) -> Iterator[Problem]:
     limit = site.kiosk.minutes
     if run.visitor == "follows" and limit and run.seconds > limit * 60:
         cause = f'the tour "{run.tour}" takes {run.seconds / 60:.1f} minutes, of {limit:g} allowed'
