@@ -30,6 +30,9 @@ def _texts(venue: Venue) -> Iterator[tuple[str, str]]:
     site = venue.site
     yield f"{site.file}, name", site.name
     yield from ((text.place, f"{text.title} {text.body}") for text in site.texts.values())
+    claims = [claim for found in site.evidence.sentences.values() for claim in found]
+    claims += [part.claim for part in site.evidence.parts]
+    yield f"{site.file}, evidence", " ".join(dict.fromkeys(claim.source for claim in claims))
     for language in site.languages:
         for name, script in venue.scripts.items():
             lines = Playscript.of(script, site, language).lines
