@@ -15,6 +15,7 @@ from vrguide_devices.window import Window
 
 _SMALLEST = (900, 560)
 _MOST_DROPPED = 20
+_CONTROLS = (glfw.KEY_LEFT_CONTROL, glfw.KEY_RIGHT_CONTROL)
 _MODIFIERS = {
     glfw.MOD_CONTROL: imgui.Key.mod_ctrl,
     glfw.MOD_SHIFT: imgui.Key.mod_shift,
@@ -36,7 +37,7 @@ class ToolWindow:
         self.dropped: deque[Path] = deque(maxlen=_MOST_DROPPED)  # files dragged onto it
         self._stirred = True
         self._cursor: object = None
-        self._down: dict[int, imgui.Key] = {}
+        self._chord: dict[int, imgui.Key] = {}  # the keys that went down with Ctrl
 
     def __enter__(self) -> Self:
         with ExitStack() as resources:
@@ -134,18 +135,25 @@ class ToolWindow:
         for bit, key in _MODIFIERS.items():
             self._io.add_key_event(key, bool(modifiers & bit))
         if button < 5:
+            # As a touch it waits a frame after the move before it. A tab ignores a click that comes sooner.
+            self._io.add_mouse_source_event(imgui.MouseSource.touch_screen)
             self._io.add_mouse_button_event(button, action == glfw.PRESS)
+            self._io.add_mouse_source_event(imgui.MouseSource.mouse)
 
     def _on_key(self, key: int, scancode: int, action: int, modifiers: int) -> None:
         """W, A, S and D go by their place, but Ctrl+Z is wherever her keyboard has its Z."""
-        controlled = modifiers & glfw.MOD_CONTROL
-        if action == glfw.RELEASE and key in self._down:
-            self._io.add_key_event(self._down.pop(key), False)
-        elif action != glfw.RELEASE and controlled and (letter := _letter(key, scancode)):
-            self._io.add_key_event(self._down.setdefault(key, getattr(imgui.Key, letter)), True)
-        # In a text field a character's key is left out: each would take two frames, and typing would lag.
-        elif action == glfw.RELEASE or controlled or key >= glfw.KEY_ESCAPE or not self._io.want_text_input:
-            self._backend.keyboard_callback(self._handle, key, scancode, action, modifiers)
+        if action == glfw.RELEASE:
+            # Ctrl takes its chord's keys up before it, or a slow frame would see them down without it.
+            for each in list(self._chord) if key in _CONTROLS else [key] * (key in self._chord):
+                self._io.add_key_event(self._chord.pop(each), False)
+        elif modifiers & glfw.MOD_CONTROL and key < glfw.KEY_LEFT_SHIFT:
+            letter = _letter(key, scancode)
+            if own := getattr(imgui.Key, letter) if letter else self._backend.key_map.get(key):
+                self._io.add_key_event(self._chord.setdefault(key, own), True)
+            return
+        elif key < glfw.KEY_ESCAPE and self._io.want_text_input:
+            return  # its character is enough: each key would take two frames, and typing would lag
+        self._backend.keyboard_callback(self._handle, key, scancode, action, modifiers)
 
 
 def _letter(key: int, scancode: int) -> str:
