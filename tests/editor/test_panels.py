@@ -1,4 +1,4 @@
-"""The panels on a real draft and the real core, drawn by imgui with no window and worked by its input queue."""
+"""The panels on a real draft and the real core, drawn with no window and worked by imgui's input queue."""
 
 import shutil
 from contextlib import closing
@@ -159,7 +159,8 @@ def test_the_console_reaches_the_chosen_character_and_logs_faults(bench, control
     controls.send('<vgs:create id="c" name="cook"/>', "guide")
     controls.send('<gesture id="w" lexeme="WAVE"/><gaze id="g" target="pmup"/>', "cook")
     run.step(0.2)
-    assert not run.touring and [cue.action.lexeme for cue in run.visit.troupe.cues["cook"]] == ["WAVE"]
+    assert not run.touring
+    assert [cue.action.lexeme for cue in run.visit.troupe.cues["cook"]] == ["WAVE"]
     (warning,) = run.log.entries({"warning"}, "cook")
     assert 'Did you mean "pump"' in warning.heading
     edits.set_radii(bench.draft, "pump", 0, 1, 3)
@@ -170,7 +171,9 @@ def test_the_console_reaches_the_chosen_character_and_logs_faults(bench, control
 def test_a_site_that_cannot_be_loaded_says_so_and_does_not_run(bench, controls):
     bench.draft.set(("characters", "guide", "model"), "gone.glb")
     controls.run_from(None)
-    assert not controls.run.active and bench.message.bad and "gone.glb" in bench.message.text
+    assert not controls.run.active
+    assert bench.message.bad
+    assert "gone.glb" in bench.message.text
 
 
 def test_every_template_plays_as_it_stands(bench):
@@ -186,7 +189,8 @@ def test_every_template_plays_as_it_stands(bench):
 def test_the_timeline_agrees_with_the_script_as_it_is_played(bench, controls):
     run = controls.run
     scripting = opened(bench, voices=run.voices)
-    assert timed(scripting).guessed and list(scripting.timing.lanes()) == ["cook", "guide"]
+    assert timed(scripting).guessed
+    assert list(scripting.timing.lanes()) == ["cook", "guide"]
     controls.play(scripting)
     assert captions(run, lambda: not run.active) == LINES
     played = {entry.heading: entry.time for entry in run.log.entries({"progress"})}
@@ -210,7 +214,8 @@ def test_a_story_in_plain_english_is_timed_but_not_cut_into_blocks(bench):
     bench.draft.set(("features", "garden", "script"), "garden.story")
     bench.draft.set_text("garden.story", "The guide waves.")
     scripting = opened(bench, "garden")
-    assert not scripting.in_blocks and timed(scripting).length > 1
+    assert not scripting.in_blocks
+    assert timed(scripting).length > 1
 
 
 def test_a_block_cannot_be_tied_to_one_that_waits_for_it(bench):
@@ -243,7 +248,8 @@ def test_problems_of_unsaved_work_lead_to_where_they_are_mended(bench):
     assert Whereabouts("Script", ("pump",), line=12) in places
     assert Whereabouts("Tours", ("full",)) in places
     bench.undo()
-    assert not findings.current and not any("pond" in problem.cause for problem in findings.problems)
+    assert not findings.current
+    assert not any("pond" in problem.cause for problem in findings.problems)
 
 
 def test_chatter_pushes_no_warning_out_of_the_log():
@@ -252,7 +258,8 @@ def test_chatter_pushes_no_warning_out_of_the_log():
     for _ in range(2 * MOST_ENTRIES):
         log.add("block", "guide", "")
     entries = log.entries(EVERYTHING)
-    assert len(entries) == MOST_ENTRIES + 1 and entries[0].heading == "wrong"
+    assert len(entries) == MOST_ENTRIES + 1
+    assert entries[0].heading == "wrong"
 
 
 def test_typing_is_one_step_and_is_saved_even_before_a_pause(bench, hands):
@@ -320,9 +327,11 @@ def test_closing_asks_about_unsaved_work(bench, hands):
     bench.draft.set(("name",), "Another")
     assert not hands.panels.may_close()
     hands.click("prompt.Cancel")
-    assert not bench.closing and not hands.panels.may_close()
+    assert not bench.closing
+    assert not hands.panels.may_close()
     hands.click("prompt.Save")
-    assert bench.closing and Draft(bench.draft.folder).site.name == "Another"
+    assert bench.closing
+    assert Draft(bench.draft.folder).site.name == "Another"
 
 
 def test_a_clash_with_another_program_is_put_to_her(bench, hands):
@@ -330,7 +339,8 @@ def test_a_clash_with_another_program_is_put_to_her(bench, hands):
     sheet = bench.draft.folder / "texts.csv"
     sheet.write_text(sheet.read_text().replace("The garden", "Theirs"))
     hands.click("prompt.Take the file's")
-    assert bench.site.title("garden", "en") == "Theirs" and not bench.draft.conflicts
+    assert bench.site.title("garden", "en") == "Theirs"
+    assert not bench.draft.conflicts
 
 
 def test_work_from_before_a_crash_is_offered(bench, hands):

@@ -95,7 +95,8 @@ def test_a_plain_block_gets_a_time():
 def test_those_that_waited_for_a_removed_block_take_its_time():
     script = ScriptText(SCRIPT)
     left = blocks(script.without(script.block("answer")))
-    assert list(left) == ["enter", "ask", "bye"] and str(left["bye"].delivery) == "ask:say:end"
+    assert list(left) == ["enter", "ask", "bye"]
+    assert str(left["bye"].delivery) == "ask:say:end"
 
 
 def test_a_new_name_is_followed_by_times_but_not_by_a_behaviour_of_the_same_name():
@@ -112,7 +113,8 @@ def test_added_blocks_follow_each_other_and_added_behaviours_get_free_ids(start)
     text, second = ScriptText(text).with_block("act", "cook", NOD)
     script = ScriptText(text)
     last = blocks(script.with_behaviour(script.block(second), NOD))[second]
-    assert str(last.delivery) == f"{first}:end" and [b.id for b in last.behaviours] == ["look", "look2"]
+    assert str(last.delivery) == f"{first}:end"
+    assert [b.id for b in last.behaviours] == ["look", "look2"]
 
 
 @pytest.mark.parametrize(

@@ -1,8 +1,8 @@
 """Starting runs from the editor's unsaved site. What cannot run is explained in the status line."""
 
+from collections.abc import Callable
 from xml.sax.saxutils import escape
 
-from vrguide.app.loading import Premises
 from vrguide.editor.bench import Bench
 from vrguide.editor.desk.running import Run
 from vrguide.editor.desk.scripting import Scripting, written_scripts
@@ -10,6 +10,7 @@ from vrguide.editor.desk.typist import Typist
 from vrguide.errors import UserError
 from vrguide.site.site import GUIDE
 from vrguide.site.story import sentences
+from vrguide.visit.visit import Venue
 
 
 class Controls:
@@ -27,14 +28,15 @@ class Controls:
         """A stage gives way to an edit, which would otherwise not show. A tour plays on as it began."""
         if self.outdated and not self.run.touring:
             self.run.stop()
+        self.run.hear_from(self._bench.camera.pose)
 
     def run_from(self, feature: str | None) -> None:
         bench = self._bench
-        if premises := self._premises():
-            tours = premises.venue.site.tours
+        if venue := self._ready():
+            tours = venue.site.tours
             if tours:
                 self.run.start(
-                    premises,
+                    venue,
                     bench.language,
                     bench.tour if bench.tour in tours else next(iter(tours)),
                     feature,
@@ -46,28 +48,28 @@ class Controls:
         """Into the run; or, if there is none, onto a stage."""
         self.typist.flush()
         self.follow()
-        if not self.run.active and (premises := self._premises()):
-            self.run.stage(premises, self._bench.language)
+        if not self.run.active and (venue := self._ready()):
+            self.run.stage(venue, self._bench.language)
             self.bring_into_view(actor)
         self.run.send(bml, actor)
 
     def play(self, scripting: Scripting) -> None:
-        if (premises := self._premises()) and scripting.feature in premises.venue.site.features:
+        if (venue := self._ready(scripting.venue)) and scripting.feature in venue.site.features:
             try:
                 reading = scripting.reading()
             except UserError as error:
                 self._bench.say(f"It cannot play. {error}", bad=True)
             else:
-                self.run.play(premises, self._bench.language, scripting.feature, reading)
+                self.run.play(venue, self._bench.language, scripting.feature, reading)
                 self.bring_into_view(scripting.feature)
 
     def listen(self, row: str, language: str) -> None:
         """The guide says a row's words where he stands, to try how they sound."""
         self.typist.flush()
         text = self._bench.site.texts.get((row, language))
-        if text and (premises := self._premises()):
+        if text and (venue := self._ready()):
             said = (escape(sentence.text) for sentence in sentences(text.body or text.title))
-            self.run.stage(premises, language)
+            self.run.stage(venue, language)
             block = '<bml composition="APPEND"><speech><text>{}</text></speech></bml>'
             self.run.send("\n".join(map(block.format, said)), GUIDE, last=True)
 
@@ -78,15 +80,15 @@ class Controls:
         if thing and not bench.in_view(thing):
             bench.look_at(thing)
 
-    def _premises(self) -> Premises | None:
+    def _ready(self, load: Callable[[], Venue] | None = None) -> Venue | None:
         bench = self._bench
         self.typist.flush()
         try:
-            premises = bench.premises()
+            venue = load() if load else bench.premises().venue
         except UserError as error:
             fault = str(error).partition("\n")[0]
         else:
-            fault = "" if GUIDE in premises.venue.site.characters else f'No character is named "{GUIDE}".'
+            fault = "" if GUIDE in venue.site.characters else f'No character is named "{GUIDE}".'
         if fault:
             bench.say(f"It cannot run yet. {fault}", bad=True)
             bench.wanted_tab = "Problems"
@@ -97,4 +99,4 @@ class Controls:
             for feature, script in written_scripts(bench)
         }
         bench.say("")
-        return premises
+        return venue

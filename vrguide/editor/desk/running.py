@@ -6,7 +6,7 @@ from contextlib import ExitStack
 from dataclasses import dataclass, replace
 
 from vrguide.app import loop
-from vrguide.app.loading import Premises, Programme
+from vrguide.app.loading import Programme
 from vrguide.app.script_check import gathered_at
 from vrguide.app.setting import own_folders
 from vrguide.bml.readers.text import read_bml
@@ -46,6 +46,7 @@ class _Seat:
         self.visit, self._voices = visit, voices
         self.input = FrameInput(0.0, None)
         self.yaw = self.pitch = 0.0
+        self.ear: Pose | None = None  # from where it is heard, if not by the visitor
         self.wishes: list[Wish] = []
 
     def move(self, seconds: float, steer: Steer, *, present: bool) -> None:
@@ -62,7 +63,8 @@ class _Seat:
         self._voices.update((utterance.line, utterance) for utterance in frame.input.utterances)
         while len(self._voices) > _VOICES_KEPT:
             del self._voices[next(iter(self._voices))]
-        return self.visit.advance(frame.input), frame
+        snapshot = self.visit.advance(frame.input)
+        return replace(snapshot, listener=self.ear or snapshot.listener), frame
 
     def end_frame(self, frame: Frame) -> None:
         """The editor draws the snapshot itself."""
@@ -105,9 +107,8 @@ class Run:
     def awaits_speech(self) -> bool:
         return self._seat is not None and self._seat.visit.troupe.repertoire.awaited > 0
 
-    def start(self, premises: Premises, language: str, tour: str, feature: str | None = None) -> None:
+    def start(self, venue: Venue, language: str, tour: str, feature: str | None = None) -> None:
         """From the welcome; or with both at a feature, from which the tour then goes on."""
-        venue = premises.venue
         stop = venue.site.features.get(feature or "")
         seat = self._open(venue, language, tour, stop)
         lines = Programme(venue.site, language, tour).lines()
@@ -120,13 +121,12 @@ class Run:
             "news", "", f'The tour "{tour}" runs in {language}' + (f' from "{stop.id}"' if stop else "")
         )
 
-    def stage(self, premises: Premises, language: str) -> None:
+    def stage(self, venue: Venue, language: str) -> None:
         """Everyone stands where the site puts him, and does only what is sent."""
-        self._open(premises.venue, language, None, None)
+        self._open(venue, language, None, None)
 
-    def play(self, premises: Premises, language: str, feature: str, script: Reading) -> None:
+    def play(self, venue: Venue, language: str, feature: str, script: Reading) -> None:
         """A feature's script alone, with the guide and the visitor in their places. It stops at its end."""
-        venue = premises.venue
         gathered = replace(venue, site=gathered_at(venue.site.features[feature], venue.site))
         self._open(gathered, language, None, None).visit.prepare(script)
         self.script, self._due, self._closing = feature, script, True
@@ -142,6 +142,11 @@ class Run:
             )
             self.paused, self._closing = False, self._closing or last
             visit.send(replace(reading, blocks=blocks))
+
+    def hear_from(self, camera: Pose) -> None:
+        """The console's stage is heard from where it is watched, since its people may stand anywhere."""
+        if self._seat and not (self.touring or self._closing):
+            self._seat.ear = camera
 
     def wish(self, wish: Wish) -> None:
         if self._seat:

@@ -54,6 +54,11 @@ class Scripting:
     def block(self) -> WrittenBlock | None:
         return self.script.block(self.chosen)
 
+    @property
+    def timed(self) -> bool:
+        """The timing is that of the text as it stands."""
+        return self._coming is None and self._timed == self._state()
+
     def open(self, feature: str) -> None:
         if feature != self.feature:
             self.feature, self.chosen, self.timing, self.problems = feature, "", None, []
@@ -73,8 +78,7 @@ class Scripting:
 
     def work(self) -> bool:
         """Brings the timing a little nearer to the text. Says whether there is more to do."""
-        bench = self._bench
-        state = bench.draft.revision, self.feature, bench.language
+        state = self._state()
         voiced = self._coming is None and self.timing and not self.timing.guessed.isdisjoint(self._voices)
         if state != self._timed or voiced:
             self._timed, self._coming = state, self._begin() if self.file else None
@@ -134,6 +138,9 @@ class Scripting:
         points = sorted(self.timing.points().items(), key=lambda point: point[1])
         return {name: time for name, time in points if name.partition(":")[0] not in barred}
 
+    def _state(self) -> object:
+        return self._bench.draft.revision, self.feature, self._bench.language
+
     def _new_line(self) -> str:
         draft, taken = self._bench.draft, {name for name, _ in self._bench.site.texts}
         names = (f"{self.feature}.line{number}" for number in range(1, len(taken) + 2))
@@ -141,7 +148,7 @@ class Scripting:
         draft.set_cell(row, column("text", self._bench.site.languages[0]), "Write the words here.")
         return f'<speech id="say" vgs:text={quoted(row)}/>'
 
-    def _venue(self) -> Venue:
+    def venue(self) -> Venue:
         """Loading takes seconds, and other words or times need none of it."""
         bench = self._bench
         recipe = bench.draft.get(()), bench.world.period, list(bench.site.features), self.script.models()
@@ -150,7 +157,7 @@ class Scripting:
 
     def _begin(self) -> Timing | None:
         try:
-            reading, venue = self.reading(), self._venue()
+            reading, venue = self.reading(), self.venue()
         except UserError as error:
             own = [Problem(error.place, error.cause, error.remedy)]
             self.problems = error.problems if isinstance(error, SiteError) else own

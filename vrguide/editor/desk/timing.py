@@ -15,7 +15,7 @@ from vrguide.visit.adapting import adapted
 from vrguide.visit.visit import TICKS_PER_SECOND, Event, Venue, Visit
 
 _STEP = 0.25  # seconds
-_NAMED_BY = ("text", "lexeme", "name", "target", "prop", "stance")  # an action's most telling field
+_NAMED_BY = ("lexeme", "name", "target", "prop", "stance")  # an action's most telling field
 
 
 @dataclass(slots=True)
@@ -134,7 +134,9 @@ class Timing:
 def _bar(name: str, written: Behaviour | None) -> Bar:
     if written is None:
         return Bar(name, "", name)
-    values = (getattr(written.action, each, None) for each in _NAMED_BY)
-    detail = next((value for value in values if value and isinstance(value, str)), "")
-    element = written.element.rpartition(":")[2]
-    return Bar(name, element, detail if isinstance(written.action, Speech) else f"{element} {detail.lower()}")
+    action, element = written.action, written.element.rpartition(":")[2]
+    if isinstance(action, Speech):
+        return Bar(name, element, action.text)
+    values = (getattr(action, each, None) for each in _NAMED_BY)
+    detail = next((value.lower() for value in values if value and isinstance(value, str)), "")
+    return Bar(name, element, name if detail in ("", name) else f"{name}: {detail}")

@@ -21,7 +21,7 @@ from vrguide.editor.style import em
 from vrguide.site.site import GUIDE
 
 _VIEWS = ("Timeline", "List", "Text")
-_WORK_IN_A_FRAME = 0.03  # seconds
+_WORK_IN_A_FRAME = 0.04, 0.2  # seconds, least and most
 
 
 class Script:
@@ -54,7 +54,8 @@ class Script:
         if not wanted:
             widgets.notice("A script stages a scene at a feature. Add a feature first.")
             return
-        self._work()
+        if not (scripting.timing and self._controls.run.awaits_speech):  # or each line would begin it anew
+            self._work()
         side = min(max(imgui.get_content_region_avail().x * 0.36, em(21)), em(40))
         beside = scripting.file is not None and (self._view != "Text" or not scripting.in_blocks)
         imgui.begin_child("whole", (-side - em(0.8) if beside else 0, 0))
@@ -79,7 +80,9 @@ class Script:
             imgui.end_child()
 
     def _work(self) -> None:
-        until = time.perf_counter() + _WORK_IN_A_FRAME
+        """For about as long as drawing takes, or slow frames would make it slower still."""
+        least, most = _WORK_IN_A_FRAME
+        until = time.perf_counter() + min(max(imgui.get_io().delta_time / 2, least), most)
         while self._scripting.work():
             if time.perf_counter() > until:
                 self._bench.wake()
@@ -114,7 +117,8 @@ class Script:
             return
         if timing := scripting.timing:
             imgui.same_line()
-            widgets.coloured(f"{'about ' * bool(timing.guessed)}{timing.length:.0f} s", style.DIM)
+            length = f"{'about ' * bool(timing.guessed)}{timing.length:.0f} s"
+            widgets.coloured(length if scripting.timed else icons.ICON_FA_HOURGLASS_HALF, style.DIM)
             style.tip("Speech is reckoned from its letters until it has been played" * bool(timing.guessed))
         if scripting.problems:
             imgui.same_line()

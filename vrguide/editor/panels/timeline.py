@@ -34,12 +34,15 @@ class Timeline:
         self._zoom, self._first = 1.0, 0.0  # and the time at the left edge
         self._left, self._scale = 0.0, 1.0  # the pixel of that time, and pixels a second
         self._drag: _Drag | None = None
+        self._dropped: tuple[_Drag, Timing | None] | None = None  # it shows until that timing is renewed
         self._tops: dict[str, float] = {}  # of each block, on the screen
 
     def fit(self) -> None:
         self._zoom, self._first = 1.0, 0.0
 
     def draw(self, timing: Timing, cast: list[str], playhead: float | None) -> None:
+        if self._dropped and (self._dropped[1] is not timing or self._scripting.timed):
+            self._dropped = None
         draw, corner = imgui.get_window_draw_list(), imgui.get_cursor_screen_pos()
         low, size = imgui.get_window_pos(), imgui.get_window_size()
         right, bottom, ruler = corner.x + imgui.get_content_region_avail().x, low.y + size.y, low.y + em(1.3)
@@ -138,7 +141,7 @@ class Timeline:
         imgui.invisible_button(f"bar {bar.id}", (right - left, bottom - top))
         mark(f"script.bar.{block.id}.{bar.id}")
         points = "\n".join(f"{time:6.2f} s   {bar.id}:{point}" for point, time in bar.points.items())
-        self._handle(block, bar.id, f"{bar.label}\n\n{points}")
+        self._handle(block, bar.id, f"<{bar.element}> {bar.label}\n\n{points}")
         lit = 0.15 * imgui.is_item_hovered()
         draw.add_rect_filled((left, top), (right, bottom), packed(colour, (0.85 if speaks else 0.3) + lit), 2)
         _label(ImVec2(left + 3, top), right, bar.label, style.INK if speaks else style.TEXT)
@@ -151,7 +154,7 @@ class Timeline:
                 draw.add_line((x, bottom - size), (x, bottom), packed(style.TEXT, 0.8))
 
     def _moved(self, block: str, behaviour: str | None) -> float:
-        drag = self._drag
+        drag = self._drag or (self._dropped[0] if self._dropped else None)
         return drag.seconds if drag and (drag.block, drag.behaviour) == (block, behaviour) else 0.0
 
     def _handle(self, block: TimedBlock, behaviour: str | None, tip: str) -> None:
@@ -168,7 +171,7 @@ class Timeline:
                 self._snap(drag, block)
             imgui.set_tooltip(f"At {drag.tie}" if drag.tie else f"{drag.seconds:+.2f} s")
         elif imgui.is_item_deactivated():
-            self._drag = None
+            self._drag, self._dropped = None, (drag, scripting.timing) if drag.seconds else self._dropped
             if drag.behaviour and drag.seconds:
                 scripting.move_behaviour(drag.behaviour, drag.seconds)
             elif drag.seconds:
