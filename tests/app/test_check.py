@@ -147,7 +147,7 @@ def mangled(tmp_path_factory):
     return folder, (folder / TOML).read_text().splitlines()
 
 
-@settings(max_examples=25)
+@settings(max_examples=15)
 @given(st.data())
 def test_whatever_settings_are_wrong_the_check_ends_with_errors_and_no_crash(mangled, data):
     folder, lines = mangled

@@ -13,14 +13,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 from PIL import Image
 
-from tests.app.command import vrguide
 from tests.site.samples import yard_site
 from vrguide.app.loading import find_site, load
 from vrguide.app.rehearsal import report
 from vrguide.app.rehearsal.markup import document, tag
 from vrguide.app.rehearsal.run import VISITORS, overtime, trespasses
 from vrguide.app.rehearsal.schedule import Call
-from vrguide.app.rehearse import Asked, rehearse_all, rehearse_once
+from vrguide.app.rehearse import Asked, calls_for, rehearse_all, rehearse_once
+from vrguide.cli.commands import application
 from vrguide.errors import InputError
 from vrguide.site.problems import Problem
 
@@ -131,13 +131,23 @@ def test_the_page_has_the_times_the_route_and_the_whole_script_with_its_sources(
     assert np.array(route, float)[[0, -1]] == pytest.approx(np.array([[-10, 10], [3, 8]]), abs=1)
 
 
+def test_a_report_takes_every_tour_language_and_visitor_unless_one_is_named(site):
+    calls = calls_for(Asked(), site)
+    assert len(set(calls)) == 2 * 2 * 7
+    assert {call.visitor for call in calls} == set(VISITORS) > {"step-free", "bad-gps"}
+    assert calls_for(Asked(visitor="lags", language="no", tour="UP"), site) == [Call("up", "nb", "lags")]
+
+
 @pytest.mark.slow
-def test_the_command_rehearses_every_tour_language_and_visitor_into_a_page_that_needs_no_other_file(folder):
+def test_the_command_rehearses_in_several_processes_into_a_page_that_needs_no_other_file(folder, capsys):
     file = folder.with_name("report.html")
-    done = vrguide("rehearse", folder, "--report", file, "--seconds", 0.5, "--jobs", 2, "--json")
-    runs = [(run["tour"], run["visitor"], run["language"]) for run in json.loads(done.stdout)["runs"]]
-    assert runs == [(t, v, language) for t in ("up", "near") for v in VISITORS for language in ("en", "nb")]
-    assert "28 of 28" in done.stderr
+    narrowed = ["--visitor", "follows", "--language", "en", "--seconds", "0.5"]
+    application(
+        ["rehearse", str(folder), "--report", str(file), *narrowed, "--jobs", "2", "--json"],
+        standalone_mode=False,
+    )
+    out, err = capsys.readouterr()
+    assert ([run["tour"] for run in json.loads(out)["runs"]], "2 of 2" in err) == (["up", "near"], True)
     page = lxml.html.parse(file)
     assert all(link.startswith(("#", "data:")) for link in page.xpath("//@href | //@src"))
     pictures = [base64.b64decode(link.partition(",")[2]) for link in page.xpath("//img/@src")]

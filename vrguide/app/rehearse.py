@@ -11,13 +11,15 @@ from typing import Any
 
 from vrguide.app.check import examine, premises_problems
 from vrguide.app.console import announce
-from vrguide.app.loading import choose, find_site, programme_of
+from vrguide.app.loading import choose, find_site, load, programme_of
 from vrguide.app.outputs import check_writable, writing
 from vrguide.app.rehearsal.run import VISITORS, Run, rehearse
+from vrguide.app.rehearsal.schedule import Call, hold
 from vrguide.app.simulation import Simulation
 from vrguide.cache import replacing
 from vrguide.errors import InputError
 from vrguide.site.problems import Problem, SiteError
+from vrguide.site.site import Site
 
 _MOMENT = re.compile(r" at [\d.]+ s$")
 
@@ -49,23 +51,16 @@ def rehearse_once(asked: Asked, trace: Path | None = None) -> dict[str, Any]:
 
 
 def rehearse_all(asked: Asked, file: Path, jobs: int | None = None) -> dict[str, Any]:
-    from vrguide.app.rehearsal import report, schedule, stills  # late: a single rehearsal needs none
+    from vrguide.app.rehearsal import report, stills  # late: a single rehearsal needs neither
 
     if file.suffix.casefold() not in (".html", ".htm"):
         raise InputError(file, "a report is a web page", "End its name in .html.")
     check_writable(file)
     with _with_every_error(asked.site):
         site = find_site(asked.site)[0]
-        chosen = programme_of(site, asked.language, asked.tour)
-        premises = chosen.load()
-    calls = [
-        schedule.Call(tour, language, visitor, asked.seed, asked.seconds)
-        for tour in ([chosen.tour] if asked.tour and chosen.tour else site.tours)
-        for visitor in ([asked.visitor] if asked.visitor else VISITORS)
-        for language in ([chosen.language] if asked.language else site.languages)
-    ]
+        calls, premises = calls_for(asked, site), load(site)
     problems = examine(asked.site)[1]
-    runs = schedule.hold(asked.site, site, calls, jobs)
+    runs = hold(asked.site, site, calls, jobs)
     problems = sorted([*problems, *_merged(runs)], key=lambda problem: problem.severity != "error")
     findings = report.Findings(premises, runs, problems, stills.take_stills(premises))
     page = report.as_html(findings, datetime.date.today())
@@ -79,6 +74,16 @@ def rehearse_all(asked: Asked, file: Path, jobs: int | None = None) -> dict[str,
         "runs": [run.as_row() for run in runs],
         "problems": [problem.as_row() for problem in problems],
     }
+
+
+def calls_for(asked: Asked, site: Site) -> list[Call]:
+    chosen = programme_of(site, asked.language, asked.tour)
+    return [
+        Call(tour, language, visitor, asked.seed, asked.seconds)
+        for tour in ([chosen.tour] if asked.tour and chosen.tour else site.tours)
+        for visitor in ([asked.visitor] if asked.visitor else VISITORS)
+        for language in ([chosen.language] if asked.language else site.languages)
+    ]
 
 
 @contextmanager

@@ -1,7 +1,7 @@
 """The whole script for proofreading: all that is said, with the languages side by side, and its sources."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 from xml.etree.ElementTree import Element
 
@@ -35,7 +35,7 @@ class Proofs:
                 "p.note",
                 "A ",
                 tag("span.cue", "target"),
-                " stands before the word on which the guide points.",
+                " stands before the word on which the guide points, and a label after what it covers.",
             ),
             (self._feature(name, stills.get(name), seconds) for name in told),
             id="script",
@@ -80,17 +80,19 @@ class Proofs:
                 yield tag("dt", site.title(actor, language))
                 yield tag("dd", self._passage(sentences(speech.text), language))
 
-    def _passage(self, said: Iterable[Sentence], language: str) -> Iterator[Content]:
-        for sentence in said:
+    def _passage(self, said: Sequence[Sentence], language: str) -> Iterator[Content]:
+        """A label stands once, after the last of the sentences that share it."""
+        claims = [self._site.evidence.of_sentence(sentence.text, language) for sentence in said]
+        for sentence, own, following in zip(said, claims, [*claims[1:], ()], strict=False):
             targets = {link.word: link.target for link in sentence.links}
             for number, word in enumerate(sentence.words):
                 yield tag("span.cue", targets[number]) if number in targets else None
                 yield f"{word} "
-            yield from map(self._claim, self._site.evidence.of_sentence(sentence.text, language))
+            yield from (self._claim(claim) for claim in own if claim not in following)
 
     def _claim(self, claim: Claim) -> Content:
         number = self._sources.setdefault(claim.source, len(self._sources) + 1) if claim.source else None
-        source = (
+        source: Content = (
             [" ", tag("a", str(number), href=f"#source-{number}", title=claim.source)] if number else None
         )
         return tag(f"span.claim.{claim.kind.value}", claim.kind.value, source), " "
@@ -131,8 +133,6 @@ class Proofs:
             yield tag("ol", (tag("li", text, id=f"source-{n}") for text, n in self._sources.items()))
         else:
             yield tag("p.note", "No passage and no part of the model names a source.")
-        models = {site.model: premises.scenery, **premises.characters}
-        credits = [
-            (name or "", model.copyright) for name, model in models.items() if model and model.copyright
-        ]
+        models = {site.model or "": premises.scenery, **premises.characters}
+        credits = [(name, model.copyright) for name, model in models.items() if model and model.copyright]
         yield table("table", ["Model", "Credit"], credits) if credits else None

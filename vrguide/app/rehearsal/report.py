@@ -156,7 +156,7 @@ def _stops(site: Site, order: list[str], runs: list[Run]) -> Element:
         told = next((each for each in run.tellings if each.feature == name and each.finished), None)
         return f"{clock(told.end - told.start)}, from {clock(told.start)}" if told else "not heard"
 
-    rows = (
+    rows: Iterator[list[Content]] = (
         [
             tag("span.number", str(number)),
             tag("a", site.title(name, runs[0].language), href=f"#feature-{name}"),
@@ -182,7 +182,7 @@ def _visits(site: Site, runs: list[Run], order: list[str]) -> Element:
         missed = tag("div.note", f"not {', '.join(run.missed)}" if run.ended else "cut short")
         return [words, missed if run.missed or not run.ended else None]
 
-    rows = (
+    rows: Iterator[list[Content]] = (
         [
             run.visitor,
             run.language,
@@ -198,7 +198,7 @@ def _visits(site: Site, runs: list[Run], order: list[str]) -> Element:
 
 
 def _weight(premises: Premises) -> Element:
-    rows = (
+    rows: Iterator[list[Content]] = (
         [
             load.what[0].upper() + load.what[1:],
             f"{load.amount:,}",

@@ -41,7 +41,7 @@ class RouteMap:
         self._height = max((high - low)[1], (high - low)[0] / _SHAPE, _LEAST_HEIGHT) * 1.2
         self._width = self._height * _SHAPE
         self._left, self._top = ((low + high) / 2 - (self._width / 2, self._height / 2)).tolist()
-        self._em = self._height / 32
+        self._em = self._height / 40
 
     def definitions(self) -> Element:
         """It must be on the page once."""
@@ -132,7 +132,7 @@ class RouteMap:
             large = cv2.resize(
                 cells.astype(np.float32), None, fx=zoom, fy=zoom, interpolation=cv2.INTER_LINEAR
             )
-            return np.asarray(cv2.GaussianBlur(large, (0, 0), max(zoom * 0.4, 0.5)))[..., None]
+            return np.asarray(cv2.GaussianBlur(large, (0, 0), max(zoom * 0.4, 0.5)), np.float32)[..., None]
 
         share = fine((heights - heights.min()) / max(float(np.ptp(heights)), _LEAST_RELIEF))
         inside = fine(walkable)

@@ -19,7 +19,7 @@ from vrguide.space import Pose, flat_distance, wrap_angle, yaw_pitch_rotation, y
 from vrguide.visit.visit import Venue, Visit
 from vrguide_devices.offscreen import Offscreen
 
-SIZE = (720, 405)
+SIZE = (944, 440)
 _FIELD = field_of_view(*SIZE)
 _POINTING_AT = 1.8  # seconds
 _STEPS_BACK = (0.0, 0.8, 1.6, 2.4, 3.2)  # metres
@@ -52,9 +52,8 @@ def take_stills(premises: Premises) -> dict[str, bytes]:
 
 def _staged(venue: Venue, feature: Feature) -> Snapshot:
     visit = Visit(replace(venue, site=gathered_at(feature, venue.site)), venue.site.languages[0], None, 0)
-    shown = element("pointing", id="p", target=feature.id, end=10) + element(
-        "gaze", id="g", target=EGO, end=10
-    )
+    shown = element("pointing", id="p", target=feature.id, start=0, relax=2 * _POINTING_AT)
+    shown += element("gazeShift", id="g", target=EGO)
     visit.send(read_bml(element("bml", shown, id="still", characterId=GUIDE), "the report"))
     return replace(visit.advance(FrameInput(_POINTING_AT, None)), fade=0.0)
 
