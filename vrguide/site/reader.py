@@ -1,6 +1,7 @@
 """Reads a site's folder: `site.toml` and the texts that it names."""
 
 import math
+import os
 import re
 import tomllib
 from contextlib import suppress
@@ -287,8 +288,9 @@ def _feature(fields: Fields, taken: set[str], folder: Path) -> Feature:
 def _script(fields: Fields, folder: Path) -> Path | None:
     if not (name := fields.get("script", str, "").strip()):
         return None
-    path = named_file(fields, "script", folder, name)
-    if path and not is_file(path):
+    if (path := named_file(fields, "script", folder, name)) is None:
+        return Path(os.devnull, Path(name).name)  # it never opens, and the feature still needs no text
+    if not is_file(path):
         beside = [file.name for file in sorted(folder.glob("*.[xb]ml"))]
         fields.complain("script", f'there is no file "{name}"', suggest(name, beside))
     return path
