@@ -176,13 +176,31 @@ def test_a_site_that_cannot_be_loaded_says_so_and_does_not_run(bench, controls):
     assert "gone.glb" in bench.message.text
 
 
+@pytest.mark.parametrize(
+    ("keys", "value", "runs"),
+    [
+        (("tours", "full", "features"), ["pump", "pond"], True),
+        (("features", "pump", "activation"), [], True),
+        (("languages",), [], False),
+        (("characters", "guide"), None, False),
+    ],
+)
+def test_what_is_sound_in_a_faulty_site_still_runs(bench, controls, keys, value, runs):
+    opened(bench, "garden").add_block('<head id="h" lexeme="NOD"/>')  # a file that is not on the disk
+    bench.draft.set(keys, value)
+    opened(bench).work()
+    controls.run_from("garden")
+    assert (controls.run.touring, bench.message.bad) == (runs, not runs)
+
+
 def test_every_template_plays_as_it_stands(bench):
     venue, offered = bench.premises().venue, templates(bench.site, "pump")
     for template in offered:
         timing = Timing(venue, "pump", "en", read_bml(template.xml), {})
         while not (timing.blocks or timing.problems or timing.work()):
             pass
-        assert timing.blocks and not timing.problems, template
+        assert timing.blocks, template
+        assert not timing.problems
     assert len(offered) > 15
 
 

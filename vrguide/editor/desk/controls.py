@@ -4,6 +4,7 @@ from collections.abc import Callable
 from xml.sax.saxutils import escape
 
 from vrguide.editor.bench import Bench
+from vrguide.editor.desk.playable import playable
 from vrguide.editor.desk.running import Run
 from vrguide.editor.desk.scripting import Scripting, written_scripts
 from vrguide.editor.desk.typist import Typist
@@ -32,17 +33,15 @@ class Controls:
 
     def run_from(self, feature: str | None) -> None:
         bench = self._bench
-        if venue := self._ready():
-            tours = venue.site.tours
-            if tours:
-                self.run.start(
-                    venue,
-                    bench.language,
-                    bench.tour if bench.tour in tours else next(iter(tours)),
-                    feature,
-                )
-            else:
-                bench.say("There is no tour to run. Add a feature first.", bad=True)
+        if (venue := self._ready()) is None:
+            return
+        if not (tours := venue.site.tours):
+            bench.say("There is no tour to run. Add a feature first.", bad=True)
+            return
+        with bench.draft.unsaved():  # the scripts are read for their lines
+            self.run.start(
+                venue, bench.language, bench.tour if bench.tour in tours else next(iter(tours)), feature
+            )
 
     def send(self, bml: str, actor: str) -> None:
         """Into the run; or, if there is none, onto a stage."""
@@ -84,13 +83,9 @@ class Controls:
         bench = self._bench
         self.typist.flush()
         try:
-            venue = load() if load else bench.premises().venue
+            venue = load() if load else playable(bench.premises().venue)
         except UserError as error:
-            fault = str(error).partition("\n")[0]
-        else:
-            fault = "" if GUIDE in venue.site.characters else f'No character is named "{GUIDE}".'
-        if fault:
-            bench.say(f"It cannot run yet. {fault}", bad=True)
+            bench.say(f"It cannot run yet. {str(error).splitlines()[0]}", bad=True)
             bench.wanted_tab = "Problems"
             return None
         self._begun_at = bench.draft.revision

@@ -13,6 +13,7 @@ from vrguide.site.problems import Problem
 from vrguide.site.texts import row_id
 
 _ROW = re.compile(r" row (\d+)(?:, column (?:title|text)_(\w+))?")
+_SHEET = re.compile(r"[^,]*\.(csv|tsv|xlsx)\b", re.IGNORECASE)
 _LINE = re.compile(r" line (\d+)")
 _NAME = re.compile(r"[\w-]+")
 _QUOTED = re.compile(r'"([^"]+)"')
@@ -86,7 +87,7 @@ def short_place(problem: Problem, draft: Draft) -> str:
 def whereabouts(problem: Problem, draft: Draft) -> Whereabouts:
     site, where = draft.site, short_place(problem, draft)
     quoted = [name.casefold() for name in _QUOTED.findall(problem.cause)]
-    if where.casefold().startswith(draft.sheet_name.casefold()):
+    if _SHEET.match(where) and not where.startswith(draft.questions_name):
         row = _ROW.search(where)
         named = [row_id(each) for each in draft.rows() if row and each.number == int(row[1])]
         return Whereabouts("Texts", (*named, *quoted), ((row and row[2]) or "").replace("_", "-"))

@@ -12,6 +12,7 @@ from vrguide.bml.readers.files import read_file
 from vrguide.bml.reading import Reading
 from vrguide.editor.bench import Bench
 from vrguide.editor.desk.markup import quoted
+from vrguide.editor.desk.playable import playable
 from vrguide.editor.desk.script_text import EMPTY_SCRIPT, ScriptText, WrittenBlock, joined_time, shifted
 from vrguide.editor.desk.timing import Timing
 from vrguide.editor.kept import Kept
@@ -145,14 +146,16 @@ class Scripting:
         draft, taken = self._bench.draft, {name for name, _ in self._bench.site.texts}
         names = (f"{self.feature}.line{number}" for number in range(1, len(taken) + 2))
         row = next(name for name in names if name not in taken)
-        draft.set_cell(row, column("text", self._bench.site.languages[0]), "Write the words here.")
+        draft.set_cell(
+            row, column("text", next(iter(self._bench.site.languages), "en")), "Write the words here."
+        )
         return f'<speech id="say" vgs:text={quoted(row)}/>'
 
     def venue(self) -> Venue:
         """Loading takes seconds, and other words or times need none of it."""
         bench = self._bench
         recipe = bench.draft.get(()), bench.world.period, list(bench.site.features), self.script.models()
-        venue = self._loaded.get(recipe, lambda: bench.premises().venue)
+        venue = self._loaded.get(recipe, lambda: playable(bench.premises().venue))
         return replace(venue, site=replace(venue.site, texts=bench.site.texts))
 
     def _begin(self) -> Timing | None:
@@ -162,7 +165,9 @@ class Scripting:
             own = [Problem(error.place, error.cause, error.remedy)]
             self.problems = error.problems if isinstance(error, SiteError) else own
             return None
-        if self.feature not in venue.site.features or GUIDE not in venue.site.characters:
+        if self.feature not in venue.site.features:
+            cause = "it lacks a kind of point, so its script cannot play"
+            self.problems = [Problem(self.feature, cause, "Add one.")]
             return None
         return Timing(venue, self.feature, self._bench.language, reading, self._voices)
 

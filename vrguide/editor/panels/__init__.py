@@ -35,7 +35,7 @@ class Panels:
     def __init__(self, bench: Bench) -> None:
         self._bench = bench
         self._controls = controls = Controls(bench)
-        self.run, self.run_from = controls.run, controls.run_from
+        self.run, self.run_from, self.typist = controls.run, controls.run_from, controls.typist
         self._texts, self._script = Texts(bench, controls), Script(bench, controls)
         self._problems, self._prompts = Problems(bench, self._go_to), Prompts(bench)
         tours, console = Tours(bench, controls), Console(bench, controls)

@@ -131,7 +131,7 @@ class Texts:
         ):
             return
         imgui.table_setup_scroll_freeze(0, 1)
-        imgui.table_setup_column(self._bench.draft.sheet_name, imgui.TableColumnFlags_.width_stretch)
+        imgui.table_setup_column("Row", imgui.TableColumnFlags_.width_stretch)
         for language in languages:
             imgui.table_setup_column(language, imgui.TableColumnFlags_.width_fixed)
         imgui.table_headers_row()
