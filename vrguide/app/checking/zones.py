@@ -10,7 +10,7 @@ from vrguide.space import flat_distance
 
 # Metres.
 _ELBOW_ROOM = 0.6  # two people cannot stand nearer
-_LEAST_GAP = 0.5  # between the radii: less than a listener sways
+_LEAST_GAP = 0.1  # between the radii: less than a listener sways
 _WIDEST_ZONE = 50.0  # no voice carries further
 _FURTHEST_SIGHT = 20_000.0
 _FURTHEST_WELCOME = 30.0

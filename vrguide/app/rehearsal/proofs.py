@@ -2,6 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from itertools import islice
 from pathlib import Path
 from xml.etree.ElementTree import Element
 
@@ -106,9 +108,11 @@ class Proofs:
         return tag("dl", pairs)
 
     def _phrases(self) -> Element:
+        """One that names a feature is shown with the first only."""
+        site = replace(self._site, features=dict(islice(self._site.features.items(), 1)))
         said: dict[str, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
         for language in self._languages:
-            for label, wording in Phrasebook(self._site, language).wordings():
+            for label, wording in Phrasebook(site, language).wordings():
                 said[label.partition(".")[0]][language].append(" ".join(each.text for each in wording))
         rows = (
             [
@@ -134,5 +138,9 @@ class Proofs:
         else:
             yield tag("p.note", "No passage and no part of the model names a source.")
         models = {site.model or "": premises.scenery, **premises.characters}
-        credits = [(name, model.copyright) for name, model in models.items() if model and model.copyright]
-        yield table("table", ["Model", "Credit"], credits) if credits else None
+        credited = defaultdict(list)
+        for name, model in models.items():
+            if model and model.copyright:
+                credited[model.copyright].append(name)
+        rows = [(", ".join(names), credit) for credit, names in credited.items()]
+        yield table("table", ["Model", "Credit"], rows) if rows else None
