@@ -107,7 +107,7 @@ def _carry_the_rest(bench: Bench, site: Site, turn_deg: float) -> None:
 
 
 def _same(model: Path, site: Site) -> bool:
-    old = site.file.parent / (site.model or "")
+    old = site.locate(site.model or "")
     return old.is_file() and filecmp.cmp(model, old, shallow=False)
 
 

@@ -10,7 +10,7 @@ from vrguide.authoring.draft.settings import look_up
 from vrguide.authoring.draft.sheets import new_sheet
 from vrguide.authoring.stops.reading import SUFFIXES, as_table, read_stops
 from vrguide.errors import InputError
-from vrguide.files import find_file, overlaid, read_bytes
+from vrguide.files import overlaid, read_bytes, site_file
 from vrguide.site.problems import Problem, refuse_errors
 from vrguide.site.reader import MOST_FEATURES
 from vrguide.site.roster import as_id, languages_of, other_rows, stops_of
@@ -34,7 +34,7 @@ def take_texts(bench: Bench, source: Path, request: Request) -> None:
         data = read_bytes(source, MOST_BYTES)
     with overlaid({source: data}):
         _refuse_faults(source, {GUIDE} if bench.is_new else other_rows(bench.site()), request.up)
-    target = find_file(bench.folder, name)
+    target = site_file(bench.folder, name)
     if target.exists() and (old := read_bytes(target, MOST_BYTES)) != data:
         kept = bench.free_path(f"{target.stem}-old{target.suffix}")
         bench.put(kept, old)
@@ -45,7 +45,7 @@ def take_texts(bench: Bench, source: Path, request: Request) -> None:
 
 
 def texts_of(bench: Bench) -> Path:
-    return find_file(bench.folder, str(look_up(bench.settings, ("texts",)) or "texts.csv"))
+    return site_file(bench.folder, str(look_up(bench.settings, ("texts",)) or "texts.csv"))
 
 
 def with_places(site: Site, source: Path) -> tuple[Site, list[Problem]]:
