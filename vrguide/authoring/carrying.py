@@ -10,7 +10,8 @@ import numpy as np
 
 from vrguide.assets.model import Model, Node
 from vrguide.assets.placement import split_matrix
-from vrguide.authoring.draft.settings import Keys, look_up
+from vrguide.authoring.draft.sections import Keys
+from vrguide.authoring.draft.settings import look_up
 from vrguide.authoring.placing import propose_feature
 from vrguide.nav.baked import BakedGround
 from vrguide.nav.reach import ON_THE_GROUND
@@ -97,7 +98,7 @@ def standing_again(site: Site, ground: BakedGround, *, rescaled: bool) -> dict[s
     People keep their size, so after rescaling the old distances between them would be of no use.
     """
     everything = {
-        name: each for name, each in (site.shelved | site.features).items() if name not in site.awaiting
+        name: each for name, each in {**site.shelved, **site.features}.items() if name not in site.awaiting
     }
     kept = {
         name: found

@@ -3,7 +3,8 @@
 import math
 from typing import Any
 
-from vrguide.authoring.draft.settings import Keys, look_up
+from vrguide.authoring.draft.sections import Keys
+from vrguide.authoring.draft.settings import look_up
 from vrguide.site.site import Feature, Placement
 from vrguide.site.survey import WGS84, Georeference
 

@@ -14,7 +14,7 @@ from vrguide.space import Bools, Floats, Ints, Point, as_point
 _LEAST_AREA = 2.0  # square metres on which two people can stand
 _REACH = 120.0  # metres from the middle, where no place is known
 _MARGIN = 60.0  # round the places that are known
-_WIDEST = 580.0  # a little less than can be baked
+_WIDEST = 300.0  # a quarter of what can be baked: a model in the wrong unit must not take minutes
 _UNLIKELY = 0.05  # what a roof, or the inside of a solid, counts for
 _ROOF_SHARE = 0.2  # of a surface, that lies over other ground; eaves and walls take much of the rest
 _IN_REACH = 4.0  # metres from a thing
@@ -54,6 +54,8 @@ def _box(corners: Floats, locations: Sequence[Point]) -> tuple[Floats, Floats]:
     known = np.array([(x, z) for x, _, z in locations]).reshape(-1, 2)
     known = known[((known > low - _MARGIN) & (known < high + _MARGIN)).all(axis=1)]
     middle = np.median(known if len(known) else flat, axis=0)
+    if len(known) and np.ptp(known, axis=0).max() > _WIDEST:  # half way between them may be none
+        middle = known[np.linalg.norm(known - middle, axis=1).argmin()]
     wanted = np.r_[known - _MARGIN, known + _MARGIN, [middle - _REACH, middle + _REACH]]
     low = np.max([low, wanted.min(axis=0), middle - _WIDEST / 2], axis=0)
     high = np.min([high, wanted.max(axis=0), middle + _WIDEST / 2], axis=0)

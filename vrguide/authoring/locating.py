@@ -45,7 +45,7 @@ def place_awaiting(site: Site, ground: BakedGround, model: Model) -> tuple[Site,
     """The site with its new and moved rows placed. No other feature moves."""
     start, locations = site.visitor.position, whereabouts(site, model)
     placed = {
-        name: each for name, each in (site.shelved | site.features).items() if name not in site.awaiting
+        name: each for name, each in {**site.shelved, **site.features}.items() if name not in site.awaiting
     }
     problems = []
     for name, spot in site.awaiting.items():

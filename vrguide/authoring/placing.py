@@ -1,6 +1,7 @@
 """Proposes where people stand: within reach, in sight of the thing, and clear of one another's zones."""
 
 import math
+from bisect import bisect
 from collections.abc import Callable, Iterable, Sequence
 
 import numpy as np
@@ -9,7 +10,7 @@ from vrguide.nav.baked import BakedGround
 from vrguide.nav.grid import ROOMY
 from vrguide.nav.search import explore, highest_rise
 from vrguide.site.site import ZONE_HEIGHT, Activation, Feature, Placement
-from vrguide.space import Floats, Point, as_point, flat_distance, yaw_towards
+from vrguide.space import Floats, Ints, Point, as_point, flat_distance, yaw_towards
 
 EYE_HEIGHT = 1.55
 LEAST_INNER = 0.5  # what site.toml allows
@@ -24,7 +25,8 @@ _ELBOW_ROOM = 0.9
 _ITS_OWN_SKIN = 0.5  # a point may lie this far inside the thing that it marks
 _HIDDEN = 6.0  # the cost of not seeing, in metres from the best spot
 _MOST_TRIED = 400  # spots, each with a ray
-_MOST_SPOTS = 40_000
+_MOST_SPOTS = 20_000
+_CLOSE = 4.0  # metres; most things have ground this near, which spares a search of all of it
 _FIRST_WALK = 6.0
 _BETWEEN_STOPS = 7.0
 _WAYS = [(math.sin(turn), math.cos(turn)) for turn in np.arange(16) * math.tau / 16]
@@ -110,11 +112,21 @@ def _zones(features: Iterable[Feature], start: Point | None) -> list[Activation]
 def _spots(ground: BakedGround, near: Point, reach: float = 25.0) -> tuple[Floats, Floats]:
     """Places to stand, up to `reach` beyond the nearest; and by how much each lacks elbow room."""
     grid = ground.grid
-    nodes = np.flatnonzero(grid.clearance >= ROOMY)
+    nodes = _band(ground, near, reach + _CLOSE)
     away = _flat(grid.points[nodes], near)
+    if away.min(initial=math.inf) > _CLOSE:
+        nodes = _band(ground, near, math.inf)
+        away = _flat(grid.points[nodes], near)
     nodes = nodes[away <= away.min() + reach]
     nodes = nodes[:: math.ceil(len(nodes) / _MOST_SPOTS)]
     return grid.points[nodes], np.maximum(_ELBOW_ROOM - grid.clearance[nodes], 0)
+
+
+def _band(ground: BakedGround, near: Point, reach: float) -> Ints:
+    """The roomy nodes within `reach` to the north and south. Nodes are in order of z."""
+    points = ground.grid.points
+    first, last = (bisect(points[:, 2], near[2] + way) for way in (-reach, reach))
+    return first + np.flatnonzero(ground.grid.clearance[first:last] >= ROOMY)
 
 
 def _best(ground: BakedGround, spots: Floats, costs: Floats, further_cost: Callable[[Point], float]) -> Point:
@@ -165,13 +177,14 @@ def _gaps(spots: Floats, zones: Sequence[Activation]) -> Floats:
 def _room_within_walls(ground: BakedGround, listener: Point) -> float:
     """The radius up to which a zone takes in no ground that is a long way round."""
     grid = ground.grid
-    away = np.linalg.norm(grid.points - listener, axis=1)
-    near = np.flatnonzero((away < _OPEN_INNER + 1) & (grid.clearance >= ROOMY))
+    near = _band(ground, listener, _OPEN_INNER + 1)
+    away = np.linalg.norm(grid.points[near] - listener, axis=1)
+    near, away = near[away < _OPEN_INNER + 1], away[away < _OPEN_INNER + 1]
     if not len(near):
         return LEAST_INNER
-    here = int(near[away[near].argmin()])
+    here = int(near[away.argmin()])
     walks = explore(grid.points, grid.links, grid.clearance, here, -1, highest_rise(False), 20.0)[0]
-    return float(away[near][walks[near] > 2 * away[near] + 3].min(initial=math.inf)) - 0.3
+    return float(away[walks[near] > 2 * away + 3].min(initial=math.inf)) - 0.3
 
 
 def _something_near(ground: BakedGround, listener: Point) -> Point:

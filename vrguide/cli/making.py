@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 
 _MODEL = "A .glb, .gltf, .obj, .ply, .dae, .fbx or .stl file."
 _TEXTS = "A .csv or .xlsx spreadsheet; or GPX, GeoJSON or TourML to make one from."
+_MOST_NAMED = 12
 _NUMBER = r"([-+]?\d{1,3}(?:\.\d+)?)"
 
 Places = Annotated[
@@ -135,7 +136,8 @@ def _make(folder: Path, request: "Request") -> None:
         print(f"{problem.severity}: {problem}")
     print(f"{site.name}: {len(site.features)} features, in {', '.join(site.languages)}.")
     if unplaced := [name for name, feature in site.features.items() if feature.unplaced]:
-        print(f"Unplaced, and for now where they can be reached: {', '.join(unplaced)}.")
+        more = f", and {len(unplaced) - _MOST_NAMED} more" if len(unplaced) > _MOST_NAMED else ""
+        print(f"Unplaced, and for now where they can be reached: {', '.join(unplaced[:_MOST_NAMED])}{more}.")
     print(f"From now on, change the texts in {texts}.")
     if any(problem.severity == "error" and problem.blocking for problem in problems):
         print("Put the errors right there before you take the tour.")

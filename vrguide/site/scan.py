@@ -33,7 +33,8 @@ class Scan:
         """(3, 3): takes an offset in the model to one in the site."""
         sine, cosine = (round(f(math.radians(self.turn_deg)), 15) for f in (math.sin, math.cos))
         turn = np.array([[cosine, 0, sine], [0, 1, 0], [-sine, 0, cosine]])
-        return (turn @ _Y_UP_FROM_Z_UP if self.up == "z" else turn) * self.metres
+        linear: Floats = (turn @ _Y_UP_FROM_Z_UP if self.up == "z" else turn) * self.metres
+        return linear
 
     def to_site(self, points: ArrayLike) -> Floats:
         """(..., 3)"""

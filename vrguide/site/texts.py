@@ -76,11 +76,11 @@ def text_problems(site: Site, path: Path) -> Iterator[Problem]:
         for language in site.languages:
             text = site.texts.get((name, language))
             if text is None or not text.body:
-                remedy = (
-                    f"Add it, or remove {language} from the languages."
-                    if text
-                    else f'Add a row with the id "{name}".'
-                )
+                remedy = f"Add it, or remove {language} from the languages."
+                if text is None:
+                    remedy = f'Add a row with the id "{name}".'
+                elif site.texts_lead:
+                    remedy = "Add it. Until then the guide tells nothing there."
                 cause = f'there is no {language} text for "{name}"'
                 yield Problem(text.place if text else str(path), cause, remedy, blocking=not site.texts_lead)
     for name in (name for name, each in site.objects.items() if each.selectable):

@@ -8,7 +8,8 @@ from types import TracebackType
 from typing import Any, Self
 
 from vrguide.app.outputs import writing
-from vrguide.authoring.draft.settings import Keys, changed, parsed, plain
+from vrguide.authoring.draft.sections import Keys
+from vrguide.authoring.draft.settings import changed, parsed, plain
 from vrguide.files import find_file, overlaid, read_bytes
 from vrguide.site.reader import MOST_BYTES, examine_site
 from vrguide.site.saving import save_together

@@ -61,7 +61,8 @@ def _name_of(folder: Path) -> str:
 
 
 def _place(bench: Bench, request: Request, change: Change) -> list[Problem]:
-    site, problems = bench.site(), []
+    site = bench.site()
+    problems: list[Problem] = []
     afresh = [name for name, each in site.features.items() if each.unplaced and change == "rescaled"]
     if request.epsg or request.at:
         afresh += [
@@ -126,6 +127,7 @@ def _with_start(bench: Bench, site: Site, scenery: Model, change: Change) -> tup
     """A start that still has ground under it stays where it is."""
     if change == "none":
         return site, ground_of(site, scenery)
+    announce("Finding the ground, and places to stand.")
     wanted = whereabouts(site, scenery)
     known = [
         wanted.get(name) if name in site.awaiting else each.locations[0]
