@@ -2,7 +2,9 @@
 
 import os
 from collections import deque
+from collections.abc import Callable
 from contextlib import ExitStack
+from functools import partial
 from pathlib import Path
 from typing import Any, Self
 
@@ -14,7 +16,9 @@ from OpenGL import GL
 from vrguide_devices.window import Window
 
 _SMALLEST = (900, 560)
-_MOST_DROPPED = 20
+_MOST_DROPPED, _MOST_EVENTS = 20, 10_000
+_HANDOVER = 10  # frames for the keys to reach the next field, in which what is typed would be lost
+_BUTTONS = 5  # that ImGui knows
 _CONTROLS = (glfw.KEY_LEFT_CONTROL, glfw.KEY_RIGHT_CONTROL)
 _MODIFIERS = {
     glfw.MOD_CONTROL: imgui.Key.mod_ctrl,
@@ -35,7 +39,8 @@ class ToolWindow:
     def __init__(self, title: str, size: tuple[int, int]) -> None:
         self._window, self._title = Window(title, size), title
         self.dropped: deque[Path] = deque(maxlen=_MOST_DROPPED)  # files dragged onto it
-        self._stirred = True
+        self._events: deque[Callable[[], object]] = deque(maxlen=_MOST_EVENTS)
+        self._pause = 0  # frames for which they wait
         self._cursor: object = None
         self._chord: dict[int, imgui.Key] = {}  # the keys that went down with Ctrl
 
@@ -70,15 +75,11 @@ class ToolWindow:
             (glfw.set_drop_callback, lambda names: self.dropped.extend(map(Path, map(os.fsdecode, names)))),
             (glfw.set_window_refresh_callback, lambda: None),
         ):
-            attach(handle, self._stirring(take))
+            attach(handle, self._queueing(take))
         imgui.get_platform_io().platform_get_clipboard_text_fn = self._clipboard
 
-    def _stirring(self, take: Any) -> Any:
-        def callback(_window: object, *event: object) -> None:
-            self._stirred = True
-            take(*event)
-
-        return callback
+    def _queueing(self, take: Callable[..., object]) -> Callable[..., None]:
+        return lambda _window, *event: self._events.append(partial(take, *event))
 
     @property
     def scale(self) -> float:
@@ -105,12 +106,15 @@ class ToolWindow:
     def wait(self, seconds: float) -> bool:
         """Takes events, waiting that long for one. Gives whether any came or is still queued."""
         queued = len(imgui.get_current_context().input_events_queue) > 0
-        if seconds > 0 and not queued:
+        if seconds > 0 and not (queued or self._events or self._pause):
             glfw.wait_events_timeout(seconds)
         else:
             glfw.poll_events()
-        stirred, self._stirred = self._stirred, False
-        return stirred or queued
+        stirred = bool(queued or self._events or self._pause)
+        self._pause = self._pause if queued else max(self._pause - 1, 0)
+        while self._events and not self._pause:
+            self._events.popleft()()
+        return stirred
 
     def begin_frame(self) -> None:
         self._backend.process_inputs()  # type: ignore[no-untyped-call]
@@ -134,7 +138,7 @@ class ToolWindow:
     def _on_button(self, button: int, action: int, modifiers: int) -> None:
         for bit, key in _MODIFIERS.items():
             self._io.add_key_event(key, bool(modifiers & bit))
-        if button < 5:
+        if button < _BUTTONS:
             # As a touch it waits a frame after the move before it. A tab ignores a click that comes sooner.
             self._io.add_mouse_source_event(imgui.MouseSource.touch_screen)
             self._io.add_mouse_button_event(button, action == glfw.PRESS)
@@ -153,6 +157,10 @@ class ToolWindow:
             return
         elif key < glfw.KEY_ESCAPE and self._io.want_text_input:
             return  # its character is enough: each key would take two frames, and typing would lag
+        elif key in (glfw.KEY_TAB, glfw.KEY_ENTER) and self._io.want_text_input:
+            self._pause = _HANDOVER
+            self._backend.keyboard_callback(self._handle, key, scancode, action, modifiers)
+            action = glfw.RELEASE  # at once, or it would repeat during the pause
         self._backend.keyboard_callback(self._handle, key, scancode, action, modifiers)
 
 

@@ -23,10 +23,12 @@ class Curator:
         return wait_until(lambda: (state := self.state) and condition(state) and state, what)
 
     def place(self, where):
-        """A name in the report, or pixels."""
+        """Of a name in the report, once it has stopped moving; or pixels as they are."""
         if not isinstance(where, str):
             return where
-        return self.until(lambda state: where in state["places"], f"{where} on the screen")["places"][where]
+        first = self.until(lambda state: where in state["places"], f"{where} on the screen")
+        later = self.until(lambda state: state["frame"] > first["frame"], "the next frame")
+        return place if (place := first["places"][where]) == later["places"].get(where) else self.place(where)
 
     def point(self, where):
         self.screen.xdotool("mousemove", *self.place(where))

@@ -41,10 +41,8 @@ def test_a_curator_adds_drags_undoes_sends_runs_and_saves(tmp_path):
             she.click((x + 60, y + 60), 3)
             she.click("menu Feature")
             she.until(lambda state: state["selected"] == "new_feature" and state["typing"], "the new feature")
-            she.type("Bench\t")
-            she.until(lambda state: state["selected"] == "bench" and state["typing"], "its id")
-            she.type("People sat here.")
-            added = she.until(lambda state: state["undo"] == "Change the text of bench", "its story")
+            she.type("Bench\tPeople sat here.")
+            added = she.until(lambda state: state["undo"] == "Write the text of bench", "its story")
 
             # A drag is one step, follows the ground, and does not draw the scene again.
             x, y = she.place("bench_a1")

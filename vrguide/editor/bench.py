@@ -15,7 +15,7 @@ from vrguide.authoring.locating import place_awaiting
 from vrguide.editor.camera import Camera
 from vrguide.editor.kept import Kept
 from vrguide.editor.surfaces import Surfaces
-from vrguide.editor.things import POINTS, Handle, Thing, handles_of, wholes_of
+from vrguide.editor.things import Handle, Thing, handles_of, wholes_of
 from vrguide.editor.world import World
 from vrguide.errors import UserError
 from vrguide.frame import EYE_HEIGHT
@@ -35,6 +35,7 @@ class Layers:
     route: bool = True
     ground: bool = False
     person: bool = False
+    evidence: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -145,7 +146,8 @@ class Bench:
             self._frame([each.position for each in own if math.dist(each.position, first) < reach], 1.9)
 
     def look_over(self) -> None:
-        self._frame([handle.position for thing, handle in self.handles.items() if thing.kind in POINTS], 1.1)
+        stands = ("activation", "visitor")  # a location may be a distant mountain
+        self._frame([handle.position for thing, handle in self.handles.items() if thing.kind in stands], 1.1)
 
     def _frame(self, points: list[Point], room: float) -> None:
         if points:
@@ -166,7 +168,10 @@ class Bench:
 
     def keep_selection_real(self) -> None:
         """Undoing, or another program, may have removed it."""
-        if self.selected not in self.handles:
+        held, self.held = self.held, None
+        if self.selected in self.handles:
+            self.held = held if held and held.thing == self.selected else None
+        else:
             whole = self.selected.whole
             self.selected = whole if whole in wholes_of(self.site) else Thing("site")
 

@@ -65,6 +65,7 @@ def _title(bench: Bench) -> str:
 
 def _state(bench: Bench, scene: Scene, panels: Panels) -> dict[str, object]:
     return {
+        "frame": imgui.get_frame_count(),
         "selected": bench.selected.name,
         "points": {thing.name: handle.position for thing, handle in bench.handles.items()},
         "camera": bench.camera.position,

@@ -28,6 +28,7 @@ LAYERS = {
         "Person for scale",
         "Stands the guide at the cursor. If he looks wrong, so is the scan's unit.",
     ),
+    "evidence": ("Evidence", "Colours the model as found, recorded or conjecture, as a visitor can."),
 }
 _MODIFIERS = {"Ctrl": imgui.Key.mod_ctrl, "Shift": imgui.Key.mod_shift}
 

@@ -7,6 +7,7 @@ import numpy as np
 from OpenGL import GL
 
 from vrguide.editor.camera import Sight
+from vrguide.evidence import Chip
 from vrguide.frame import Frame, FrameInput, Snapshot, View
 from vrguide.render.camera import camera_of
 from vrguide.render.gl import Objects, Programs, attach_rows, require_complete, reset_state, stream
@@ -27,14 +28,16 @@ class Picture:
         self._size, self._fresh = (0, 0), False
         self.texture = 0  # its rows run upwards
 
-    def draw_scene(self, renderer: Renderer, snapshot: Snapshot, sight: Sight, density: float) -> None:
+    def draw_scene(
+        self, renderer: Renderer, snapshot: Snapshot, sight: Sight, density: float, legend: tuple[Chip, ...]
+    ) -> None:
         """`density` is the screen's pixels for each of the sight's."""
         size = max(round(sight.size[0] * density), 1), max(round(sight.size[1] * density), 1)
         if size != self._size:
             self._resize(size)
         stage_from_eye = snapshot.site_from_stage.inverse() @ sight.pose
         view = View(stage_from_eye, sight.field, self._scene, (0, 0, *size), depth=True)
-        renderer.draw(snapshot, Frame(FrameInput(snapshot.time, stage_from_eye), (view,)))
+        renderer.draw(snapshot, Frame(FrameInput(snapshot.time, stage_from_eye), (view,), legend=legend))
         self._camera, self._fresh = camera_of(Pose(), [replace(view, stage_from_eye=sight.pose)]), True
 
     def draw_shapes(self, layers: Sequence[Floats]) -> None:

@@ -46,7 +46,8 @@ def pins_in(bench: Bench, sight: Sight) -> list[Pin]:
     found = []
     for (thing, grip, point), (x, y, depth), behind in zip(spots, seen, hidden, strict=True):
         own = thing.whole == chosen
-        if depth > NEAR and sight.holds(x, y) and (own or not behind or _is_named(thing)):
+        minor = behind or (thing.kind in ("corner", "place") and depth > _NEAR_BY / 2)
+        if depth > NEAR and sight.holds(x, y) and (own or not minor or _is_named(thing)):
             large = grip == "place" and LOOKS[thing.kind].icon and (own or (depth < _NEAR_BY and not behind))
             large = large and not (thing.kind in ("object", "prop") and not behind)  # or it would be covered
             pin = Pin(thing, grip, point, (x, y), em(0.74 if large else 0.42 if own else 0.3), behind)

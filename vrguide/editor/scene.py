@@ -15,10 +15,13 @@ from vrguide.editor.people import People
 from vrguide.editor.picture import Picture
 from vrguide.editor.things import previewed
 from vrguide.editor.zones import Zones
+from vrguide.evidence import Chip
 from vrguide.frame import Snapshot
 from vrguide.render.detail import HIGH, LOW
 from vrguide.render.gl import Objects, is_software
 from vrguide.space import Pose, yaw_towards
+from vrguide.tablet.evidence import legend
+from vrguide.tablet.labels import Labels
 
 _DRAWN = ("character", "prop", "object", "light")
 _ROUGH = 0.55  # of the resolution, while the view moves on a computer with no graphics card
@@ -63,7 +66,7 @@ class Scene:
         person = bench.cursor if bench.layers.person else None
         placed = [handle for thing, handle in handles.items() if thing.kind in _DRAWN]
         contents = arrangement, placed, site.sky, site.lights, site.objects, site.characters, person
-        recipe, now = (sight.pose, sight.size, density, contents), time.monotonic()
+        recipe, now = (sight.pose, sight.size, density, contents, self._legend()), time.monotonic()
         settled = self._rough_since is not None and now - self._rough_since > _SETTLING
         if recipe != self._drawn or settled:
             rough = self._software and recipe != self._drawn and self._drawn is not None
@@ -87,8 +90,14 @@ class Scene:
         self.picture.draw_shapes((shapes.NOTHING, shapes.NOTHING))
 
     def _paint(self, snapshot: Snapshot, sight: Sight, density: float) -> None:
-        self.picture.draw_scene(self._arrangement().renderer, snapshot, sight, density)
+        self.picture.draw_scene(self._arrangement().renderer, snapshot, sight, density, self._legend())
         self.drawings += 1
+
+    def _legend(self) -> tuple[Chip, ...]:
+        bench, site = self._bench, self._bench.site
+        if not bench.layers.evidence:
+            return ()
+        return legend(site, Labels(site, bench.language), bench.world.period_of(site))
 
     def _admit(self, cast: Mapping[str, Model]) -> None:
         renderer = self._arrangement().renderer
@@ -110,4 +119,4 @@ class Scene:
             self._figures = set(people.characters)
             return arrangement
 
-        return self._arrangements.get((scenery, period), arrange)
+        return self._arrangements.get((scenery, period, site.evidence.parts), arrange)

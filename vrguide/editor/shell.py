@@ -25,6 +25,7 @@ _LAYER_ICONS = {
     "route": icons.ICON_FA_ROUTE,
     "ground": icons.ICON_FA_SHOE_PRINTS,
     "person": icons.ICON_FA_PERSON,
+    "evidence": icons.ICON_FA_PALETTE,
 }
 _W = imgui.WindowFlags_
 _FIXED = _W.no_scrollbar | _W.no_scroll_with_mouse
@@ -35,7 +36,7 @@ class Shell:
     def __init__(self, bench: Bench, scene: Scene, panels: Panels) -> None:
         self._bench, self._panels = bench, panels
         self._view, self._tree = View(bench, scene, panels.run), Tree(bench)
-        self._inspector = Inspector(bench, panels.run_from)
+        self._inspector = Inspector(bench, panels.typist, panels.run_from)
         self._side, self._dock, self._list = 21.0, 14.0, 0.4  # ems, ems, and a share of the side's height
         self._folded = self._helping = self._in_field = False
 

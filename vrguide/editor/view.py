@@ -98,6 +98,8 @@ class View:
             notes.append((f"{icons.ICON_FA_ROUTE}  Tour “{bench.tour}”: {stops}, {way.metres:.0f} m", TEXT))
             if way.unreached:
                 notes.append((f"{warning}  No way leads to {', '.join(way.unreached[:5])}", WARN))
+        if bench.layers.evidence and not bench.site.evidence.parts:
+            notes.append(("No part of the model is labelled with [[evidence]] in site.toml.", DIM))
         if world.grounds.busy:
             notes.append(("Finding the walkable ground...", DIM))
         return notes

@@ -52,10 +52,10 @@ def _zones(handles: Mapping[Thing, Handle], chosen: Thing, *, every: bool) -> It
     """Only the selected feature's stand at their full height, or they would hide the site."""
     for thing, handle in handles.items():
         if handle.radii and (every or thing.whole == chosen):
-            for radius, colour, strength in zip(handle.radii, (INNER, OUTER), (1.0, 0.55), strict=True):
+            for radius, colour, strength in zip(handle.radii, (INNER, OUTER), (1.0, 0.7), strict=True):
                 ring = shapes.circle(handle.position, radius)
                 if thing.whole == chosen:
-                    yield shapes.wall(ring, ZONE_HEIGHT, colour, 0.3 * strength)
+                    yield shapes.wall(ring, ZONE_HEIGHT, colour, 0.36 * strength)
                     yield shapes.ribbon(ring, 0.07, colour, 0.95)
                 else:
                     yield shapes.wall(ring, 0.25, colour, 0.35 * strength**2)

@@ -3,11 +3,13 @@
 import math
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from functools import partial
 
 from imgui_bundle import imgui
 
 from vrguide.editor import changing, landmarks
 from vrguide.editor.bench import Bench
+from vrguide.editor.desk.typist import Typist
 from vrguide.editor.menus import shown_as
 from vrguide.editor.style import DIM, em, tip
 from vrguide.editor.things import Handle, Thing
@@ -22,8 +24,8 @@ _CLAMPED = imgui.SliderFlags_.always_clamp
 class Form:
     """For one thing. A `key` is that of a setting in its table."""
 
-    def __init__(self, bench: Bench, thing: Thing) -> None:
-        self.bench, self.thing = bench, thing
+    def __init__(self, bench: Bench, typist: Typist, thing: Thing) -> None:
+        self.bench, self._typist, self.thing = bench, typist, thing
         self._typed_id = ""
 
     def row(self, label: str, meaning: str = "") -> str:
@@ -38,7 +40,7 @@ class Form:
     def done(self, label: str, meaning: str = "") -> None:
         landmarks.mark(f"field {label}")
         if imgui.is_item_deactivated():
-            self.bench.draft.seal()
+            self._typist.leave()
         elif not imgui.is_item_active():
             tip(meaning)
 
@@ -103,19 +105,21 @@ class Form:
         """The thing's "title" or "text" in the spreadsheet, in the language that is shown."""
         bench, name = self.bench, self.thing.owner
         heading = column(kind, bench.language)
-        text = bench.draft.cell(name, heading)
+        text = self._typist.shown(f"{name} {heading}", bench.draft.cell(name, heading))
         if lines == 1:
             field = self.row(f"Title ({bench.language})")
             self._take_keys(kind)
-            changed, text = imgui.input_text(field, text, imgui.InputTextFlags_.auto_select_all)
+            changed, text = imgui.input_text(field, text)
         else:
             imgui.text_colored(DIM, f"What the guide says ({bench.language})")
             self._take_keys(kind)
             size = -1, em(lines + 0.6)
             changed, text = imgui.input_text_multiline("##story", text, size, imgui.InputTextFlags_.word_wrap)
         if changed:
-            with bench.editing(f"Change the {kind} of {name}", f"{name} {heading}"):
-                bench.draft.set_cell(name, heading, text)
+            write = partial(bench.draft.set_cell, name, heading)
+            self._typist.type(
+                f"{name} {heading}", f"Write the {kind} of {name}", text, write, imgui.get_time()
+            )
         self.done(kind)
 
     def _take_keys(self, field: str) -> None:

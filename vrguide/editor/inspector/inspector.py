@@ -7,6 +7,7 @@ from imgui_bundle import imgui
 
 from vrguide.editor import changing, landmarks
 from vrguide.editor.bench import Bench
+from vrguide.editor.desk.typist import Typist
 from vrguide.editor.inspector.form import Form
 from vrguide.editor.inspector.pages import PAGES
 from vrguide.editor.legend import LOOKS
@@ -16,15 +17,15 @@ from vrguide.site.site import GUIDE
 
 
 class Inspector:
-    def __init__(self, bench: Bench, run_from: Callable[[str], None]) -> None:
-        self._bench, self._run_from = bench, run_from
+    def __init__(self, bench: Bench, typist: Typist, run_from: Callable[[str], None]) -> None:
+        self._bench, self._typist, self._run_from = bench, typist, run_from
         self._forms: dict[Thing, Form] = {}
 
     def draw(self) -> None:
         """A feature's own page stays under that of any of its points."""
         bench, thing = self._bench, self._bench.selected
         shown = [thing, thing.whole] if thing.kind in POINTS else [thing]
-        self._forms = {each: self._forms.get(each) or Form(bench, each) for each in shown}
+        self._forms = {each: self._forms.get(each) or Form(bench, self._typist, each) for each in shown}
         self._title(thing)
         for each, form in self._forms.items():
             if bench.selected != thing:  # it has just been renamed or removed
