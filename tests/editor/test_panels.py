@@ -34,7 +34,6 @@ location = [[-11, 1, -6]]
 features = ["pump", "garden"]
 ordered = true
 """
-EVERYTHING = {"block", "warning", "news"}
 
 
 @pytest.fixture(scope="module")
@@ -224,6 +223,11 @@ def test_a_first_block_makes_the_file_and_a_row_in_one_step(bench):
     assert (
         timed(scripting).blocks["line"].bars["say"].label == bench.draft.cell("garden.line1", "text_en") != ""
     )
+    gaps = {row.id: row.has_gaps for row in wordings(bench.site, bench.draft.rows())}
+    assert gaps["garden.line1"]
+    scripting.remove()
+    assert bench.draft.row("garden.line1") is None
+    bench.undo()
     bench.undo()
     assert not bench.draft.dirty
 
@@ -275,7 +279,7 @@ def test_chatter_pushes_no_warning_out_of_the_log():
     log.add("warning", "guide", "wrong")
     for _ in range(2 * MOST_ENTRIES):
         log.add("block", "guide", "")
-    entries = log.entries(EVERYTHING)
+    entries = log.entries({"block", "warning"})
     assert len(entries) == MOST_ENTRIES + 1
     assert entries[0].heading == "wrong"
 
@@ -329,6 +333,26 @@ def test_a_tour_is_copied_and_loses_a_stop(bench, hands):
         "full": ("pump", "garden"),
         "tour": ("garden",),
     }
+
+
+def test_a_renamed_tour_keeps_its_name_on_the_menu(bench, hands):
+    bench.draft.set_cell("ui.tour.full", "text_en", "All of it")
+    hands.tab = "Tours"
+    hands.click("tours.id")
+    hands.type("er")
+    hands.click("tours.stop.pump")
+    assert list(bench.site.tours) == ["fuller"]
+    assert bench.draft.cell("ui.tour.fuller", "text_en") == "All of it"
+
+
+def test_a_change_from_outside_is_not_typed_over(bench, hands):
+    hands.click("texts.text_en")
+    sheet = bench.draft.folder / "texts.csv"
+    sheet.write_text(sheet.read_text().replace("winter", "January"))
+    hands.wait(15)
+    hands.type("!")
+    bench.settle()
+    assert "January" in bench.draft.cell("pump", "text_en")
 
 
 def test_a_click_on_a_problem_selects_its_point(bench, hands):

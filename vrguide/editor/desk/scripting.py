@@ -15,6 +15,7 @@ from vrguide.editor.desk.markup import quoted
 from vrguide.editor.desk.playable import playable
 from vrguide.editor.desk.script_text import EMPTY_SCRIPT, ScriptText, WrittenBlock, joined_time, shifted
 from vrguide.editor.desk.timing import Timing
+from vrguide.editor.desk.wording import UNWRITTEN
 from vrguide.editor.kept import Kept
 from vrguide.errors import UserError
 from vrguide.site.problems import Problem, SiteError
@@ -113,6 +114,19 @@ class Scripting:
             "Add a behaviour", lambda text, block: text.with_behaviour(block, behaviour or self._new_line())
         )
 
+    def remove(self) -> None:
+        """Its words stay in the texts, unless they were never written."""
+        if block := self.block:
+            draft, rows = self._bench.draft, self.script.rows(block)
+            with self._bench.editing("Remove a block"):
+                self.write(self.script.without(block))
+                for name in rows:
+                    row = draft.row(name)
+                    if row and {text for key, text in row.cells.items() if text and key != "id"} == {
+                        UNWRITTEN
+                    }:
+                        draft.remove_row(name)
+
     def rename(self, name: str) -> None:
         if name != self.chosen:
             taken = self.script.block(name)
@@ -146,9 +160,7 @@ class Scripting:
         draft, taken = self._bench.draft, {name for name, _ in self._bench.site.texts}
         names = (f"{self.feature}.line{number}" for number in range(1, len(taken) + 2))
         row = next(name for name in names if name not in taken)
-        draft.set_cell(
-            row, column("text", next(iter(self._bench.site.languages), "en")), "Write the words here."
-        )
+        draft.set_cell(row, column("text", next(iter(self._bench.site.languages), "en")), UNWRITTEN)
         return f'<speech id="say" vgs:text={quoted(row)}/>'
 
     def venue(self) -> Venue:

@@ -10,6 +10,7 @@ from vrguide.site.texts import column, row_id
 
 _WORDS_A_SECOND = 2.8
 _LINK = re.compile(r"\[[^\[\]]+]\(([^()]*)\)")
+UNWRITTEN = "Write the words here."  # in a new row, where it counts as a gap
 KINDS = ("title", "text")
 
 
@@ -74,13 +75,14 @@ def _role(name: str) -> str:
 
 def _wording(site: Site, name: str, role: str, cells: Mapping[str, str]) -> Wording:
     """What one language has, all need."""
+    written = {heading for heading, text in cells.items() if text.strip() not in ("", UNWRITTEN)}
     needed = {kind for kind in KINDS if any(cells.get(column(kind, each)) for each in site.languages)}
     if role == "feature":
         needed |= {"title"} if site.features[name].script else {*KINDS}
     elif role in ("line", "object"):
         needed.add("text")
     gaps = {
-        language: tuple(kind for kind in KINDS if kind in needed and not cells.get(column(kind, language)))
+        language: tuple(kind for kind in KINDS if kind in needed and column(kind, language) not in written)
         for language in site.languages
     }
     return Wording(name, role, cells, gaps)

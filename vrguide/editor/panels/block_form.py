@@ -11,6 +11,7 @@ from vrguide.editor.desk.script_text import ScriptText, WrittenBlock, joined_tim
 from vrguide.editor.desk.scripting import Scripting, line_of
 from vrguide.editor.desk.templates import SPEECH, templates
 from vrguide.editor.desk.typist import Typist
+from vrguide.editor.desk.wording import UNWRITTEN
 from vrguide.editor.landmarks import mark
 from vrguide.editor.panels import widgets
 from vrguide.editor.panels.code import CodeField
@@ -64,7 +65,7 @@ class BlockForm:
             imgui.end_popup()
         imgui.same_line()
         if widgets.button(icons.ICON_FA_TRASH_CAN, "Remove this block"):
-            scripting.change("Remove a block", ScriptText.without)
+            scripting.remove()
         mark("script.remove")
 
     def _draw_time(self, block: WrittenBlock) -> None:
@@ -90,7 +91,8 @@ class BlockForm:
         widgets.caption("Says  ")
         imgui.set_next_item_width(-1)
         text = self._typist.shown(field, bench.draft.cell(row, heading))
-        result = imgui.input_text_with_hint(f"##{field}", f"No words in {bench.language} yet", text)
+        flags = imgui.InputTextFlags_.auto_select_all if text == UNWRITTEN else 0
+        result = imgui.input_text_with_hint(f"##{field}", f"No words in {bench.language} yet", text, flags)
         style.tip(f"The row {row} of the texts, in {bench.language}")
         mark("script.words")
         widgets.typed(

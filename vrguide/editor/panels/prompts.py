@@ -65,6 +65,7 @@ class Prompts:
         self._polled = imgui.get_time()
         try:
             if names := self._bench.draft.poll():
+                imgui.internal.clear_active_id()  # a field that is open would write its old text back
                 self._bench.say(f"Read again, since another program changed it: {', '.join(names)}")
         except UserError as error:
             self._bench.say(str(error), bad=True)
@@ -92,12 +93,14 @@ class Prompts:
         if self._fault:
             style.hint(self._fault, style.BAD)
         imgui.dummy((0, em(0.5)))
+        imgui.push_style_color(imgui.Col_.button, imgui.get_style_color_vec4(imgui.Col_.button_hovered))
         for number, (label, act) in enumerate(answers.items()):
             pressed = imgui.button(label) if number else style.primary_button(label, em(7))
             mark(f"prompt.{label}")
             imgui.same_line()
             if pressed or (label == "Cancel" and imgui.is_key_pressed(imgui.Key.escape)):
                 self._answer(act)
+        imgui.pop_style_color()
         imgui.end_popup()
 
     def _answer(self, act: Callable[[], object]) -> None:

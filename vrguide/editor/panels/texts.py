@@ -10,7 +10,7 @@ from vrguide.editor import style
 from vrguide.editor.bench import Bench
 from vrguide.editor.desk.controls import Controls
 from vrguide.editor.desk.scripting import written_scripts
-from vrguide.editor.desk.wording import Wording, length_of, linked, wordings
+from vrguide.editor.desk.wording import UNWRITTEN, Wording, length_of, linked, wordings
 from vrguide.editor.kept import Kept
 from vrguide.editor.landmarks import mark
 from vrguide.editor.panels import widgets
@@ -106,7 +106,12 @@ class Texts:
         imgui.set_next_item_width(em(20))
         self._new = imgui.input_text("##new", self._new)[1]
         name = self._new.strip().casefold()
-        if widgets.button("Add the language", enabled=bool(name)):
+        if name in bench.site.languages:
+            if widgets.button("Remove the language", "Its columns stay in the spreadsheet"):
+                with bench.editing(f"Remove the language {name}"):
+                    edits.remove_language(bench.draft, name)
+                imgui.close_current_popup()
+        elif widgets.button("Add the language", enabled=bool(name)):
             with bench.editing(f"Add the language {name}"):
                 edits.add_language(bench.draft, name)
                 self._other = name
@@ -115,9 +120,7 @@ class Texts:
         if widgets.button("Add the row", enabled=bool(name and bench.site.languages)):
             heading = column("text", bench.site.languages[0])
             with bench.editing(f"Add the row {name}"):
-                bench.draft.set_cell(
-                    name, heading, bench.draft.cell(name, heading) or "Write the words here."
-                )
+                bench.draft.set_cell(name, heading, bench.draft.cell(name, heading) or UNWRITTEN)
             self.show((name,))
             imgui.close_current_popup()
 
@@ -153,6 +156,11 @@ class Texts:
             if row.role in ("feature", "character", "object") and self._bench.select(row.id):
                 self._followed = row.id
         mark(f"texts.row.{row.id}")
+        if row.role in ("phrase", "label", "other") and imgui.begin_popup_context_item():
+            if imgui.menu_item_simple("Remove this row"):
+                with self._bench.editing(f"Remove the row {row.id}"):
+                    self._bench.draft.remove_row(row.id)
+            imgui.end_popup()
         if chosen and self._reveal:
             imgui.set_scroll_here_y()
         imgui.same_line(0, 0)

@@ -17,6 +17,8 @@ from vrguide.site.site import LABEL, Tour
 from vrguide.site.texts import column
 from vrguide.tablet.labels import Labels
 
+_NAMES = f"{LABEL}tour."  # and a tour's id: the row of its names
+
 
 class Tours:
     title = "Tours"
@@ -52,6 +54,7 @@ class Tours:
         imgui.same_line()
         if widgets.button(icons.ICON_FA_TRASH_CAN, "Remove the chosen tour", enabled=len(tours) > 1):
             with bench.editing(f"Remove the tour {bench.tour}"):
+                self._move_names(bench.tour, None)
                 edits.remove_tour(bench.draft, bench.tour)
         for name, tour in bench.site.tours.items():
             if imgui.selectable(f"  {name}", name == bench.tour)[0]:
@@ -66,18 +69,20 @@ class Tours:
         imgui.set_cursor_pos_x(em(5.5))
         imgui.set_next_item_width(-1)
         changed, typed = imgui.input_text(f"##id {name}", name if self._name is None else self._name)
+        mark("tours.id")
         self._name = typed if changed else self._name
         if imgui.is_item_deactivated() and self._name is not None:
             wanted, self._name = self._name.strip().casefold(), None
             with bench.editing("Rename a tour"):
                 edits.rename_tour(bench.draft, name, wanted)
+                self._move_names(name, wanted)
                 bench.tour = wanted
             return
         for language in bench.site.languages:
             widgets.caption(f"Name in {language}")
             imgui.set_cursor_pos_x(em(5.5))
             imgui.set_next_item_width(-1)
-            row, heading = f"{LABEL}tour.{name}", column("text", language)
+            row, heading = _NAMES + name, column("text", language)
             field, stock = f"{row} {heading}", Labels(bench.site, language).tour(name)
             result = imgui.input_text_with_hint(
                 f"##{field}", stock, typist.shown(field, bench.draft.cell(row, heading))
@@ -136,6 +141,13 @@ class Tours:
             imgui.same_line()
         if widgets.button(icons.ICON_FA_PLAY, "Run the tour from here"):
             self._controls.run_from(stops[at])
+
+    def _move_names(self, old: str, new: str | None) -> None:
+        draft = self._bench.draft
+        if old != new and (row := draft.row(_NAMES + old)):
+            draft.remove_row(_NAMES + old)
+            if new:
+                draft.set_cells(_NAMES + new, {key: text for key, text in row.written.items() if key != "id"})
 
     def _set(self, name: str, stops: list[str], ordered: bool | None = None) -> None:
         with self._bench.editing("Change a tour's stops"):
