@@ -29,6 +29,7 @@ class Controls:
         """A stage gives way to an edit, which would otherwise not show. A tour plays on as it began."""
         if self.outdated and not self.run.touring:
             self.run.stop()
+        self.run.hush()
         self.run.hear_from(self._bench.camera.pose)
 
     def run_from(self, feature: str | None) -> None:

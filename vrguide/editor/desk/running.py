@@ -166,10 +166,14 @@ class Run:
         return snapshot
 
     def stop(self) -> None:
-        if self._speakers and self._last:
-            self._speakers.update(replace(self._last, voices=(), sounds=()))
-        self._seat = self._last = self._due = self.script = None
+        self._seat = self._due = self.script = None
         self._frames, self.paused, self._closing = iter(()), False, False
+        self.hush()
+
+    def hush(self) -> None:
+        """Call it every frame between runs: what was cut off fades only as the speakers are updated."""
+        if self._speakers and self._last and not self.active:
+            self._speakers.update(replace(self._last, voices=(), sounds=()))
 
     def close(self) -> None:
         self.stop()
