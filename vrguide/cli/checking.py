@@ -65,4 +65,5 @@ def _duration(run: dict[str, Any]) -> str:
 
 def _in_a_line(run: dict[str, Any]) -> str:
     missed = f", missed {', '.join(run['missed'])}" if run["missed"] else ""
-    return f"{run['tour']}, {run['language']}, {run['visitor']}: {_duration(run)}{missed}"
+    outcome = missed if run["ended"] else ", cut short"
+    return f"{run['tour']}, {run['language']}, {run['visitor']}: {_duration(run)}{outcome}"

@@ -19,7 +19,7 @@ from vrguide.space import Bools, Floats, Point
 from vrguide.visit.visit import Venue
 
 _SHAPE = 1.6  # width by height
-_LEAST_HEIGHT = 8.0  # metres
+_LEAST_HEIGHT, _MARGIN = 8.0, 1.5  # metres
 _PIXELS = 1400  # along the ground's longer side
 _LOW, _HIGH, _EDGE = (252, 250, 243), (222, 208, 172), (128, 122, 110)
 _LEAST_RELIEF = 2.0  # metres: less is not made to look like a hill
@@ -37,8 +37,8 @@ class RouteMap:
                 (zone.position[0] + by, 0.0, zone.position[2] + by) for by in (-zone.inner, zone.inner)
             ]
         places = np.array(points)[:, ::2]
-        low, high = places.min(axis=0), places.max(axis=0)
-        self._height = max((high - low)[1], (high - low)[0] / _SHAPE, _LEAST_HEIGHT) * 1.2
+        low, high = places.min(axis=0) - _MARGIN, places.max(axis=0) + _MARGIN
+        self._height = max((high - low)[1], (high - low)[0] / _SHAPE, _LEAST_HEIGHT) * 1.15
         self._width = self._height * _SHAPE
         self._left, self._top = ((low + high) / 2 - (self._width / 2, self._height / 2)).tolist()
         self._em = self._height / 40

@@ -59,6 +59,7 @@ class Run:
             "visitor": self.visitor,
             "seconds": round(self.seconds, 2),
             "metres": round(self.metres, 1),
+            "ended": self.ended,
             "presented": self.presented,
             "missed": self.missed,
             "aborted": self.aborted,
