@@ -9,6 +9,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.site.samples import yard_site
+from vrguide.assets.gltf_reader import read_model
+from vrguide.assets.gltf_writer import write_glb
 from vrguide.authoring.draft.draft import Draft
 from vrguide.editor import adding, changing, shapes
 from vrguide.editor.bench import Bench
@@ -174,3 +176,13 @@ def test_a_dropped_file_is_copied_in_but_overwrites_nothing(bench, tmp_path):
         adding.add_file(bench, tmp_path / name)
         assert words in bench.message.text
     assert (folder / "yard.glb").read_bytes() == scan
+
+
+def test_the_mouse_meets_what_is_drawn_and_not_what_is_solid(bench):
+    model = read_model(bench.draft.folder / "yard.glb")
+    for flags, expected in (({"solid": False}, (0, 0, 11)), ({"visible": False}, None)):
+        changed = replace(model, nodes=tuple(replace(node, **flags) for node in model.nodes))
+        name = f"{next(iter(flags))}.glb"
+        (bench.draft.folder / name).write_bytes(write_glb(changed))
+        bench.draft.set(("model",), name)
+        assert bench.surfaces.below((0, 2, 11)) == (expected and pytest.approx(expected, abs=1e-5))

@@ -11,7 +11,7 @@ from vrguide.authoring.draft import edits
 from vrguide.authoring.placing import propose_feature
 from vrguide.editor.bench import Bench
 from vrguide.editor.changing import UNTITLED, rounded
-from vrguide.editor.things import Kind, Thing
+from vrguide.editor.things import Thing
 from vrguide.errors import InputError
 from vrguide.foley.library import RECIPES
 from vrguide.site.site import BUILTIN, Activation, Feature
@@ -20,6 +20,7 @@ from vrguide.space import Point, as_point, unit, yaw_towards
 MODEL_FILES = (".glb", ".gltf")
 SOUND_FILES = (".wav", ".mp3", ".ogg", ".flac")
 _LAMP_HEIGHT = 1.8
+_LONGEST_SHIFT = 2.0  # metres from the cursor to ground that a new character can stand on
 _AREA_SHARE = 0.16
 _MOST_LISTED = 200
 
@@ -74,14 +75,15 @@ def _floor_under(bench: Bench, point: Point) -> Point:
     return bench.surfaces.below(as_point(point + 0.5 * back)) or point
 
 
-def add_point(bench: Bench, feature: str, kind: Kind) -> None:
+def add_point(bench: Bench, feature: str, kind: edits.Kind) -> None:
     point = bench.cursor if kind == "location" else _floor_under(bench, bench.cursor)
     with bench.editing(f"Add a point to {feature}"):
         bench.selected = Thing(kind, feature, edits.add_point(bench.draft, feature, kind, rounded(point)))
 
 
 def add_character(bench: Bench, model: str) -> None:
-    feet = rounded(_floor_under(bench, bench.cursor))
+    floor, ground = _floor_under(bench, bench.cursor), bench.world.ground(bench.site, wait=True)
+    feet = rounded((ground and ground.nearest(floor, _LONGEST_SHIFT)) or floor)
     with bench.editing("Add a character"):
         name = _id_for(bench, model)
         bench.draft.set(("characters", name), {"model": model, "position": feet})

@@ -9,7 +9,7 @@ from imgui_bundle import imgui
 from vrguide.editor import adding, changing, landmarks
 from vrguide.editor.bench import Bench
 from vrguide.editor.legend import LOOKS
-from vrguide.editor.things import Kind, Thing
+from vrguide.editor.things import POINTS, Kind, Thing
 from vrguide.foley.library import RECIPES
 from vrguide.site.site import BUILTIN
 from vrguide_scenes.people.cast import CAST
@@ -109,8 +109,7 @@ def add_items(bench: Bench) -> None:
         command.item()
     if feature := bench.feature:
         imgui.separator_text(f"To {feature}")
-        kinds: tuple[Kind, ...] = ("activation", "guide", "location")
-        for kind in kinds:
+        for kind in POINTS:
             Command(_named(kind), partial(adding.add_point, bench, feature, kind)).item()
     imgui.separator()
     models, sounds = (

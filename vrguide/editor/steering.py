@@ -55,10 +55,8 @@ class Steering:
             way = np.subtract(_pivot(bench, sight), sight.pose.position)
             length = max(float(np.linalg.norm(way)), 1e-6)
             bench.camera = bench.camera.shifted(way / length * max(length * _NOTCH, 0.3) * io.mouse_wheel)
-        for button in (_LEFT, _RIGHT, _MIDDLE):
-            if hovered and self._press is None and imgui.is_mouse_clicked(button):
-                self._press = _Press(button, mouse, pin if button == _LEFT else None, _pivot(bench, sight))
-                bench.selected = pin.thing if pin and button == _LEFT else bench.selected
+        if hovered and self._press is None:
+            self._begin(bench, sight, pin)
         if (press := self._press) is None:
             return False
         if imgui.is_key_pressed(_K.escape):
@@ -77,6 +75,18 @@ class Steering:
             bench.camera = bench.camera.framing(press.pivot, 6, bench.surfaces)
         self._finish(bench)
         return press.button == _RIGHT and not press.moved
+
+    def _begin(self, bench: Bench, sight: Sight, pin: Pin | None) -> None:
+        button = next(filter(imgui.is_mouse_clicked, (_LEFT, _RIGHT, _MIDDLE)), None)
+        if button is None:
+            return
+        if (
+            imgui.get_io().want_text_input and button != _LEFT
+        ):  # or the keys that fly would write in the field
+            imgui.internal.clear_active_id()
+        self._press = _Press(button, _mouse(), pin if button == _LEFT else None, _pivot(bench, sight))
+        if self._press.pin:
+            bench.selected = self._press.pin.thing
 
     def _finish(self, bench: Bench) -> None:
         self._press = self._drag = bench.held = None

@@ -1,4 +1,4 @@
-"""What the mouse meets: the solid scenery, and the objects that stand in it."""
+"""What the mouse meets: the scenery that is drawn and opaque, and the objects that stand in it."""
 
 from collections.abc import Sequence
 

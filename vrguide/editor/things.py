@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
-from typing import Literal, TypeAlias
+from typing import Final, Literal, TypeAlias
 
 from vrguide.site.site import Site
 from vrguide.space import Point
@@ -13,7 +13,7 @@ Kind: TypeAlias = Literal[
 ]  # fmt: skip
 Keys: TypeAlias = tuple[str | int, ...]
 
-POINTS = ("activation", "guide", "location")
+POINTS: Final = ("activation", "guide", "location")
 ON_FOOT = ("activation", "guide", "visitor", "character", "corner", "edge")  # these belong on a floor
 _WHOLES: dict[str, Kind] = {"corner": "keep_out", "edge": "boundary", **dict.fromkeys(POINTS, "feature")}
 _TABLES = {

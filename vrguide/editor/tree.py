@@ -83,7 +83,7 @@ class Tree:
         unplaced = thing.kind == "feature" and bench.site.features[thing.owner].unplaced
         label = self._label(thing) + " (unplaced)" * unplaced
         canvas.add_text((round(left + em(1.5)), start.y), packed(WARN if unplaced else TEXT), label)
-        tip("Its place is only a guess. Drag its points to where they belong." * unplaced)
+        tip("Its place is only a guess. Select it, and put it where it belongs." * unplaced)
 
     def _label(self, thing: Thing) -> str:
         bench = self._bench

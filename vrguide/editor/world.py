@@ -66,8 +66,8 @@ class World:
             models, corners = self._object_models(site), {}
             for name, each in shown.items():
                 if each.model in models:
-                    node = object_node(name, replace(each, solid=True))
-                    corners[name] = solid_triangles(with_parts(NOTHING, [(node, models[each.model].model)]))
+                    node = object_node(name, each)
+                    corners[name] = _seen_triangles(with_parts(NOTHING, [(node, models[each.model].model)]))
             owners = [(name, len(own)) for name, own in corners.items()]
             together = np.concatenate([np.empty((0, 3, 3)), *corners.values()])
             return Surfaces(scenery.triangles, Triangles(together, owners))
@@ -115,7 +115,13 @@ def _load_scenery(site: Site, name: str) -> Scenery:
         model = site_model(site, name)
     except UserError as error:
         return Scenery(None, Triangles(np.empty((0, 3, 3))), error)
-    return Scenery(model, Triangles(solid_triangles(model)))
+    return Scenery(model, Triangles(_seen_triangles(model)))
+
+
+def _seen_triangles(model: Model) -> Floats:
+    """What is drawn, and not what stops walkers: she aims at a table, and not at an unseen box round it."""
+    nodes = (replace(node, solid=node.visible and not (node.draw_range or (0,))[0]) for node in model.nodes)
+    return solid_triangles(replace(model, nodes=tuple(nodes)))  # of levels of detail, the finest
 
 
 def _plan(site: Site, name: str, ground: BakedGround) -> Way:
