@@ -38,6 +38,9 @@ def test_a_curator_adds_drags_undoes_sends_runs_and_saves(tmp_path):
             she.press("Home")
             she.until(lambda state: state["camera"][1] > 0, "the camera at the start")
             x, y = she.place("view")
+            she.click((x - 60, y - 60), 3)
+            she.place("menu Feature")
+            she.press("Escape")  # an open menu would swallow the next click
             she.click((x + 60, y + 60), 3)
             she.click("menu Feature")
             she.until(lambda state: state["selected"] == "new_feature" and state["typing"], "the new feature")

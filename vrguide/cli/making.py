@@ -134,7 +134,8 @@ def _make(folder: Path, request: "Request") -> None:
     site, problems, texts = make(folder, request)
     for problem in problems:
         print(f"{problem.severity}: {problem}")
-    print(f"{site.name}: {len(site.features)} features, in {', '.join(site.languages)}.")
+    count = len(site.features)
+    print(f"{site.name}: {count} feature{'s' * (count != 1)}, in {', '.join(site.languages)}.")
     if unplaced := [name for name, feature in site.features.items() if feature.unplaced]:
         more = f", and {len(unplaced) - _MOST_NAMED} more" if len(unplaced) > _MOST_NAMED else ""
         print(f"Unplaced, and for now where they can be reached: {', '.join(unplaced[:_MOST_NAMED])}{more}.")

@@ -45,6 +45,7 @@ def move_feature(bench: Bench, name: str) -> None:
         edits.move_point(bench.draft, name, "activation", 0, zone.position)
         edits.move_point(bench.draft, name, "guide", 0, proposed.guide_points[0])
         edits.set_radii(bench.draft, name, 0, zone.inner, zone.outer)
+        bench.selected = Thing("feature", name)
     _show_listener(bench)
 
 

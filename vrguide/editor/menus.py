@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import partial
 
-from imgui_bundle import imgui
+from imgui_bundle import imgui, imgui_ctx
 
 from vrguide.editor import adding, changing, landmarks
 from vrguide.editor.bench import Bench
@@ -124,9 +124,22 @@ def add_items(bench: Bench) -> None:
 
 def add_here(bench: Bench) -> None:
     if imgui.begin_popup(ADD_HERE):
+        _place_items(bench)
         imgui.text_disabled("Add here")
         add_items(bench)
         imgui.end_popup()
+
+
+def _place_items(bench: Bench) -> None:
+    """So that the rows of a spreadsheet are placed by going round and saying what each thing is."""
+    unplaced = [name for name, feature in bench.site.features.items() if feature.unplaced]
+    if unplaced:
+        imgui.text_disabled("Place here")
+        for name in unplaced:
+            with imgui_ctx.push_id(name):
+                label = f"{LOOKS['feature'].icon}  {bench.site.title(name, bench.language)}"
+                Command(label, partial(adding.move_feature, bench, name)).item()
+        imgui.separator()
 
 
 def shown_as(source: str) -> str:

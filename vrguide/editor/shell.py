@@ -118,9 +118,11 @@ class Shell:
         if not (imgui.is_popup_open("", imgui.PopupFlags_.any_popup) or bench.held):
             for command in (command for commands in listed.values() for command in commands):
                 command.heed_keys()
-        if imgui.is_key_pressed(imgui.Key.escape, False) and not self._in_field:
-            self._helping = False
-            run.stop()
+        if imgui.is_key_pressed(imgui.Key.escape, False):
+            imgui.internal.close_popups_except_modals()
+            if not self._in_field:
+                self._helping = False
+                run.stop()
 
     def _open(self, title: str) -> None:
         self._bench.wanted_tab = title

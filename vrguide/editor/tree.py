@@ -68,9 +68,10 @@ class Tree:
     def _row(self, thing: Thing, depth: int) -> None:
         bench, look, start = self._bench, LOOKS[thing.kind], imgui.get_cursor_screen_pos()
         chosen = thing == (bench.selected if bench.selected.kind in POINTS else bench.selected.whole)
+        unplaced = thing.kind == "feature" and bench.site.features[thing.owner].unplaced
         if imgui.selectable(f"##{thing}", chosen, imgui.SelectableFlags_.allow_double_click)[0]:
             bench.selected = self._shown = thing
-            if imgui.is_mouse_double_clicked(0) or not bench.in_view(thing):
+            if imgui.is_mouse_double_clicked(0) or not (unplaced or bench.in_view(thing)):
                 bench.look_at(thing)
         if chosen and self._reveal and not imgui.is_item_visible():
             imgui.set_scroll_here_y()
@@ -80,7 +81,6 @@ class Tree:
         canvas, left = imgui.get_window_draw_list(), start.x + em(0.3 + 0.9 * depth)
         middle = left + em(0.5) - imgui.calc_text_size(look.icon).x / 2
         canvas.add_text((round(middle), start.y), packed(look.colour), look.icon)
-        unplaced = thing.kind == "feature" and bench.site.features[thing.owner].unplaced
         label = self._label(thing) + " (unplaced)" * unplaced
         canvas.add_text((round(left + em(1.5)), start.y), packed(WARN if unplaced else TEXT), label)
         tip("Its place is only a guess. Select it, and put it where it belongs." * unplaced)
@@ -89,6 +89,8 @@ class Tree:
         bench = self._bench
         if thing.kind in _TITLED:
             return bench.site.title(thing.owner, bench.language)
+        if thing.kind in POINTS:
+            return f"{LOOKS[thing.kind].name} ({thing.name})"
         return (
             bench.site.name if thing.kind == "site" else thing.name if thing.owner else LOOKS[thing.kind].name
         )

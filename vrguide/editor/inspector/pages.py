@@ -65,7 +65,7 @@ def _sky(form: Form) -> None:
 def _feature(form: Form) -> None:
     bench, name = form.bench, form.thing.owner
     if bench.site.features[name].unplaced:
-        hint("Its place is only a guess. Click on the real thing, then press Move to the cursor.", WARN)
+        hint("Its place is only a guess. Right-click the real thing, and choose its title.", WARN)
     form.cell("title")
     if imgui.is_item_deactivated_after_edit():
         changing.name_after_title(bench, form.thing)
