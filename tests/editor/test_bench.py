@@ -127,6 +127,24 @@ def test_all_that_is_added_can_be_moved_renamed_saved_and_undone(bench):
     assert {file.name: file.read_bytes() for file in folder.iterdir()} == before
 
 
+def test_an_object_takes_its_row_and_links_along_and_a_namesake_sound_does_not(bench):
+    draft = bench.draft
+    draft.set(("texts_lead",), True)
+    draft.set(("sounds", "pump"), {**adding.repeating("builtin:crow"), "position": (0, 0, 0)})
+    changing.rename(bench, Thing("sound", "pump"), "crow")
+    assert "crow" in bench.site.soundings.sounds
+    adding.add_object(bench, "builtin:bucket")
+    draft.set_cell("bucket", "text_en", "It leaks.")
+    draft.set_cell("wall", "text_en", "See [this](bucket).")
+    changing.rename(bench, Thing("object", "bucket"), "pail")
+    assert [bench.site.story(name, "en") for name in ("pail", "wall")] == ["It leaks.", "See [this](pail)."]
+    changing.remove(bench, Thing("object", "pail"))
+    assert (set(bench.site.features), bench.site.story("wall", "en")) == (
+        {"wall", "pump", "garden"},
+        "See this.",
+    )
+
+
 def test_what_a_site_needs_cannot_be_removed(bench):
     adding.add_keep_out(bench)
     changing.remove(bench, Thing("corner", "keep_out", 3))

@@ -5,12 +5,13 @@ import re
 
 import numpy as np
 
-from vrguide.authoring.draft import edits
+from vrguide.authoring.draft import edits, references
 from vrguide.editor.bench import Bench
 from vrguide.editor.things import POINTS, Handle, Keys, Thing
 from vrguide.errors import InputError
 from vrguide.site.site import GUIDE
 from vrguide.site.survey import Outline
+from vrguide.site.texts import owners
 from vrguide.space import Point
 
 COPIED = ("object", "light", "sound", "character")
@@ -99,7 +100,7 @@ def remove(bench: Bench, thing: Thing) -> None:
     if reason := why_it_stays(bench, thing):
         bench.say(reason, bad=True)
         return
-    draft = bench.draft
+    draft, errors = bench.draft, _errors(bench)
     points = bench.site.soundings.sounds[thing.owner].positions if thing.kind == "sound" else ()
     with bench.editing(f"Remove {thing.name}"):
         if thing.kind in POINTS:
@@ -111,17 +112,38 @@ def remove(bench: Bench, thing: Thing) -> None:
         elif len(points) > 1:
             draft.remove((*thing.keys, "position", thing.index))
         else:
+            if _owns_its_id(bench, thing):  # or its row would become a stop of the tour
+                references.forget(draft, thing.owner)
             draft.remove(_outline_keys(thing) if thing.kind == "boundary" else thing.keys)
         bench.selected = thing.whole
     if not bench.message.bad:
         bench.say(f"Removed {thing.name}. Ctrl+Z brings it back.")
+        _warn_of_loose_ends(bench, thing, errors)
     bench.keep_selection_real()
+
+
+def _owns_its_id(bench: Bench, thing: Thing) -> bool:
+    """A sound or an area may be called the same as a feature, whose row and links are then not its own."""
+    if thing.kind == "keep_out":
+        return owners(bench.site).count(thing.owner) == 1 and thing.owner not in bench.site.targets()
+    return thing.kind in ("place", "object", "light", "character")
+
+
+def _errors(bench: Bench) -> int:
+    return sum(problem.severity == "error" and problem.blocking for problem in bench.draft.problems)
+
+
+def _warn_of_loose_ends(bench: Bench, thing: Thing, errors_before: int) -> None:
+    if _errors(bench) > errors_before:
+        remedy = "See Problems, or undo with Ctrl+Z."
+        bench.say(f"Something still names {thing.name}, so the tour will not start. {remedy}", bad=True)
 
 
 def rename(bench: Bench, thing: Thing, wanted: str) -> None:
     draft, whole = bench.draft, thing.whole
     if not wanted.strip() or wanted.strip().casefold() == whole.owner:
         return
+    errors = _errors(bench)
     with bench.editing(f"Rename {whole.name}"):
         if whole == Thing("character", GUIDE):
             raise InputError(GUIDE, "the guide's id is fixed", "Give him a name under Title.")
@@ -129,13 +151,14 @@ def rename(bench: Bench, thing: Thing, wanted: str) -> None:
             name = edits.rename_feature(draft, whole.owner, wanted)
         else:
             name = edits.free_id(draft, wanted)
+            if _owns_its_id(bench, whole):
+                references.follow(draft, whole.owner, name)
             if whole.kind in ("object", "light", "keep_out"):
                 draft.set((*whole.keys, "id"), name)
             else:
                 draft.rename(whole.keys, name)
-            if draft.row(whole.owner):
-                draft.set_cell(whole.owner, "id", name)
         bench.selected = Thing(thing.kind, name, thing.index)
+    _warn_of_loose_ends(bench, whole, errors)
 
 
 def name_after_title(bench: Bench, feature: Thing) -> None:

@@ -21,6 +21,7 @@ class Recordings:
     folder: str = "recordings"  # inside the site's
     trusted: tuple[str, ...] = ()  # names of files that are played even if they seem not to say their text
     found: Mapping[tuple[str, str, str], Recording] = field(default_factory=dict)  # by actor, language, text
+    formerly: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # earlier ids, still on files
 
 
 def read_recordings(fields: Fields, site_folder: Path) -> Recordings:
@@ -35,9 +36,10 @@ def read_recordings(fields: Fields, site_folder: Path) -> Recordings:
         return usual
     if folder != usual.folder and not os.path.isdir(path):  # noqa: PTH112
         fields.complain("folder", f'there is no folder "{folder}"', "Make it, or correct the name.")
-    return Recordings(
-        folder, tuple(name.replace("\\", "/").casefold() for name in fields.texts("trusted", []))
-    )
+    trusted = tuple(name.replace("\\", "/").casefold() for name in fields.texts("trusted", []))
+    renamed = fields.table("formerly")
+    formerly = {name.casefold(): tuple(renamed.texts(name, [])) for name in renamed.names()}
+    return Recordings(folder, trusted, formerly=formerly)
 
 
 def with_own_voices(character: "Character", fields: Fields, folder: Path) -> "Character":

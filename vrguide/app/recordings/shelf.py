@@ -53,7 +53,7 @@ def shelf_of(site: Site, scripts: Mapping[str, Reading]) -> Shelf:
         raise InputError(
             shelf.folder, f"there are more than {MOST_FILES} files", "Move out what is not used."
         )
-    names = _names(shelf.parts, site.languages[0]) if paths else {}
+    names = _names_ever(shelf.parts, site) if paths else {}
     transcripts = {}
     for path in paths:
         words = words_of(str(path.relative_to(shelf.folder).with_suffix("")))
@@ -100,6 +100,17 @@ def _files(folder: Path) -> Iterator[Path]:
         folders[:] = sorted(name for name in folders if name[0] not in "._" and name.casefold() != REPLACED)
         kept = (name for name in sorted(names) if name[0] not in ".~" and name.casefold() not in _LITTER)
         yield from (path for name in kept if (path := Path(parent, name)).is_file())
+
+
+def _names_ever(parts: Sequence[Part], site: Site) -> dict[tuple[str, ...], Part]:
+    """Also under an id that a feature had earlier, unless something else has that now."""
+    earlier = {}
+    for part in parts:
+        owner, dot, rest = part.name.partition(".")
+        for old in site.recordings.formerly.get(owner, ()):
+            earlier[replace(part, name=old + dot + rest)] = part
+    names = {words: earlier[part] for words, part in _names([*earlier], site.languages[0]).items()}
+    return names | _names(parts, site.languages[0])
 
 
 def _names(parts: Sequence[Part], first_language: str) -> dict[tuple[str, ...], Part]:

@@ -109,6 +109,11 @@ class Draft(WorkingCopy):
     def remove_row(self, name: str) -> None:
         self.set_cells(name, None)
 
+    def remove_rows(self, file: str, key: str, name: str) -> None:
+        """In any spreadsheet, those that have this id in the column headed `key`."""
+        if data := self.read(file := self._in_folder(file)):
+            self.write(file, sheets.without(self.folder / file, data, key, name))
+
     def change_cells(self, file: str, key: str, change: Callable[[str, str], str]) -> None:
         """In any spreadsheet with a column headed `key`. `change` is given each heading and text."""
         if data := self.read(name := self._in_folder(file)):

@@ -5,9 +5,11 @@ import re
 from collections.abc import Sequence
 from typing import Any, Literal
 
+from vrguide.authoring.draft import references
 from vrguide.authoring.draft.draft import Draft
 from vrguide.authoring.draft.sections import Keys
 from vrguide.authoring.draft.settings import look_up
+from vrguide.authoring.entries import feature_entry
 from vrguide.errors import InputError, suggest
 from vrguide.files import is_file, site_file
 from vrguide.site.reader import language_code
@@ -48,7 +50,7 @@ def add_feature(
 
 
 def remove_feature(draft: Draft, name: str) -> None:
-    """With its row, and from the tours. Its script's file stays."""
+    """With all that names it in the tours and spreadsheets. Its script and recordings stay as files."""
     with draft.step(f"Remove {name}"):
         for tour, stops in _listed_stops(draft).items():
             if name in stops and len(stops) == 1:
@@ -56,29 +58,21 @@ def remove_feature(draft: Draft, name: str) -> None:
             elif name in stops:
                 draft.remove(("tours", tour, "features", stops.index(name)))
         draft.remove(("features", name))
-        draft.remove_row(name)
+        references.forget(draft, name)
 
 
 def rename_feature(draft: Draft, name: str, wanted: str) -> str:
-    """Its row, tours, questions, links in texts and targets in scripts follow. Gives the new id."""
+    """Its tours and other references follow. Gives the new id."""
     if not (new := _as_id(wanted)) or (new != name and free_id(draft, new) != new):
         cause = f'the name "{new}" is already in use' if new else "an id needs a letter or a digit"
         raise InputError(name, cause, "Choose another.")
-    link = re.compile(rf"(?<=\]\(){re.escape(name)}(?=(_[agl]\d+)?\))", re.IGNORECASE)
-    target = re.compile(rf"""(\b(?:target|facing)\s*=\s*["']){re.escape(name)}(?=(_[agl]\d+)?["'])""", re.I)
-
-    def renamed(heading: str, text: str) -> str:
-        return new if heading in ("id", "feature") and id_in(text) == name else link.sub(new, text)
-
     with draft.step(f"Rename {name}"):
-        draft.set((*_entry(draft, name), "id"), new)
+        keys = _entry(draft, name)
+        references.follow(draft, name, new)
+        draft.set((*keys, "id"), new)
         for tour, stops in _listed_stops(draft).items():
             if name in stops:
                 draft.set(("tours", tour, "features", stops.index(name)), new)
-        draft.change_cells(draft.sheet_name, "id", renamed)
-        draft.change_cells(draft.questions_name, "feature", renamed)
-        for script in {feature.script for feature in draft.site.features.values() if feature.script}:
-            draft.set_text(script, link.sub(new, target.sub(rf"\g<1>{new}", draft.text(script))))
     return new
 
 
@@ -191,14 +185,9 @@ def set_script(draft: Draft, name: str, text: str) -> str:
 
 def write_feature(draft: Draft, feature: Feature) -> None:
     """Where it stands, as one that was proposed for a row of the spreadsheet."""
-    listening = [{"position": a.position, "inner": a.inner, "outer": a.outer} for a in feature.activations]
-    values = {"activation": listening, "guide": feature.guide_points, "location": feature.locations}
-    marks = {"unplaced": feature.unplaced or None, "placed_from": feature.placed_from or None}
     with draft.step(f"Place {feature.id}"):
-        if draft.get(("features", feature.id)) is None:
-            draft.append(("features",), {"id": feature.id, **values, **marks})
-        for key, value in {**values, **marks}.items():
-            draft.set(("features", feature.id, key), value)
+        for keys, value in feature_entry(feature, draft.get((), {})):
+            draft.set(keys, value)
 
 
 def _as_id(words: str) -> str:

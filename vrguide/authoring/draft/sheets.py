@@ -64,6 +64,13 @@ def mapped(path: Path, data: bytes, key: str, change: Callable[[str, str], str])
     return _written(path, data, sheet, writes, set())
 
 
+def without(path: Path, data: bytes, key: str, name: str) -> bytes:
+    """Without the rows that have this id in the column headed `key`."""
+    sheet = read_sheet(path, data, key)
+    removed = {row.number for row in sheet.rows if id_in(row.cells.get(key, "")) == name}
+    return _written(path, data, sheet, {}, removed)
+
+
 def _written(
     path: Path, data: bytes, sheet: Sheet, writes: Mapping[tuple[int, int], str], removed: set[int]
 ) -> bytes:
