@@ -10,6 +10,12 @@ def test_a_link_marks_its_first_word_and_keeps_its_punctuation():
     assert (second.text, second.links) == ("It is deep!", (Link(2, "well_l2"),))
 
 
+def test_a_link_names_an_id_as_its_row_does():
+    (only,) = sentences("See [the well](Brønn 1) and [the gate]( Old  gate ).")
+    assert only.text == "See the well and the gate."
+    assert only.links == (Link(1, "brønn_1"), Link(4, "old_gate"))
+
+
 def test_abbreviations_and_initials_end_no_sentence():
     text = "Dr. Fischer and G. Tiller dug at St. Olav's, e.g. here. Was it ca. 1183? Yes... it was."
     assert [sentence.words[0] for sentence in sentences(text)] == ["Dr.", "Was", "Yes..."]

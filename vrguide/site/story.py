@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from vrguide.site.marks import Mark, unmarked
+from vrguide.site.spreadsheet import id_in
 
-_LINK = re.compile(r"\[([^\[\]]+)\]\(\s*([^()\s]+)\s*\)")
+_LINK = re.compile(r"\[([^\[\]]+)\]\(\s*([^()\s]+(?: +[^()\s]+)*)\s*\)")
 _ENDING = re.compile(r"[.!?…。][\"'”’»)]*$")
 _SHORT_FORM = re.compile(
     r"\(?(?:(?:[^\W\d]\.)+|\d\d?\.|(?:Mr|Mrs|Ms|Mt|[Dd]r|St|[Pp]rof|[Cc]a|No|[Nn]r|vs|approx|cf)\."
@@ -50,7 +51,7 @@ def sentences(text: str) -> tuple[Sentence, ...]:
     words, targets = marked_words(text)
     found, marks = [], _marks(text, len(words))
     for first, end in sentence_edges(words):
-        links = tuple(Link(at - first, targets[at].casefold()) for at in range(first, end) if at in targets)
+        links = tuple(Link(at - first, id_in(targets[at])) for at in range(first, end) if at in targets)
         own = tuple(
             Mark(mark.first - first, min(mark.last, end - 1) - first, mark.name, mark.bare)
             for mark in marks

@@ -120,7 +120,7 @@ def malformed_links(text: Text) -> Iterator[Problem]:
         yield Problem(text.place, f'"{tag}" has no partner', "Write a span as [g0] the words [/g0].")
     for sentence in sentences(text.body):
         if _BROKEN_LINK.search(sentence.text):
-            remedy = "Write it as [the words](target), with no space in or before the round brackets."
+            remedy = "Write it as [the words](target), with no space before the round brackets."
             yield Problem(text.place, f'the link in "{sentence.text[:80]}" is malformed', remedy)
 
 
