@@ -19,6 +19,13 @@ def test_removing_a_feature_takes_its_questions_and_leaves_the_words_of_links(dr
     assert contents() == before
 
 
+def test_a_link_with_spaces_follows_its_feature(draft):
+    edits.rename_feature(draft, "pump", "old pump")
+    draft.set_cell("wall", "text_en", "It hides [the pump](Old pump).")
+    edits.rename_feature(draft, "old_pump", "well")
+    assert (draft.problems, draft.site.story("wall", "en")) == ([], "It hides [the pump](well).")
+
+
 def test_a_feature_keeps_its_recording_through_any_renaming(draft, folder):
     (folder / "recordings").mkdir()
     (folder / "recordings" / "Pump_en.wav").touch()

@@ -11,7 +11,7 @@ _POINT = r"(?:_[agl]\d+)?"
 def follow(draft: Draft, name: str, new: str) -> None:
     """Its row, questions, links, targets in scripts and recordings. Call it before the id itself changes."""
     site = draft.site
-    link = re.compile(rf"(?<=\]\(){re.escape(name)}(?={_POINT}\))", re.IGNORECASE)
+    link = re.compile(rf"(?<=\]\(){_as_linked(name)}(?={_POINT}\))", re.IGNORECASE)
     attribute = r"""\b(?:target|facing|characterId)\s*=\s*["']"""
     target = re.compile(rf"""({attribute}){re.escape(name)}(?={_POINT}["'])""", re.IGNORECASE)
 
@@ -34,12 +34,17 @@ def follow(draft: Draft, name: str, new: str) -> None:
 
 def forget(draft: Draft, name: str) -> None:
     """Its row and questions go. A link to it leaves its words."""
-    link = re.compile(rf"\[([^\[\]]*)\]\({re.escape(name)}{_POINT}\)", re.IGNORECASE)
+    link = re.compile(rf"\[([^\[\]]*)\]\({_as_linked(name)}{_POINT}\)", re.IGNORECASE)
     draft.remove_row(name)
     draft.remove_rows(draft.questions_name, "feature", name)
     for file, key in ((draft.sheet_name, "id"), (draft.questions_name, "feature")):
         draft.change_cells(file, key, lambda _, text: link.sub(r"\1", text))
     draft.remove(("recordings", "formerly", name))
+
+
+def _as_linked(name: str) -> str:
+    """A link may write old_well as Old well."""
+    return re.escape(name).replace("_", "(?:_| +)")
 
 
 def _letters(text: str) -> str:
