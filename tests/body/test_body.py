@@ -10,9 +10,9 @@ from tests.body.stage import TICK, Stage, World, polar
 from tests.support.manual import ROOT
 from vrguide.bml.actions import Face, FaceLexeme, Gaze, Gesture, Head, Locomotion, Pointing, Posture
 from vrguide.body import solver
-from vrguide.body.body import warm_up
 from vrguide.body.gaits import SPEEDS
 from vrguide.body.motion import standard_postures
+from vrguide.body.posing import warm_up
 from vrguide.body.repertoire import squashed, standard_repertoire
 
 

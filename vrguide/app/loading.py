@@ -18,8 +18,8 @@ from vrguide.app.sounds import load_effects
 from vrguide.assets.model import Model, Swaps
 from vrguide.bml.actions import Create
 from vrguide.bml.reading import Reading
-from vrguide.body.body import warm_up
 from vrguide.body.motion import read_motion
+from vrguide.body.posing import warm_up
 from vrguide.errors import InputError, suggest
 from vrguide.files import find_file
 from vrguide.minds.nonverbal.checking import checked_rules

@@ -12,15 +12,10 @@ import numpy as np
 
 from vrguide.bml.actions import Animation, BodyAction, Gaze, Gesture, Handling, Locomotion, Pointing, Posture
 from vrguide.bml.timing import Cue, Refusal, Timing
-from vrguide.body import arkit, arm_pose, bones, grips, solver
 from vrguide.body.animation.player import Player
-from vrguide.body.arm_solver import pose_arm_clear
-from vrguide.body.arms import HangingArm
 from vrguide.body.bearing import UPRIGHT, Bearing
-from vrguide.body.bulk import NO_BULK
 from vrguide.body.demeanour import Demeanour
 from vrguide.body.focus import OVERHEAD
-from vrguide.body.gaze import Look
 from vrguide.body.hands import Hands
 from vrguide.body.idle import Idle
 from vrguide.body.legs import Footfall
@@ -29,16 +24,16 @@ from vrguide.body.motion import Motion, standard_motion
 from vrguide.body.performance import Performance
 from vrguide.body.planning import ArmPlanner
 from vrguide.body.pointing import pointing_turn
+from vrguide.body.posing import Posing
 from vrguide.body.props import Props
 from vrguide.body.refusals import unknown_target
 from vrguide.body.skeleton import Skeleton
 from vrguide.body.stoop import Stand
 from vrguide.body.surroundings import Surroundings
-from vrguide.body.trunk import between_the_eyes, carried, gestured, lowered_eyes
-from vrguide.space import ORIGIN, Floats, Point, as_point, flat_distance, wrap_angle, yaw_towards
+from vrguide.body.trunk import between_the_eyes
+from vrguide.space import Floats, Point, as_point, flat_distance, wrap_angle, yaw_towards
 
 LONGEST_TICK = 0.05  # seconds: the springs take no more of a longer one
-LEAST_WEIGHT = 1e-3  # of a face shape that is reported
 
 
 class Body:
@@ -65,14 +60,13 @@ class Body:
         self._planner = ArmPlanner(repertoire, random)
         self._bearing = Bearing(skeleton, surroundings, motion.postures)
         self._attitude, self._idle = UPRIGHT, Idle(random, idle)
-        self._arms = [HangingArm(skeleton, side, repertoire.hands) for side in (1.0, -1.0)]
         self._player = Player(skeleton, self._walker, surroundings)
         self.gives_way = idle > 0  # he steps aside, unasked, for someone who walks into him
         self._time = 0.0
         self._cues: list[Cue] = []
-        self._joints: Floats | None = None  # at the last step, once asked for
-        self._posed: tuple[float, Floats] | None = None  # the bones last solved since that step, and when
         self.hands = Hands(name, skeleton, surroundings, props or Props({}, {}), self._bones_at)
+        parts = self._bearing, self._idle, self._demeanour, self._performance, self.hands, self._player
+        self._posing = Posing(skeleton, repertoire, self._walker, *parts)
         self.step(0.0, ())
 
     @property
@@ -111,15 +105,12 @@ class Body:
 
     def joint(self, name: str) -> Point | None:
         """Where a VRM bone begins. Pointing is left out, so that two can point at each other's hands."""
-        if name not in bones.NAMES:
-            return None
-        if self._joints is None:
-            self._joints = self._solve_bones(self._time, self._demeanour.look(self._time), pointing=False)[0]
-        return as_point(self._joints[bones.NAMES.index(name), :3])
+        return self._posing.joint(self._time, name)
 
     def place(self, position: Point, yaw: float) -> None:
         """Puts him there at once. A walk ends; everything else goes on."""
-        self.position, self.yaw, self._joints = as_point(position), wrap_angle(yaw), None
+        self.position, self.yaw = as_point(position), wrap_angle(yaw)
+        self._posing.forget()
         self._walker.place(self._time, self.position, self.yaw)
         self._bearing.settle(self._walker.legs)
         self._player.place(self._time, self.position, self.yaw)
@@ -153,7 +144,7 @@ class Body:
 
     def step(self, time: float, cues: Sequence[Cue]) -> None:
         """Advances to `time`. `cues` have begun and not ended; one that goes early was interrupted."""
-        elapsed, self._time, self._joints = min(time - self._time, LONGEST_TICK), time, None
+        elapsed, self._time = min(time - self._time, LONGEST_TICK), time
         self._planner.step()
         cues = self.hands.follow(time, cues)
         if cues or self._cues:
@@ -177,7 +168,7 @@ class Body:
         free = self.gives_way and bearing.standing and not (clips or self.hands.busy)
         walker.step(time, max(bearing.seconds_to_step(legs), carried_for), free=free)
         self._idle.step(time)
-        self._posed = None
+        self._posing.forget()
         self.hands.step(time, Stand(self.position, self.yaw), frame)
 
     def arrival(self, cue: Cue) -> float:
@@ -186,20 +177,11 @@ class Body:
 
     def pose(self, time: float) -> tuple[Floats, Floats]:
         """`site_from_joint` and `morph_weights`, for a time up to one tick after the last step."""
-        skeleton = self._skeleton
-        posed, face = self._solve(min(time, self._time + LONGEST_TICK))
-        site_from_joint = np.empty((len(skeleton.drivers), 4, 4), dtype=np.float32)
-        solver.fill_matrices(posed, skeleton.drivers, skeleton.bone_from_joint, site_from_joint)
-        if skeleton.scabbard:
-            skeleton.scabbard.keep_above(self.position[1], site_from_joint)
-        return site_from_joint, skeleton.face.weights(face)
+        return self._posing.drawn(min(time, self._time + LONGEST_TICK), self.position[1])
 
     def humanoid(self) -> tuple[dict[str, list[float]], dict[str, float]]:
         """At the last step: each VRM bone's position and rotation, and the ARKit weights in use."""
-        posed, face = self._solve(self._time)
-        rows, weights = posed.tolist(), zip(arkit.NAMES, face.tolist(), strict=True)
-        joints = {name: rows[bone] for name, bone in self._skeleton.humanoid}
-        return joints, {name: weight for name, weight in weights if weight >= LEAST_WEIGHT}
+        return self._posing.humanoid(self._time)
 
     def _plan_pointing(self, action: Pointing) -> Timing | Refusal:
         target = self._surroundings.sight(action.target)
@@ -216,7 +198,7 @@ class Body:
             return
         before, self._cues = self._cues, cues
         new = [cue for cue in cues if cue not in before]
-        afoot = self._player.follow(self._time, new, cues, lambda: self._solve(self._time)[0])
+        afoot = self._player.follow(self._time, new, cues, lambda: self._posing.solve(self._time)[0])
         if afoot or any(isinstance(cue.action, Locomotion) for cue in new):
             self._bearing.get_up()  # first: a stance that begins with the walk is taken on arrival
         for cue in new:
@@ -245,53 +227,5 @@ class Body:
                 azimuth = wrap_angle(yaw_towards(self.position, arm.target) - walker.facing)
                 walker.facing += pointing_turn(azimuth, arm.side)
 
-    def _solve(self, time: float) -> tuple[Floats, Floats]:
-        look = self._demeanour.look(time)
-        posed, lowered = self._solve_bones(time, look, pointing=True)
-        if self._player.playing:
-            look = look._replace(point=self._player.sight(time, posed, look.point))
-        self._posed = time, posed
-        return posed, self._demeanour.pose_face(time, look, lowered, self._skeleton.offsets, posed)
-
     def _bones_at(self, time: float) -> Floats:
-        if self._posed is None or self._posed[0] != time:
-            at = min(time, self._time + LONGEST_TICK)
-            self._posed = time, self._solve_bones(at, self._demeanour.look(at), pointing=True)[0]
-        return self._posed[1]
-
-    def _solve_bones(self, time: float, look: Look, *, pointing: bool) -> tuple[Floats, float]:
-        """With the eyes straight, and the angle by which a bow lowers them."""
-        skeleton, legs, bearing = self._skeleton, self._walker.legs, self._bearing
-        carriage, stir, attitude = legs.carriage(time), self._idle.at(time), bearing.attitude(time)
-        attitude = self.hands.stooped(time, attitude)
-        left_foot, right_foot, aside = bearing.feet(time, legs, attitude.frame.heels)
-        trunk, chest = carried(skeleton, carriage, stir, look, attitude, aside)
-        left, right = (arm.pose(carriage, *trunk.chest[1:], stir.breath) for arm in self._arms)
-        carrying = self.hands.carrying(left, right)
-        if not bearing.plain:
-            bearing.move_arms(time, attitude.frame, carriage.run, left, right)
-        for arm, pose, upright in carrying:  # it takes no part in a posture, unless he is down
-            arm += (pose - arm) * max(attitude.afoot, upright)
-        self._performance.move_arms(time, chest, left, right, pointing)
-
-        posed, offsets = np.empty((len(bones.NAMES), 7)), skeleton.offsets
-        solver.pose_trunk(offsets, posed, gestured(trunk, left, right, attitude.afoot), left_foot, right_foot)
-        self.hands.move_arms(time, posed, left, right)
-        pose_arm_clear(offsets, posed, skeleton.bulk, 1.0, skeleton.resting_arms[0], left)
-        pose_arm_clear(offsets, posed, skeleton.bulk, -1.0, skeleton.resting_arms[1], right)
-        if self._player.playing:
-            self._player.lay_over(time, posed, self._demeanour.direction)
-        return posed, lowered_eyes(left, right)
-
-
-def warm_up() -> None:
-    """Compiles the solver or loads it from the cache, and reads the repertoire, so that no frame has to."""
-    standard_motion()
-    offsets, posed = np.ones((len(bones.NAMES), 3)), np.zeros((len(bones.NAMES), 7))
-    foot = solver.Foot(ORIGIN, 0.0, 0.0, 0.0)
-    solver.pose_trunk(offsets, posed, solver.Trunk(*[ORIGIN] * len(solver.Trunk._fields)), foot, foot)
-    solver.pose_arm(offsets, posed, bones.LEFT, 1.0, offsets[0], np.ones(arm_pose.SIZE))
-    pose_arm_clear(offsets, posed, NO_BULK, 1.0, offsets[0], np.ones(arm_pose.SIZE))
-    grips.warm_up()
-    solver.pose_eye(offsets, posed, bones.LEFT, ORIGIN, 0.0, 0.0)
-    solver.fill_matrices(posed, np.zeros(1, np.int64), np.zeros((1, 4, 4)), np.zeros((1, 4, 4), np.float32))
+        return self._posing.bones_at(min(time, self._time + LONGEST_TICK))
