@@ -43,8 +43,11 @@ class House:
         stack: ExitStack,
         *,
         unattended: bool,
+        headset: bool = False,
     ) -> tuple[Foyer, Rig]:
-        programme, site, headset = self._programme, self._programme.site, isinstance(display, HeadsetRig)
+        """`headset` is for a display that stands in for one."""
+        programme, site = self._programme, self._programme.site
+        headset = headset or isinstance(display, HeadsetRig)
         for period, premises in self._periods.items():
             if period != self._period and premises.scenery:
                 renderer.stock(premises.scenery, site.evidence.parts_in(period))
