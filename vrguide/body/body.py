@@ -34,6 +34,7 @@ from vrguide.body.trunk import between_the_eyes
 from vrguide.space import Floats, Point, as_point, flat_distance, wrap_angle, yaw_towards
 
 LONGEST_TICK = 0.05  # seconds: the springs take no more of a longer one
+LONGEST_STINT = 6  # ticks. Feet, postures, reaches and the start of every behaviour stay exact in any stint
 
 
 class Body:
@@ -62,19 +63,24 @@ class Body:
         self._attitude, self._idle = UPRIGHT, Idle(random, idle)
         self._player = Player(skeleton, self._walker, surroundings)
         self.gives_way = idle > 0  # he steps aside, unasked, for someone who walks into him
-        self._time = 0.0
+        self.stint = 1  # ticks from one step of his gaze, face and gestures to the next, up to LONGEST_STINT
+        self._ticks = sum(map(ord, name))  # so that a crowd's stints do not end together
+        self._time = self._unattended = 0.0
+        self._has_planned = False  # since the last step
+        self._eyes: Point | None = None  # once asked for
         self._cues: list[Cue] = []
         self.hands = Hands(name, skeleton, surroundings, props or Props({}, {}), self._bones_at)
         parts = self._bearing, self._idle, self._demeanour, self._performance, self.hands, self._player
         self._posing = Posing(skeleton, repertoire, self._walker, *parts)
-        self.step(0.0, ())
+        self.step(0.0, [])
 
     @property
     def eyes(self) -> Point:
         """Between the eyes, within a few centimetres."""
-        head_yaw = self._demeanour.direction[0]
-        eyes = between_the_eyes(self._skeleton, self.position, self.yaw, head_yaw, self._attitude)
-        return self._player.eyes(eyes) if self._player.playing else eyes
+        if self._eyes is None:
+            head_yaw = self._demeanour.direction[0]
+            self._eyes = between_the_eyes(self._skeleton, self.position, self.yaw, head_yaw, self._attitude)
+        return self._player.eyes(self._eyes) if self._player.playing else self._eyes
 
     @property
     def walking(self) -> bool:
@@ -109,7 +115,8 @@ class Body:
 
     def place(self, position: Point, yaw: float) -> None:
         """Puts him there at once. A walk ends; everything else goes on."""
-        self.position, self.yaw = as_point(position), wrap_angle(yaw)
+        self.position, self.yaw, self._eyes = as_point(position), wrap_angle(yaw), None
+        self._ticks = -1  # his head turns with him at the next step
         self._posing.forget()
         self._walker.place(self._time, self.position, self.yaw)
         self._bearing.settle(self._walker.legs)
@@ -117,7 +124,7 @@ class Body:
 
     def plan(self, action: BodyAction) -> Timing | Refusal:
         """How the action would be performed if it began now."""
-        bearing, legs = self._bearing, self._walker.legs
+        bearing, legs, self._has_planned = self._bearing, self._walker.legs, True
         here, fetching = Stand(self.position, self.yaw), self.hands.fetching
         match action:
             case Handling():
@@ -138,38 +145,43 @@ class Body:
                 posed = list(filter(bearing.holds_arm, (1.0, -1.0)))
                 return self._planner.gesture(action, playing, posed, self.hands.choice.full_sides())
             case Gaze(priority_joint=None | "EYES") if not self._skeleton.turns_eyes:
-                return self._demeanour.plan(replace(action, priority_joint="HEAD"), self.eyes, self.yaw)
+                action = replace(action, priority_joint="HEAD")
+                return self._demeanour.plan(self._time, action, self.eyes, self.yaw)
             case _:
-                return self._demeanour.plan(action, self.eyes, self.yaw)
+                return self._demeanour.plan(self._time, action, self.eyes, self.yaw)
 
     def step(self, time: float, cues: Sequence[Cue]) -> None:
         """Advances to `time`. `cues` have begun and not ended; one that goes early was interrupted."""
         elapsed, self._time = min(time - self._time, LONGEST_TICK), time
-        self._planner.step()
-        cues = self.hands.follow(time, cues)
-        if cues or self._cues:
-            self._follow(list(cues))
-        if clips := bool(self._player.playing):
-            self._player.step(time, elapsed, cues)
-        walker, bearing, legs = self._walker, self._bearing, self._walker.legs
-        self._performance.step(time, elapsed, walker.walk is not None, self._demeanour.speaking)
+        walker, bearing, hands, player = self._walker, self._bearing, self.hands, self._player
+        if self._has_planned:
+            self._forget_plans()
+        cues = hands.follow(time, cues)
+        if changed := (cues := list(cues)) != self._cues:
+            self._follow(cues)
+        if clips := bool(player.playing):
+            player.step(time, elapsed, cues)
+        legs, delay = walker.legs, 0.0
         self.position, yaw = legs.root(time)
         if clips:
-            self.position = self._player.position(self.position)
-        carried_for = self._player.seconds_to_step(time) if clips else 0.0
-        self.yaw, self._attitude = wrap_angle(yaw), bearing.attitude(time)
-        frame, self._attitude = self._attitude.frame, self.hands.stooped(time, self._attitude)
-        stepping = legs.stride is not None
-        self._demeanour.step(time, elapsed, self.eyes, yaw, walker.walk, stepping, self._idle_amount)
-        if not (walker.walk or carried_for or self.hands.busy) and bearing.standing:
-            self._turn_feet()
+            self.position, delay = player.position(self.position), player.seconds_to_step(time)
+        self.yaw, self._attitude, self._eyes = wrap_angle(yaw), bearing.attitude(time), None
+        frame, reaching, standing = self._attitude.frame, hands.busy, bearing.standing
+        if reaching:
+            self._attitude = hands.stooped(time, self._attitude)
+
+        self._ticks += 1
+        self._unattended += elapsed
+        if changed or not self._ticks % self.stint:
+            self._attend(time, yaw, may_turn=standing and not (walker.walk or delay or reaching))
         if turn := bearing.step(time, legs, not bearing.plain and walker.busy):
             walker.facing = legs.heading + turn
-        free = self.gives_way and bearing.standing and not (clips or self.hands.busy)
-        walker.step(time, max(bearing.seconds_to_step(legs), carried_for), free=free)
+        if not bearing.plain:
+            standing, delay = bearing.standing, max(bearing.seconds_to_step(legs), delay)
+        walker.step(time, delay, free=self.gives_way and standing and not (clips or reaching))
         self._idle.step(time)
         self._posing.forget()
-        self.hands.step(time, Stand(self.position, self.yaw), frame)
+        hands.step(time, self.position, self.yaw, frame)
 
     def arrival(self, cue: Cue) -> float:
         """When a walk will end; no later than the last step's time once it has."""
@@ -193,9 +205,23 @@ class Body:
         azimuth = wrap_angle(direction - self.yaw) if self._bearing.standing else None
         return self._planner.pointing(action, azimuth, wrap_angle(direction - ahead))
 
+    def _forget_plans(self) -> None:
+        """What is planned from now on belongs to other blocks."""
+        self._has_planned = False
+        self._planner.step()
+        self._demeanour.gaze_planner.forget()
+
+    def _attend(self, time: float, yaw: float, *, may_turn: bool) -> None:
+        """Steps gestures, gaze and face. They go on smoothly from here, so a distant body seldom needs it."""
+        walk, stepping, demeanour = self._walker.walk, self._walker.legs.stride is not None, self._demeanour
+        elapsed, self._unattended = self._unattended, 0.0
+        self._performance.step(time, elapsed, walk is not None, demeanour.speaking)
+        demeanour.step(time, elapsed, self.eyes, yaw, walk, stepping, self._idle_amount)
+        self._eyes = None
+        if may_turn:
+            self._turn_feet()
+
     def _follow(self, cues: list[Cue]) -> None:
-        if cues == self._cues:
-            return
         before, self._cues = self._cues, cues
         new = [cue for cue in cues if cue not in before]
         afoot = self._player.follow(self._time, new, cues, lambda: self._posing.solve(self._time)[0])

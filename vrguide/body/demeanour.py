@@ -19,6 +19,7 @@ from vrguide.body.rapport import Rapport
 from vrguide.body.saccades import Saccades, saccade_timing
 from vrguide.body.speaking import Speaking
 from vrguide.body.surroundings import Surroundings
+from vrguide.body.tracks import follow_all
 from vrguide.body.walk import Walk
 from vrguide.space import Floats, Point, wrap_angle
 
@@ -38,6 +39,7 @@ class Demeanour:
         self._rapport = Rapport(random.spawn(1)[0])
         self._expressions = Expressions(self._faces)
         self._tracks: list[HeadMovement | Speaking] = []
+        self.speaking = False
         self._time, self._idle = 0.0, 1.0
         self._pending_turn = 0.0  # what the feet have yet to make
 
@@ -47,10 +49,6 @@ class Demeanour:
         yaw, pitch, _ = self._gazing.head.value
         return yaw, -pitch
 
-    @property
-    def speaking(self) -> bool:
-        return bool(self._tracks) and any(isinstance(track, Speaking) for track in self._tracks)
-
     def rest_target(self) -> str | None:
         return self._attention.rest_target()
 
@@ -58,7 +56,7 @@ class Demeanour:
         """Where he looks at rest: as a rule, at his listener."""
         return self._attention.rest_point()
 
-    def plan(self, action: DemeanourAction, eyes: Point, yaw: float) -> Timing | Refusal:
+    def plan(self, time: float, action: DemeanourAction, eyes: Point, yaw: float) -> Timing | Refusal:
         """For a body whose hips have that `yaw`."""
         match action:
             case Head():
@@ -67,9 +65,7 @@ class Demeanour:
                 return face_timing(action, self._faces)
             case Saccade():
                 return saccade_timing(action)
-        return self.gaze_planner.plan(
-            action, self._time, Outlook(eyes, yaw, self._pending_turn, self.direction)
-        )
+        return self.gaze_planner.plan(action, time, Outlook(eyes, yaw, self._pending_turn, self.direction))
 
     def begin(self, time: float, cue: Cue) -> None:
         """Takes any cue, and ignores those of other parts of the body."""
@@ -84,6 +80,7 @@ class Demeanour:
                 self._expressions.begin(time, cue, action)
             case Speech() if cue.utterance:
                 self._tracks.append(Speaking(cue, cue.utterance, self._faces))
+                self.speaking = True
 
     def end(self, time: float, cue: Cue) -> None:
         self._attention.end(time, cue)
@@ -105,11 +102,10 @@ class Demeanour:
     ) -> None:
         """`idle`, from 0 to 1, scales every movement that no behaviour asks for, but for blinks."""
         self._time, self._idle, self._pending_turn, attention = time, idle, 0.0, self._attention
-        if self._tracks:
-            self._tracks = [track for track in self._tracks if not track.is_over(time)]
-            for track in self._tracks:
-                track.follow(time)
-        self.gaze_planner.forget()
+        if count := len(self._tracks):
+            follow_all(time, self._tracks)
+            if len(self._tracks) < count:
+                self.speaking = any(isinstance(track, Speaking) for track in self._tracks)
         self._expressions.step(time)
         if abs(spin := yaw - self._gazing.yaw) > SPUN:
             self._gazing.spin(spin)
@@ -122,7 +118,7 @@ class Demeanour:
         distance = attention.contact(eyes) if free and idle else math.inf
         dart = self._rapport.step(time, elapsed, distance, self.speaking, idle) or dart
         large_shift = self._gazing.turn_eyes(elapsed, eyes, attention.foci, dart)
-        self._lids.step(time, large_shift, self._expressions.at(time).item(BLINKING))
+        self._lids.step(time, large_shift, self._expressions.blinking(time))
 
     def turn(self, heading: float, pointing: bool) -> float:
         """How far from `heading` the feet of a standing body should turn. Call it after `step`.
@@ -134,7 +130,7 @@ class Demeanour:
         return turn
 
     def look(self, time: float) -> Look:
-        """For a time up to one tick after the last step."""
+        """For any time until the next step."""
         look = self._gazing.after(time - self._time)
         motions = self._expressions.at(time)[SHAPES:BLINKING].tolist()
         drift = self._rapport.head(time, time - self._time)
@@ -148,17 +144,14 @@ class Demeanour:
                 track.head(time, self._idle) if isinstance(track, Speaking) else track.head(time)
             )
             yaw, pitch, roll = yaw + turn, pitch + nod, roll + tilt
-        (head_yaw, head_pitch, head_roll), chest = look.head, look.chest
+        waist, chest, neck, (head_yaw, head_pitch, head_roll), point, eyes_left, eyes_up = look
         yaw, pitch, roll = within_neck(
             (head_yaw - self._gazing.yaw - chest[0], head_pitch - chest[1], head_roll - chest[2]),
             (yaw, pitch, roll),
         )
-        return look._replace(
-            chest=(chest[0], chest[1] + CHEST_NODS * pitch, chest[2]),
-            head=(head_yaw + yaw, head_pitch + pitch, head_roll + roll),
-            left=look.left + left,
-            up=look.up + up,
-        )
+        chest = chest[0], chest[1] + CHEST_NODS * pitch, chest[2]
+        head = head_yaw + yaw, head_pitch + pitch, head_roll + roll
+        return Look(waist, chest, neck, head, point, eyes_left + left, eyes_up + up)
 
     def pose_face(self, time: float, look: Look, lowered: float, offsets: Floats, posed: Floats) -> Floats:
         """Turns the eyes of a posed head, `lowered` by that angle, and gives the ARKit weights."""

@@ -8,8 +8,8 @@ from vrguide.bml.actions import PEAKED, PLAIN, Face, Lips
 from vrguide.bml.timing import Cue, Phase, Refusal, Timing, cut_short
 from vrguide.body import arkit
 from vrguide.body.curves import clamp, ease, glide
-from vrguide.body.faces import SHAPES, Faces
-from vrguide.body.tracks import Track, hold
+from vrguide.body.faces import BLINKING, SHAPES, Faces
+from vrguide.body.tracks import Track, follow_all, hold
 from vrguide.space import Floats
 
 RELEASE = 0.35  # seconds
@@ -37,10 +37,11 @@ def face_timing(action: Face, faces: Faces) -> Timing | Refusal:
 class Expression(Track):
     def __init__(self, cue: Cue, action: Face, face: Floats) -> None:
         super().__init__(cue, PEAKED, RELEASE)
-        self._face, self._overshoot = face, action.overshoot
+        self.face, self._overshoot = face, action.overshoot
         self._quickest = QUICKEST_LIPS if _only_lips(action) else QUICKEST
 
-    def at(self, time: float) -> Floats:
+    def share(self, time: float) -> float:
+        """Of its `face`."""
         (start, peak, relax, end), quickest = self._times, self._quickest
         weight = min(
             self.weight(time, self.phase(time)),
@@ -48,7 +49,7 @@ class Expression(Track):
             ease((end - time) / quickest),
         )
         subsided = ease((time - peak) / clamp(relax - peak, *SUBSIDING))
-        return self._face * (weight * (1 + self._overshoot * (1 - subsided)))
+        return weight * (1 + self._overshoot * (1 - subsided))
 
 
 class Expressions:
@@ -60,12 +61,15 @@ class Expressions:
         self._shifts: dict[Cue, Floats] = {}  # those begun since, in order
         self._shifting = (-math.inf, QUICKEST)  # since when, and for how long
         self._still: Floats | None = _limited(faces.rest)  # the whole face, while nothing changes it
+        self._mixed = (math.nan, faces.rest)  # else the latest that was asked for, and when
+        self._flutters = bool(faces.rest[BLINKING])  # whether any part of it may ask for blinks
 
     def begin(self, time: float, cue: Cue, action: Face) -> None:
         face = self._faces.mix(action)
         if isinstance(face, Refusal):
             return
-        self._still = None
+        self._still, self._mixed = None, (math.nan, face)
+        self._flutters = self._flutters or bool(face[BLINKING])
         if action.shift:
             self._shifts[cue] = self._faces.rest + face
             self._move_rest(time, self._shifts[cue], max(cue.times["end"] - time, QUICKEST))
@@ -74,6 +78,7 @@ class Expressions:
 
     def end(self, time: float, cue: Cue) -> None:
         """A shift that is cut short leaves the face as it was before."""
+        self._mixed = math.nan, self._rest
         if cue in self._shifts:
             self._end_shift(time, cue)
         for expression in self._playing:
@@ -82,9 +87,8 @@ class Expressions:
 
     def step(self, time: float) -> None:
         if self._still is None:
-            self._playing = [expression for expression in self._playing if not expression.is_over(time)]
-            for expression in self._playing:
-                expression.follow(time)
+            self._mixed = math.nan, self._rest
+            follow_all(time, self._playing)
             if not self._playing and time >= sum(self._shifting):
                 self._still = _limited(self._rest)
 
@@ -92,7 +96,16 @@ class Expressions:
         """A face as in `faces`, not to be changed."""
         if self._still is not None:
             return self._still
-        return _limited(sum((expression.at(time) for expression in self._playing), self._resting(time)))
+        if self._mixed[0] != time:
+            face = self._resting(time)
+            for expression in self._playing:
+                face = face + expression.face * expression.share(time)
+            self._mixed = time, _limited(face)
+        return self._mixed[1]
+
+    def blinking(self, time: float) -> float:
+        """The blinks a second that are asked for."""
+        return self.at(time).item(BLINKING) if self._flutters else 0.0
 
     def _end_shift(self, time: float, cue: Cue) -> None:
         cues, face = list(self._shifts), self._shifts.pop(cue)

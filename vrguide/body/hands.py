@@ -47,11 +47,16 @@ class Hands:
         self._reaches: list[Reaching] = []  # in the order they began
         self._paces: dict[Cue, Pace] = {}  # of his own cues that play
         self._errands = Errands()
-        self._stand, self._base, self._walking = Stand(ORIGIN, 0.0), Frame(), False
+        self._plain_cues: list[Cue] | None = []  # the last that he followed, if no handling was among them
+        self._feet, self._yaw, self._base, self._walking = ORIGIN, 0.0, Frame(), False
 
     @property
     def busy(self) -> bool:
         return bool(self._reaches)
+
+    @property
+    def _stand(self) -> Stand:
+        return Stand(self._feet, self._yaw)
 
     def holding(self, side: float) -> PropState | None:
         return self._holds[side].prop if side in self._holds else None
@@ -86,7 +91,7 @@ class Hands:
         """Begins and ends his handlings. Gives the cues with the steps and glances that those need."""
         self.time = time
         self.fetching.step()
-        if not (cues or self._paces or self._errands):
+        if not (self._paces or self._errands) and cues == self._plain_cues:
             return cues
         self._walking = any(isinstance(cue.action, Locomotion) for cue in cues)
         for cue in [cue for cue in self._paces if cue not in cues]:
@@ -95,13 +100,15 @@ class Hands:
             if isinstance(cue.action, Handling) and cue not in self._paces:
                 self._paces[cue] = Pace(cue)
                 self._begin(self._paces[cue], cue.action)
+        self._plain_cues = None if self._paces else list(cues)
         return self._errands.added_to(time, cues)
 
-    def step(self, time: float, stand: Stand, base: Frame) -> None:
+    def step(self, time: float, feet: Point, yaw: float, base: Frame) -> None:
         """After the rest of the body. `base` is his posture."""
-        self._stand, self._base = stand, base
+        self._feet, self._yaw, self._base = feet, yaw, base
         if not self._reaches:
             return
+        stand = self._stand
         for pace in self._paces.values():
             pace.follow(under_way=any(reach.aim and reach.pace is pace for reach in self._reaches))
         for reach in self._reaches:

@@ -80,10 +80,7 @@ def head_timing(action: Head) -> Timing | Refusal:
 
 def within_neck(turned: Point, movement: Point) -> Point:
     """As much of a movement as the neck has room for, when the head is `turned` on the chest already."""
-    yaw, pitch, roll = (
-        _cushioned(move, limit - math.copysign(1.0, move) * turn)
-        for turn, move, limit in zip(turned, movement, NECK_LIMITS, strict=True)
-    )
+    yaw, pitch, roll = map(_cushioned, turned, movement, NECK_LIMITS)
     return yaw, pitch, roll
 
 
@@ -96,11 +93,14 @@ class HeadMovement(Track):
         self._swings = _swings(action, self._lexeme)
         self._last = math.ceil(self._swings) - 1
         self._amount = clamp(action.amount, -GREATEST_AMOUNT, GREATEST_AMOUNT)
-        self._lead_size, self._size = self._fitting_sizes()
+        self._lead_size, self._size = self._fitting = self._fitting_sizes()
 
     def follow(self, time: float) -> None:
+        times = self._times
         super().follow(time)
-        lead_size, size = self._fitting_sizes()
+        if self._times is not times:
+            self._fitting = self._fitting_sizes()
+        lead_size, size = self._fitting
         self._lead_size += clamp(lead_size - self._lead_size, -RESIZING, RESIZING)
         self._size += clamp(size - self._size, -RESIZING, RESIZING)
 
@@ -114,10 +114,8 @@ class HeadMovement(Track):
         across = math.sin(math.pi * swung) * ease(2 * (swung + 1)) * ease(2 * (last - swung))
         weight = glide(phase) * glide(RELAX + 1 - phase) * self.fade(time)
         scale = math.radians(self._amount * self._size * weight)
-        yaw, pitch, roll = (
-            scale * (share * a + across * b) for a, b in zip(lexeme.stroke, lexeme.across, strict=True)
-        )
-        return yaw, pitch, roll
+        (a, b, c), (d, e, f), share, across = lexeme.stroke, lexeme.across, scale * share, scale * across
+        return share * a + across * d, share * b + across * e, share * c + across * f
 
     def _turning_point(self, number: int) -> float:
         lexeme = self._lexeme
@@ -136,7 +134,8 @@ class HeadMovement(Track):
         return (max(lead, 0.0) / least) ** SHRINKING, (max(shortest, 0.0) / least) ** SHRINKING
 
 
-def _cushioned(angle: float, room: float) -> float:
+def _cushioned(turned: float, angle: float, limit: float) -> float:
+    room = limit + turned if angle < 0 else limit - turned
     return room * math.tanh(angle / room) if room > 0 else 0.0
 
 

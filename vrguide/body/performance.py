@@ -13,11 +13,12 @@ from vrguide.body.pointing import PointingArm
 from vrguide.body.repertoire import Repertoire
 from vrguide.body.skeleton import Skeleton
 from vrguide.body.surroundings import Surroundings
-from vrguide.body.tracks import READY, RELAX
+from vrguide.body.tracks import READY, RELAX, follow_all
 from vrguide.space import Floats, Point
 
-TELEPORT = 0.15  # metres in a tick
+TELEPORT = 9.0  # m/s
 POISE_SECONDS = 3.5
+LEAST_POISE = 1e-3  # that shows
 SPEECH_PAUSE = 0.6  # seconds of silence that do not end a turn at speaking
 POISE_STIFFNESS = {True: 8.0, False: 4.0}  # rising, and sinking
 
@@ -60,22 +61,24 @@ class Performance:
         self._time = time
         if speaking:
             self._spoke = time
-        self._tracks = [track for track in self._tracks if not track.is_over(time)]
-        for arm in self.pointing(time):
-            self._keep_aim(time, arm)
-        for track in self._tracks:
-            track.follow(time)
-            if READY < track.phase(time) < RELAX:
-                self._gestured[track.side] = time
+        if self._tracks:
+            follow_all(time, self._tracks)
+            for arm in self.pointing(time):
+                self._keep_aim(time, elapsed, arm)
+            for track in self._tracks:
+                if READY < track.phase(time) < RELAX:
+                    self._gestured[track.side] = time
         # A speaker who has raised a hand keeps it half up for the next gesture.
+        has_the_turn = not walking and time < self._spoke + SPEECH_PAUSE
         for side, poise in self._poise.items():
-            waits = not walking and time < min(
-                self._spoke + SPEECH_PAUSE, self._gestured[side] + POISE_SECONDS
-            )
-            poise.step(float(waits), POISE_STIFFNESS[waits], elapsed)
+            waits = has_the_turn and time < self._gestured[side] + POISE_SECONDS
+            if waits or poise.value > LEAST_POISE / 10 or poise.rate > 0:
+                poise.step(float(waits), POISE_STIFFNESS[waits], elapsed)
 
     def pointing(self, time: float) -> list[PointingArm]:
         """The arms that point, or are on their way to."""
+        if not self._tracks:
+            return []
         return [t for t in self._tracks if isinstance(t, PointingArm) and t.playing and t.phase(time) < RELAX]
 
     def beats(self, since: float, until: float) -> list[tuple[str, float, float]]:
@@ -89,7 +92,7 @@ class Performance:
 
     def move_arms(self, time: float, chest: Chest, left: Floats, right: Floats, pointing: bool) -> None:
         for side, arm in ((1.0, left), (-1.0, right)):
-            if (poise := self._poise[side].after(time - self._time)) > 1e-3:
+            if (poise := self._poise[side].after(time - self._time)) > LEAST_POISE:
                 move_towards(arm, raised(self._repertoire.poised, chest.clearance), poise)
         for track in self._tracks:
             if pointing or not isinstance(track, PointingArm):
@@ -98,11 +101,11 @@ class Performance:
     def _pointing_arm(self, cue: Cue, side: float, target: Point) -> PointingArm:
         return PointingArm(cue, side, target, self._skeleton, self._repertoire.hands["index"])
 
-    def _keep_aim(self, time: float, arm: PointingArm) -> None:
+    def _keep_aim(self, time: float, elapsed: float, arm: PointingArm) -> None:
         """Follows a target that moves, and swings over to one that has teleported."""
         action = arm.cue.action
         target = (isinstance(action, Pointing) and self._surroundings.sight(action.target)) or arm.target
-        if math.dist(target, arm.target) < TELEPORT:
+        if math.dist(target, arm.target) <= TELEPORT * elapsed:
             arm.target = target
         else:
             arm.halt(time, hold=RELEASE)

@@ -29,7 +29,7 @@ class Rapport:
         self._engagement, self._head_left, self._head_up = Spring(), Spring(), Spring()
         self._feature, self._next_feature = 0, 0.0
         self._glance, self._back, self._next_glance = (0.0, 0.0), -math.inf, CONTACT[0]
-        self._spoke = False
+        self._spoke, self._first_contact = False, mix(*CONTACT, self._phase % 1)
 
     def step(
         self, time: float, elapsed: float, distance: float, speaking: bool, idle: float
@@ -39,10 +39,12 @@ class Rapport:
         Gives the eyes' angles to the left of it and up, or None if nobody is close.
         """
         near, far = SPEAKING_RANGE if speaking else SILENT_RANGE
-        engagement = idle * ease((far - distance) / (far - near))
+        engagement = idle * ease((far - distance) / (far - near)) if distance < far else 0.0
         begins, self._spoke = speaking and not self._spoke, speaking
         if not engagement:
-            self._back, self._next_glance = min(self._back, time), time + mix(*CONTACT, self._phase % 1)
+            self._next_glance = time + self._first_contact
+            if self._back > time:
+                self._back = time
             if self._engagement.value < 1e-4:
                 return None
         elif time >= self._next_glance or (
