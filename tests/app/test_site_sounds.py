@@ -87,11 +87,11 @@ def test_a_mistake_is_named_with_its_remedy(tmp_path, text, words):
 def test_the_manual_s_examples_load_and_it_names_every_sound_and_room(tmp_path):
     for name in "mill.wav", "mill-2.wav", "gong.wav":
         record(tmp_path / "sounds" / name, 0.5, 1)
-    site = site_of(tmp_path, "\n".join(examples("docs/soundscape.md", "toml")))
+    site = site_of(tmp_path, "\n".join(examples("docs/sound.md", "toml")))
     assert {"mill", "gong"} < load_effects(site).keys()
     assert site.soundings.room_at((5, 0, 5)).name == "nave"
     assert site.soundings.room_at((5, 30, 5)) == KINDS["open"]
-    page = (ROOT / "docs/soundscape.md").read_text(encoding="utf-8")
+    page = (ROOT / "docs/sound.md").read_text(encoding="utf-8")
     assert [name for name in (*RECIPES, *KINDS) if f"`{name}`" not in page] == []
 
 

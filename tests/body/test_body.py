@@ -124,7 +124,7 @@ def test_two_can_point_at_each_others_hands_without_trembling():
 
 
 def test_the_manual_names_every_gesture_posture_and_manner():
-    manual = "".join((ROOT / "docs" / page).read_text() for page in ("body.md", "walking.md"))
+    manual = (ROOT / "docs/body.md").read_text(encoding="utf-8")
     named = set(map(squashed, re.findall(r"`(\w+)`", manual)))
     assert set(map(squashed, (*standard_repertoire().lexemes, *standard_postures().names, *SPEEDS))) <= named
 
