@@ -5,7 +5,6 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from vrguide.cache import cached, content_key, replacing
-from vrguide.errors import InputError
 
 
 @pytest.mark.parametrize("damage", [lambda data: b"", lambda data: data[:-1], lambda data: data[:-1] + b"!"])
@@ -19,11 +18,13 @@ def test_an_entry_is_built_once_and_again_when_damaged(tmp_path, monkeypatch, da
     assert cached("kind", "key", lambda: b"third") == b"third"
 
 
-def test_a_cache_that_cannot_be_written_names_the_remedy(tmp_path, monkeypatch):
+def test_a_cache_that_cannot_be_written_is_done_without_and_names_the_remedy_once(
+    tmp_path, monkeypatch, capsys
+):
     (tmp_path / "file").touch()
     monkeypatch.setenv("VRGUIDE_CACHE", str(tmp_path / "file"))
-    with pytest.raises(InputError, match="VRGUIDE_CACHE"):
-        cached("kind", "key", lambda: b"data")
+    assert [cached(kind, "key", lambda: b"data") for kind in ("models", "ground")] == [b"data"] * 2
+    assert capsys.readouterr().err.count("VRGUIDE_CACHE") == 1
 
 
 def test_those_who_want_the_same_at_once_build_it_once_and_leave_no_lock(tmp_path, monkeypatch):

@@ -7,12 +7,13 @@ import zlib
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import accumulate
 from pathlib import Path
 
 import platformdirs
 
-from vrguide.errors import InputError
+from vrguide.errors import InputError, announce
 
 MOST_BYTES = 400_000_000  # of each kind; the entries that were least lately used make room
 BAKED = ".baked"  # in a bundle, beside the site's own files
@@ -80,12 +81,15 @@ def store(kind: str, key: str, data: bytes) -> None:
 
 
 def cached(kind: str, key: str, build: Callable[[], bytes]) -> bytes:
-    """If another process is building the same, this waits for its result."""
+    """If another process is building the same, this waits for its result. A full disk costs only time."""
     if (data := recall(kind, key)) is None:
         with sole_builder(kind, key):
             if (data := recall(kind, key)) is None:
                 data = build()
-                store(kind, key, data)
+                try:
+                    store(kind, key, data)
+                except InputError as error:
+                    _warn_once(cache_folder(), error.cause, error.remedy)
     return data
 
 
@@ -135,6 +139,11 @@ def sole_builder(kind: str, key: str) -> Iterator[None]:
         yield
     with suppress(OSError):
         path.unlink()
+
+
+@lru_cache(maxsize=8)
+def _warn_once(folder: Path, cause: str, remedy: str) -> None:
+    announce(f"{folder}: {cause}, so each start is slow. {remedy}")
 
 
 def _prune(folder: Path) -> None:

@@ -1,7 +1,9 @@
 """Failures that the user can put right. The command line prints them without a traceback."""
 
 import difflib
+import sys
 from collections.abc import Iterable
+from contextlib import suppress
 
 
 class UserError(Exception):
@@ -21,6 +23,12 @@ class InputError(UserError):
 
 class DeviceError(UserError):
     """A display, headset, sound card or driver is missing or refuses."""
+
+
+def announce(message: str) -> None:
+    """A notice on standard error. It is lost if that goes to a full disk or a closed terminal."""
+    with suppress(OSError):
+        print(f"vrguide: {message}", file=sys.stderr, flush=True)
 
 
 def suggest(name: str, known: Iterable[str], otherwise: str = "") -> str:

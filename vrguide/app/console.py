@@ -1,19 +1,16 @@
 """Notices and progress, on standard error so that standard output stays clean."""
 
-import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeElapsedColumn
 
+from vrguide.errors import announce as announce
+
 Report = Callable[[str, float], None]  # the step under way, and the share done
 
 _LOGGED_STEPS = 10
-
-
-def announce(message: str) -> None:
-    print(f"vrguide: {message}", file=sys.stderr, flush=True)
 
 
 @contextmanager

@@ -93,7 +93,8 @@ def visit(session: Session) -> Path | None:
             mode, display = opened
             renderer = None if mode == HEADLESS else _open_renderer(premises, session.detail, stack)
             audio = _open_speakers(stack, captioned=renderer is not None)
-            witnesses = [*stack.enter_context(tracing(session.trace)), *([control] if control else [])]
+            witnesses = stack.enter_context(tracing(session.trace, dispensable=True))
+            witnesses += [control] if control else []
             interpreter = None
             if renderer and programme.tour:
                 interpreter = open_interpreter(programme.site, programme.language, stack)
