@@ -12,7 +12,7 @@ from vrguide.body.footing import moved
 from vrguide.body.rapport import DISTANT
 from vrguide.body.resting_gaze import RestingGaze
 from vrguide.body.surroundings import Surroundings
-from vrguide.body.walk import Walk
+from vrguide.body.walk import PROSPECT, Walk
 from vrguide.body.wandering import Wandering
 from vrguide.frame import EYE_HEIGHT
 from vrguide.space import Point, flat_distance, wrap_angle, yaw_towards
@@ -23,7 +23,7 @@ HOME = math.radians(5)  # so near is back
 STEP_TURN = math.radians(60)
 SETTLING = 0.4  # seconds after a gaze is ready before the eyes begin to stray
 STEADY_UNREST, REST_UNREST, IDLE_UNREST = math.radians(0.7), math.radians(1.2), math.radians(5)
-LOOK_AHEAD, LOOK_DOWN = 2.5, 0.45  # metres along the route, and below eye level
+LOOK_DOWN = 0.45  # metres below eye level, at which he watches the way
 APPROACH = 2.0  # metres from the end of a walk, where a rest target in front is looked at again
 IN_FRONT = math.radians(70)
 TRACKING = 8.0  # stiffness of the head when nothing sets its pace
@@ -82,12 +82,10 @@ class Attention:
                 self._paces, self._settled = [(0.0, TRACKING)] * 2, 0.0
 
     def step(self, time: float, eyes: Point, yaw: float, walk: Walk | None) -> None:
-        foci = [focus for focus in self._rest.foci if focus.see(time, eyes, yaw, self._surroundings)]
-        self.unrest, self._tracking = REST_UNREST if foci else IDLE_UNREST, TRACKING
         if walk:
             self.forget_way_back()
-            foci = self._on_the_way(walk, eyes, yaw, foci)
-        for cue, focus in list(self._gazes.items()):
+        foci = self._on_the_way(time, eyes, yaw, walk) if walk else self._at_rest(time, eyes, yaw)
+        for cue, focus in tuple(self._gazes.items()) if self._gazes else ():
             if time >= cue.times["relax"]:
                 self.end(time, cue)
                 if time >= self._settled:  # else a gaze that has just begun sets the pace
@@ -97,35 +95,42 @@ class Attention:
             ):
                 foci.append(focus)
                 self.unrest = STEADY_UNREST
-        for focus, wandering in self._wanderings.items():
+        for focus in self._wanderings:
             if focus in foci:
-                wandering.steer(time, focus, eyes, yaw)
+                self._wanderings[focus].steer(time, focus, eyes, yaw)
                 self._tracking = LEISURE * TRACKING
         self.foci = foci
 
     def contact(self, eyes: Point) -> float:
         """The distance to the face on which his eyes rest; infinite for a thing, or a held gaze."""
-        focus = next((each for each in reversed(self.foci) if "EYES" in each.rules), None)
-        if not focus or not focus.gaze.shift or focus.gaze.wander or any(focus.gaze.offset):
-            return math.inf
-        distance = math.dist(eyes, focus.point)
-        return (
-            distance if distance < DISTANT and focus.gaze.target in self._surroundings.people() else math.inf
-        )
+        for focus in reversed(self.foci):
+            if "EYES" in focus.rules:
+                gaze = focus.gaze
+                if not gaze.shift or gaze.wander or (distance := math.dist(eyes, focus.point)) >= DISTANT:
+                    break
+                return (
+                    math.inf
+                    if any(gaze.offset) or gaze.target not in self._surroundings.people()
+                    else distance
+                )
+        return math.inf
 
     def settled(self, time: float) -> bool:
         return time > self._settled + SETTLING
 
     def stiffness(self, time: float, stepping: bool) -> tuple[float, float]:
         """Of the trunk and the head. They lead a turning body."""
-        (trunk_until, trunk), (head_until, head) = self._paces
-        trunk = trunk if time < trunk_until else self._tracking
-        head = head if time < head_until else self._tracking
-        return (max(trunk, self._tracking), max(head, self._tracking)) if stepping else (trunk, head)
+        ((trunk_until, trunk), (head_until, head)), tracking = self._paces, self._tracking
+        return (
+            tracking if time >= trunk_until or (stepping and trunk < tracking) else trunk,
+            tracking if time >= head_until or (stepping and head < tracking) else head,
+        )
 
     def turn(self, time: float, yaw: float, heading: float, pointing: bool) -> float:
         """How far from `heading` the feet of a standing body should turn. They have come as far as `yaw`."""
-        focus = next((each for each in reversed(self.foci) if each.turn and each.rules), None)
+        focus = None
+        for each in self.foci:
+            focus = each if each.turn and each.rules else focus
         if focus and not focus.gaze.shift:
             turn, self._faced = focus.feet_turn(heading), time
             if any(gaze is focus and not _persists(cue) for cue, gaze in self._gazes.items()):
@@ -185,23 +190,30 @@ class Attention:
             if not focus.rules.keys().isdisjoint(joints):
                 self._paces[part] = end, clamp(5.5 / max(end - start, 0.01), *STIFFNESS)
 
-    def _on_the_way(self, walk: Walk, eyes: Point, yaw: float, rest: list[Focus]) -> list[Focus]:
+    def _at_rest(self, time: float, eyes: Point, yaw: float) -> list[Focus]:
+        foci = [focus for focus in self._rest.foci if focus.see(time, eyes, yaw, self._surroundings)]
+        self.unrest, self._tracking = REST_UNREST if foci else IDLE_UNREST, TRACKING
+        return foci
+
+    def _on_the_way(self, time: float, eyes: Point, yaw: float, walk: Walk) -> list[Focus]:
         if walk.company:  # turning to them also takes his shoulder out of their way
             x, y, z = walk.company
             self._company.aim(eyes, (x, y + EYE_HEIGHT, z))
-            self.unrest = REST_UNREST
+            self.unrest, self._tracking = REST_UNREST, TRACKING
             return [self._company]
-        in_front = rest and abs(wrap_angle(rest[-1].angles[0] - yaw)) < IN_FRONT
-        if walk.stopping and not rest and abs(wrap_angle((final := walk.final_yaw(eyes, yaw)) - yaw)) > HOME:
-            self._way.aim(eyes, moved(eyes, final, FAR))  # the eyes and the head lead a turn
-            return [self._way]
-        if walk.stopping or (in_front and walk.remaining < APPROACH):
-            return rest
-        place = walk.ahead(LOOK_AHEAD)
+        if walk.remaining < APPROACH:
+            rest = self._at_rest(time, eyes, yaw)
+            if rest and (walk.stopping or abs(wrap_angle(rest[-1].angles[0] - yaw)) < IN_FRONT):
+                return rest
+            if walk.stopping:
+                if abs(wrap_angle((final := walk.final_yaw(eyes, yaw)) - yaw)) <= HOME:
+                    return []
+                self._way.aim(eyes, moved(eyes, final, FAR))  # the eyes and the head lead a turn
+                return [self._way]
+        place, climb = walk.prospect
         course = yaw_towards(eyes, place) if flat_distance(eyes, place) > 2 * OVERHEAD else yaw
-        x, y, z = moved(eyes, course, LOOK_AHEAD + 1)
-        climb = place[1] - walk.ahead(0.0)[1]
-        climb = min(climb, 0.3 * climb)  # going up, he watches the steps
+        x, y, z = moved(eyes, course, PROSPECT + 1)
+        climb = 0.3 * climb if climb > 0 else climb  # going up, he watches the steps
         self._way.aim(eyes, (x, y + climb - LOOK_DOWN, z))
         self.unrest, self._tracking = IDLE_UNREST / 2, TRACKING if self._gazes else LEISURE * TRACKING
         return [self._way]

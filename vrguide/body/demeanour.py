@@ -114,10 +114,11 @@ class Demeanour:
         self._gazing.turn_spine(elapsed, yaw, attention.foci, attention.stiffness(time, stepping))
         settled = attention.settled(time)
         dart = self._saccades.step(time, settled, idle * attention.unrest)
-        free = settled and not self._saccades.directed(time)
-        distance = attention.contact(eyes) if free and idle else math.inf
+        distance = attention.contact(eyes) if settled and idle else math.inf
+        if distance < math.inf and self._saccades.directed(time):
+            distance = math.inf
         dart = self._rapport.step(time, elapsed, distance, self.speaking, idle) or dart
-        large_shift = self._gazing.turn_eyes(elapsed, eyes, attention.foci, dart)
+        large_shift = self._gazing.turn_eyes(elapsed, eyes, dart)
         self._lids.step(time, large_shift, self._expressions.blinking(time))
 
     def turn(self, heading: float, pointing: bool) -> float:

@@ -3,6 +3,7 @@
 import math
 
 from vrguide.bml.actions import Gaze, HeadDirection
+from vrguide.body.curves import clamp
 from vrguide.body.footing import moved
 from vrguide.body.gaze_joints import joints_of, rules_of
 from vrguide.body.surroundings import Surroundings
@@ -12,6 +13,8 @@ FAR = 5.0  # metres at which the eyes meet when there is nothing to look at
 NEAREST = 0.12  # metres: nothing nearer can be looked at, such as his own eyes
 OVERHEAD = 0.3  # a nearer target has no direction worth turning for
 MISSED = 1.0  # seconds for which he looks at the place where a target vanished
+SPEEDS = (math.radians(260), math.radians(520), math.radians(450))  # a second, at most: trunk, head, eyes
+SLOWEST_SPEED = math.radians(2)  # a second
 
 # A target further round than the first angle turns the feet, until it is only the second from straight ahead.
 GLANCE_TURN = (math.radians(98), math.radians(80))
@@ -23,6 +26,8 @@ WHOLE_TURN = (math.radians(12), 0.0)
 class Focus:
     def __init__(self, gaze: Gaze) -> None:
         self.gaze, self.rules = gaze, rules_of(gaze)
+        asked = zip(gaze.speeds or SPEEDS, SPEEDS, strict=True)
+        self.speeds = [clamp(speed, SLOWEST_SPEED, most) for speed, most in asked]
         self.point = ORIGIN  # at which the eyes meet
         self.bearing = self.angles = (0.0, 0.0)  # yaw and elevation: of the point, and with the offset
         self.centre: float | None = None  # the yaw of the target, if that is one to turn the feet for
@@ -37,15 +42,21 @@ class Focus:
                 self._seen, self._missed = point, time + MISSED
             elif self._seen is None or time > self._missed:
                 return False
-        seen = self._seen if self._seen and math.dist(self._seen, eyes) > NEAREST else None
-        self.aim(eyes, seen or moved(eyes, yaw, FAR), self.gaze.offset)
-        self.centre = self.angles[0] if seen and flat_distance(eyes, seen) > OVERHEAD else None
+        if (seen := self._seen) is None or math.dist(seen, eyes) <= NEAREST:
+            self.aim(eyes, moved(eyes, yaw, FAR), self.gaze.offset)
+            self.centre = None
+        else:
+            apart = self.aim(eyes, seen, self.gaze.offset)
+            self.centre = self.angles[0] if apart > OVERHEAD else None
         return True
 
-    def aim(self, eyes: Point, point: Point, offset: tuple[float, float] = (0.0, 0.0)) -> None:
-        self.point = point
-        yaw, elevation = self.bearing = bearing(eyes, point)
+    def aim(self, eyes: Point, point: Point, offset: tuple[float, float] = (0.0, 0.0)) -> float:
+        """Gives the distance on the map."""
+        self.point, east, south = point, point[0] - eyes[0], point[2] - eyes[2]
+        apart = math.hypot(east, south)
+        yaw, elevation = self.bearing = math.atan2(east, south), math.atan2(point[1] - eyes[1], apart)
         self.angles = yaw - offset[0], elevation + offset[1]
+        return apart
 
     def yield_to(self, shift: "Focus") -> None:
         """Gives up the joints that the shift takes wholly."""

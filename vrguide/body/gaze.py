@@ -5,17 +5,16 @@ from typing import NamedTuple, TypeAlias
 
 from vrguide.bml.actions import Gaze, GazeJoint
 from vrguide.body.curves import clamp, mix
-from vrguide.body.focus import FAR, Focus
+from vrguide.body.focus import FAR, SLOWEST_SPEED, Focus
 from vrguide.body.footing import moved
 from vrguide.body.gaze_joints import BACK_SHARE, NECK_SHARE, REACHES, eye_delay, limited_pitch, slowness
-from vrguide.body.gaze_timing import SLOWEST_SPEED
 from vrguide.space import ORIGIN, Point, wrap_angle
 
 NECK_TURN = REACHES["NECK"].aside + REACHES["HEAD"].aside
 CHEST_LAG = 0.62  # its stiffness as a share of the head's
 BEHIND = math.radians(150)  # beyond this he keeps looking over the same shoulder
 IDLE_DROP = math.radians(2)  # below the head's direction, with nothing to look at
-SPEEDS = (math.radians(260), math.radians(520), math.radians(450))  # a second, at most: trunk, head, eyes
+CATCHING_UP = 0.3  # seconds, at most
 JUMP = math.radians(3)  # a target that moves further in a tick is not pursued but jumped to
 LARGE_SHIFT = math.radians(30)  # brings a blink
 UNNOTICED = math.radians(0.2)  # the spine leaves a smaller move of its target to the eyes
@@ -23,7 +22,8 @@ STILL = 1e-5
 
 _Aim: TypeAlias = tuple[Focus, float, float]  # with its azimuth from the hips, and its elevation
 
-_UNHURRIED = Gaze(None)
+_UNHURRIED = Focus(Gaze(None))
+_CENTRED = (0.0, 0.0)
 
 
 class Look(NamedTuple):
@@ -44,16 +44,18 @@ class Turning:
     def __init__(self, value: Point = ORIGIN) -> None:
         self.value, self.rate = value, ORIGIN
 
-    def step(self, goal: Point, stiffness: float, speed: float, elapsed: float) -> None:
+    def step(self, goal: Point, stiffness: float, speed: float, elapsed: float) -> bool:
+        """Says whether it still moves."""
         if self.rate is ORIGIN and math.dist(goal, self.value) < STILL:
-            return
-        yaw, pitch, roll = self.value = self.after(elapsed)
-        pull, damping = stiffness * stiffness * elapsed, (1 + stiffness * elapsed) ** -2
-        a, b, c = self.rate
-        a, b, c = a + pull * (goal[0] - yaw), b + pull * (goal[1] - pitch), c + pull * (goal[2] - roll)
-        size = math.hypot(a, b, c)
+            return False
+        (yaw, pitch, roll), (a, b, c), (to_yaw, to_pitch, to_roll) = self.value, self.rate, goal
+        self.value = yaw, pitch, roll = yaw + a * elapsed, pitch + b * elapsed, roll + c * elapsed
+        pull, drag = stiffness * stiffness * elapsed, 1.0 + stiffness * elapsed
+        a, b, c = a + pull * (to_yaw - yaw), b + pull * (to_pitch - pitch), c + pull * (to_roll - roll)
+        size, damping = math.hypot(a, b, c), 1.0 / (drag * drag)
         scale = damping if size * damping <= speed else speed / size
         self.rate = (a * scale, b * scale, c * scale) if size > STILL * elapsed else ORIGIN
+        return True
 
     def after(self, seconds: float) -> Point:
         if self.rate is ORIGIN:
@@ -67,75 +69,75 @@ class Gazing:
         self.head = Turning((yaw, 0.0, 0.0))
         self._waist, self._chest, self._neck = Turning(), Turning(), Turning()
         self.yaw, self._point = yaw, ORIGIN
-        self._angles, self._offset = (
-            (yaw, 0.0),
-            (0.0, 0.0),
-        )  # of the eyes' aim: in the site, and from the point
-        self._lag = (0.0, 0.0)  # of the eyes behind their aim; a saccade closes it
-        self._eye_speed = SPEEDS[2]
+        self._angles, self._offset = (yaw, 0.0), _CENTRED  # of the eyes' aim: in the site, and from the point
+        self._lag = _CENTRED  # of the eyes behind their aim; a saccade closes it
+        self._eye_speed = _UNHURRIED.speeds[2]
         self._aims: list[_Aim] = []
+        self._noticed: list[_Aim] = []  # as they were when the spine last took them up
         self._trunk_goal = self._head_goal = (ORIGIN, ORIGIN, _UNHURRIED)
         self._head_base = ORIGIN
+        self._trunk_moves = self._head_moves = True
 
     def turn_spine(
         self, elapsed: float, yaw: float, foci: list[Focus], stiffness: tuple[float, float]
     ) -> None:
         """`stiffness` is the trunk's and the head's."""
-        self.yaw = yaw
-        aims = [(focus, self._from_body(focus.angles[0]), focus.angles[1]) for focus in foci]
-        if moved_on := _differ(aims, self._aims):
-            self._aims, self._trunk_goal = aims, _bend(aims, "BACK", "CHEST", BACK_SHARE, ORIGIN)
-        waist, chest, gaze = self._trunk_goal
-        pace, speed = stiffness[0] * CHEST_LAG, _speed(gaze, 0)
-        if gaze.smoothing and any("NECK" in f.rules or "HEAD" in f.rules for f in foci if f.gaze is gaze):
-            pace *= slowness(gaze.smoothing[1]) / slowness(gaze.smoothing[0])  # the pace was set for the neck
-        self._waist.step(waist, pace, speed, elapsed)
-        self._chest.step(chest, pace, speed, elapsed)
+        turned, self.yaw = yaw != self.yaw, yaw
+        aims = self._aims = self._from_body(foci)
+        if moved_on := aims != self._noticed and _differ(aims, self._noticed):
+            self._noticed, self._trunk_goal = aims, _bend(aims, "BACK", "CHEST", BACK_SHARE, ORIGIN)
+        if moved_on or self._trunk_moves:
+            waist, chest, leader = self._trunk_goal
+            pace, speed = stiffness[0] * CHEST_LAG, leader.speeds[0]
+            if (smoothing := leader.gaze.smoothing) and ("NECK" in leader.rules or "HEAD" in leader.rules):
+                pace *= slowness(smoothing[1]) / slowness(smoothing[0])  # the pace was set for the neck
+            waist_moves = self._waist.step(waist, pace, speed, elapsed)
+            self._trunk_moves = self._chest.step(chest, pace, speed, elapsed) or waist_moves
+        elif not (turned or self._head_moves):
+            return
 
         # The head turns on the chest as that will be when the head has caught up.
         pace = stiffness[1]
-        chest = self._chest.after(min(2 / pace, 0.3))
+        chest = self._chest.after(2 / pace if pace > 2 / CATCHING_UP else CATCHING_UP)
         if moved_on or math.dist(chest, self._head_base) > UNNOTICED:
-            self._head_base, self._head_goal = chest, _bend(self._aims, "NECK", "HEAD", NECK_SHARE, chest)
-        neck, head, gaze = self._head_goal
-        speed = _speed(gaze, 1)
-        self._neck.step(neck, pace, speed, elapsed)
-        self.head.step((yaw + head[0], head[1], head[2]), pace, speed, elapsed)
+            self._head_base, self._head_goal = chest, _bend(self._noticed, "NECK", "HEAD", NECK_SHARE, chest)
+        neck, (aside, pitch, roll), leader = self._head_goal
+        speed = leader.speeds[1]
+        neck_moves = self._neck.step(neck, pace, speed, elapsed)
+        self._head_moves = self.head.step((yaw + aside, pitch, roll), pace, speed, elapsed) or neck_moves
 
     def spin(self, angle: float) -> None:
         """The whole body has been put down turned by that angle."""
-        self.head.value = _sum(self.head.value, (angle, 0.0, 0.0))
+        yaw, pitch, roll = self.head.value
+        self.head.value = yaw + angle, pitch, roll
         self._angles = self._angles[0] + angle, self._angles[1]
 
-    def turn_eyes(self, elapsed: float, eyes: Point, foci: list[Focus], dart: tuple[float, float]) -> bool:
+    def turn_eyes(self, elapsed: float, eyes: Point, dart: tuple[float, float]) -> bool:
         """Call it after `turn_spine`. Returns whether a large shift begins."""
         head_yaw, head_pitch, _ = self.head.value
-        yaw, elevation = head_yaw, -head_pitch - IDLE_DROP
-        leader = None
-        for focus in foci:
+        yaw, elevation, leader = head_yaw, -head_pitch - IDLE_DROP, _UNHURRIED
+        for focus, azimuth, up in self._aims:
             if rule := focus.rules.get("EYES"):
-                leader, aside, up = focus, self.yaw + self._from_body(focus.angles[0]), focus.angles[1]
+                leader, aside = focus, self.yaw + azimuth
                 if key := rule.key:
-                    aside, up = (
-                        mix(yaw, aside + key.heading, key.blend),
-                        mix(elevation, up - key.pitch, key.blend),
-                    )
+                    aside = mix(yaw, aside + key.heading, key.blend)
+                    up = mix(elevation, up - key.pitch, key.blend)
                     up = -head_pitch - limited_pitch(key, -up - head_pitch)
                 yaw, elevation = aside, up
         yaw, elevation = yaw + dart[0], elevation + dart[1]
-        self._point, (point_yaw, point_elevation), gaze = (
-            (leader.point, leader.bearing, leader.gaze)
-            if leader
-            else (moved(eyes, head_yaw, FAR), (head_yaw, 0.0), _UNHURRIED)
-        )
-        self._offset = yaw - point_yaw, elevation - point_elevation
+        if leader is _UNHURRIED:
+            self._point, self._offset = moved(eyes, head_yaw, FAR), (yaw - head_yaw, elevation)
+        else:
+            self._point, self._offset = leader.point, (yaw - leader.bearing[0], elevation - leader.bearing[1])
 
-        left, up = self._lag_after(elapsed)
+        if self._lag is not _CENTRED:
+            self._lag = self._lag_after(elapsed)
         aside, above = self._angles[0] - yaw, self._angles[1] - elevation
         self._angles, shift = (yaw, elevation), math.hypot(aside, above)
-        self._lag = (left + aside, up + above) if shift > JUMP else (left, up)
-        self._eye_speed = _speed(gaze, 2)
-        if gaze.smoothing and (delay := eye_delay(gaze.smoothing[2])):
+        if shift > JUMP:
+            self._lag = self._lag[0] + aside, self._lag[1] + above
+        self._eye_speed, smoothing = leader.speeds[2], leader.gaze.smoothing
+        if smoothing and (delay := eye_delay(smoothing[2])):
             self._eye_speed = min(self._eye_speed, math.hypot(*self._lag) / delay + SLOWEST_SPEED)
         return shift > LARGE_SHIFT
 
@@ -156,47 +158,48 @@ class Gazing:
 
     def _lag_after(self, seconds: float) -> tuple[float, float]:
         left, up = self._lag
-        size = math.hypot(left, up)
-        share = max(1 - self._eye_speed * seconds / size, 0.0) if size else 0.0
-        return left * share, up * share
+        size, closed = math.hypot(left, up), self._eye_speed * seconds
+        if closed >= size or not size:
+            return _CENTRED
+        return left * (1 - closed / size), up * (1 - closed / size)
 
-    def _from_body(self, direction: float) -> float:
-        azimuth, turned = wrap_angle(direction - self.yaw), self.head.value[0] - self.yaw
-        if abs(azimuth) > BEHIND and azimuth * turned < 0 and abs(turned) > 0.8 * NECK_TURN:
-            return azimuth - math.copysign(math.tau, azimuth)
-        return azimuth
+    def _from_body(self, foci: list[Focus]) -> list[_Aim]:
+        aims, turned = [], self.head.value[0] - self.yaw
+        for focus in foci:
+            direction, elevation = focus.angles
+            azimuth = wrap_angle(direction - self.yaw)
+            if azimuth * turned < 0 and abs(azimuth) > BEHIND and abs(turned) > 0.8 * NECK_TURN:
+                azimuth -= math.copysign(math.tau, azimuth)
+            aims.append((focus, azimuth, elevation))
+        return aims
 
 
 def _bend(
     aims: list[_Aim], lower: GazeJoint, upper: GazeJoint, even: float, base: Point
-) -> tuple[Point, Point, Gaze]:
+) -> tuple[Point, Point, Focus]:
     """Two joints on `base`: the lower's turn beyond its `even` share, the whole turn, and who leads."""
-    if not aims:
-        return ORIGIN, base, _UNHURRIED
-    gaze, first, second = _UNHURRIED, ORIGIN, ORIGIN
-    for focus, azimuth, elevation in aims:
-        if rule := focus.rules.get(lower):
-            first, gaze = rule.turn(REACHES[lower], azimuth, elevation, base, first), focus.gaze
-    middle = _sum(base, first)
-    for focus, azimuth, elevation in aims:
-        if rule := focus.rules.get(upper):
-            second, gaze = rule.turn(REACHES[upper], azimuth, elevation, middle, second), focus.gaze
-    (a, b, c), (d, e, f) = first, second
-    return (a - even * (a + d), b - even * (b + e), c - even * (c + f)), _sum(middle, second), gaze
+    (a, b, c), leader = _turn(aims, lower, base, _UNHURRIED)
+    yaw, pitch, roll = middle = base[0] + a, base[1] + b, base[2] + c
+    (d, e, f), leader = _turn(aims, upper, middle, leader)
+    uneven = a - even * (a + d), b - even * (b + e), c - even * (c + f)
+    return uneven, (yaw + d, pitch + e, roll + f), leader
+
+
+def _turn(aims: list[_Aim], joint: GazeJoint, below: Point, leader: Focus) -> tuple[Point, Focus]:
+    """A joint's turn, and whose it is: the last aim's that has a rule for it, or else the `leader`'s."""
+    for aim in reversed(aims):
+        focus, azimuth, elevation = aim
+        if rule := focus.rules.get(joint):
+            otherwise = _turn(aims[: aims.index(aim)], joint, below, leader)[0] if rule.key else ORIGIN
+            return rule.turn(REACHES[joint], azimuth, elevation, below, otherwise), focus
+    return ORIGIN, leader
 
 
 def _differ(aims: list[_Aim], before: list[_Aim]) -> bool:
     if len(aims) != len(before):
         return True
-    for (focus, azimuth, elevation), (earlier, aside, up) in zip(aims, before, strict=True):
+    for index, (focus, azimuth, elevation) in enumerate(aims):
+        earlier, aside, up = before[index]
         if focus is not earlier or abs(azimuth - aside) + abs(elevation - up) > UNNOTICED:
             return True
     return False
-
-
-def _speed(gaze: Gaze, part: int) -> float:
-    return clamp(gaze.speeds[part], SLOWEST_SPEED, SPEEDS[part]) if gaze.speeds else SPEEDS[part]
-
-
-def _sum(a: Point, b: Point) -> Point:
-    return a[0] + b[0], a[1] + b[1], a[2] + b[2]

@@ -1,9 +1,9 @@
 """Which joints a gaze moves, and what share of the way to its target each of them takes."""
 
 import math
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from math import radians
-from typing import NamedTuple, get_args
+from typing import get_args
 
 from vrguide.bml.actions import Gaze, GazeJoint, GazeKey, Influence
 from vrguide.body.curves import clamp, mix
@@ -16,7 +16,8 @@ HEAD_AIM, HEAD_PITCH_AIM = 0.85, 0.65  # the eyes do the rest
 USUAL_SMOOTHING = 0.8  # SmartBody's, for back and neck
 
 
-class Reach(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Reach:
     """How far a joint turns on the one below it."""
 
     aside: float
@@ -33,7 +34,8 @@ REACHES: dict[GazeJoint, Reach] = {
 }
 
 
-class Share(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Share:
     """The joint covers a part of what the joints below it leave of the way to its aim."""
 
     part: float
@@ -55,7 +57,8 @@ _TRUNK_SHARES: dict[Influence | None, dict[GazeJoint, Share]] = {
 }
 
 
-class Rule(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Rule:
     """What one gaze asks of one joint."""
 
     share: Share
@@ -63,14 +66,16 @@ class Rule(NamedTuple):
 
     def turn(self, reach: Reach, azimuth: float, elevation: float, below: Point, otherwise: Point) -> Point:
         """Yaw, pitch and roll on the joint `below`. Without this gaze they would be `otherwise`."""
-        (part, pitch_aim, aim, free, pitch_part), key = self
-        left = azimuth * aim - below[0]
-        yaw = part * (left - free if left > free else left + free if left < -free else 0.0)
-        pitch, roll = pitch_part * (-elevation * pitch_aim - below[1]), 0.0
+        share, key, free = self.share, self.key, self.share.free
+        left = azimuth * share.aim - below[0]
+        yaw = share.part * (left - free if left > free else left + free if left < -free else 0.0)
+        pitch, roll = share.pitch_part * (-elevation * share.pitch_aim - below[1]), 0.0
         if key:
             yaw = mix(otherwise[0], yaw + key.heading, key.blend)
             pitch = limited_pitch(key, mix(otherwise[1], pitch + key.pitch, key.blend))
             roll = clamp(mix(otherwise[2], key.roll, key.blend), -reach.roll, reach.roll)
+        if -reach.aside < yaw < reach.aside and -reach.up < pitch < reach.down:
+            return yaw, pitch, roll
         return clamp(yaw, -reach.aside, reach.aside), clamp(pitch, -reach.up, reach.down), roll
 
 

@@ -4,14 +4,13 @@ import math
 
 from vrguide.bml.actions import HELD, PLAIN, Gaze, HeadDirection
 from vrguide.bml.timing import Phase, Timing
-from vrguide.body.focus import STIFF_TURN, WHOLE_TURN, Focus
+from vrguide.body.focus import SLOWEST_SPEED, STIFF_TURN, WHOLE_TURN, Focus
 from vrguide.body.gaze_joints import eye_delay, slowness
 from vrguide.body.legs import turn_seconds
 from vrguide.body.tracks import hold
 from vrguide.space import wrap_angle
 
 HOLD, RELEASE, SLOWEST_RELEASE = 2.0, 0.5, 1.5  # seconds
-SLOWEST_SPEED = math.radians(2)  # a second
 SLIGHT_TURN, NEAR_ENOUGH = math.radians(5), math.radians(60)
 STEP_UNDER_WAY = 0.7  # seconds lost to a step that may go the wrong way
 TRUNK_PART = 0.4  # about so much of a turn is the trunk's

@@ -21,6 +21,7 @@ TALKING_DISTANCE = 1.4
 ARRIVED, NEAR_ENOUGH = 0.05, 0.5  # the second serves for a goal that cannot be stood on
 SHUFFLE = 0.4  # a goal so near is stepped to without turning
 WISH_AHEAD = 1.2
+PROSPECT = 2.5  # metres along the route, where he looks
 CLOSE = 0.7
 TARGET_MOVED = 0.3
 # Seconds without getting nearer, after which he looks for a new route, and gives up.
@@ -69,7 +70,7 @@ class Walk:
 
     @property
     def remaining(self) -> float:
-        return 0.0 if self.stopping else max(self._stop - self._progress, 0.0)
+        return 0.0 if self.stopping or self._stop < self._progress else self._stop - self._progress
 
     def ahead(self, distance: float) -> Point:
         """The place so far along the route from the latest step."""
@@ -123,7 +124,7 @@ class Walk:
             return Move(heading, seconds=step_seconds)
         if not self.stopping:
             self._follow_target()
-            self._progress = self._path.nearest(here, self._progress, self._progress + 2 * self._step)
+            self._come_to(self._path.nearest(here, self._progress, self._progress + 2 * self._step))
             people = [passer.at for passer in passers]
             stop = self._free_stop(
                 [p.intent.bound for p in passers if p.intent.wish is None and not p.moving]
@@ -149,8 +150,13 @@ class Walk:
         ground, here = self._surroundings.ground, self._legs.waypoint
         self._goal, self._path = goal, Path(ground.route(here, goal, step_free=self._action.step_free))
         short = max(self._proximity - flat_distance(self._path.end, goal), 0.0)
-        self._progress, self._stop = 0.0, max(self._path.length - short, 0.0)
-        self._furthest = 0.0
+        self._furthest, self._stop = 0.0, max(self._path.length - short, 0.0)
+        self._come_to(0.0)
+
+    def _come_to(self, progress: float) -> None:
+        self._progress = progress
+        self._on_route, far = self.ahead(0.0), self.ahead(PROSPECT)
+        self.prospect = far, far[1] - self._on_route[1]  # with its height above him
 
     def _follow_target(self) -> None:
         goal = self._surroundings.place(self._action.target)
@@ -197,7 +203,7 @@ class Walk:
         elif left < 3 * step:  # the last steps share what is left, and the very last is the shortest
             steps = math.ceil(left / step + 0.25)
             step = left if left < 0.75 * step else min(left / (steps - 0.25), step)
-        astray = flat_distance(here, self.ahead(0.0))
+        astray = flat_distance(here, self._on_route)
         lead = min(max(step, 0.5) + 3 * astray, stop - self._progress)
         wanted = yaw_towards(here, self.ahead(lead))
 
