@@ -1,4 +1,7 @@
-"""Easing and smoothing in plain floats, which are faster than small arrays."""
+"""Easing and smoothing in plain floats, which are faster than small arrays.
+
+Constants are floats too: Python takes a slower path for an int with a float.
+"""
 
 from dataclasses import dataclass
 
@@ -13,24 +16,27 @@ def mix(a: float, b: float, share: float) -> float:
 
 def ease(share: float) -> float:
     """From 0 to 1, at rest at both ends, and level outside them."""
-    return 0.0 if share <= 0 else 1.0 if share >= 1 else share * share * (3 - 2 * share)
+    return 0.0 if share <= 0.0 else 1.0 if share >= 1.0 else share * share * (3.0 - 2.0 * share)
 
 
 def glide(share: float) -> float:
     """Like `ease`, but with the least jerk: the way a hand moves when it reaches."""
-    return 0.0 if share <= 0 else 1.0 if share >= 1 else share**3 * (10 + share * (6 * share - 15))
+    if 0.0 < share < 1.0:
+        return share * share * share * (10.0 + share * (6.0 * share - 15.0))
+    return 1.0 if share >= 1.0 else 0.0
 
 
 def bump(share: float) -> float:
     """From 0 up to 1 and back, at rest at both ends, and 0 outside them."""
-    return 16 * (share * (1 - share)) ** 2 if 0 < share < 1 else 0.0
+    both = share * (1.0 - share)
+    return 16.0 * both * both if both > 0.0 else 0.0
 
 
 def hermite(start: float, start_slope: float, end: float, end_slope: float, share: float) -> float:
-    rest = 1 - share
+    rest = 1.0 - share
     return (
         start
-        + (end - start) * share * share * (3 - 2 * share)
+        + (end - start) * share * share * (3.0 - 2.0 * share)
         + share * rest * (start_slope * rest - end_slope * share)
     )
 

@@ -26,12 +26,13 @@ class Footprint(NamedTuple):
 
     def rolled(self, shape: FootShape, roll: float) -> Foot:
         """The foot with its heel raised about the ball or, for a negative roll, its toes about the heel."""
+        at, yaw, slope, bank = self
         ahead, up = (shape.ball, shape.ball_height) if roll > 0 else (-shape.heel, 0.0)
-        pivot_ahead, pivot_up = pitched(ahead, up, self.slope)
-        ankle_ahead, ankle_up = pitched(-ahead, shape.ankle - up, self.slope + roll)
-        left, up = pitched(0.0, pivot_up + ankle_up, -self.bank)
-        x, y, z = moved(self.at, self.yaw, pivot_ahead + ankle_ahead, left)
-        return Foot((x, y + up, z), self.yaw, self.slope + roll, self.slope + min(roll, 0.0), self.bank)
+        pivot_ahead, pivot_up = pitched(ahead, up, slope) if slope else (ahead, up)
+        ankle_ahead, ankle_up = pitched(-ahead, shape.ankle - up, slope + roll)
+        left, up = pitched(0.0, pivot_up + ankle_up, -bank) if bank else (0.0, pivot_up + ankle_up)
+        x, y, z = moved(at, yaw, pivot_ahead + ankle_ahead, left)
+        return Foot((x, y + up, z), yaw, slope + roll, slope if roll > 0 else slope + roll, bank)
 
 
 def pitched(ahead: float, up: float, pitch: float) -> tuple[float, float]:
@@ -52,7 +53,8 @@ def left_of(origin: Point, yaw: float, point: Point) -> float:
 def foothold(ground: Ground, shape: FootShape, near: Point, yaw: float) -> tuple[Footprint, float]:
     """The print of a foot put down at `near`, which never sinks in, and the cost of what overhangs."""
     places = (-shape.heel, 0.0, shape.ball, shape.tip + TOE_ROOM)
-    found = [ground.height(moved(near, yaw, ahead)) for ahead in places]
+    (x, y, z), east, south = near, math.sin(yaw), math.cos(yaw)
+    found = [ground.height((x + ahead * east, y, z + ahead * south)) for ahead in places]
     heights = [height for height in found if height is not None]
     if len(heights) == len(places):
         rise = (heights[-1] - heights[0]) / (places[-1] - places[0])

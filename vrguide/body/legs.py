@@ -79,6 +79,7 @@ class Legs:
         self._closed = True  # the latest step leaves the feet side by side
         self._side = 1.0  # of the foot that moved last
         self.prints: dict[float, Footprint] = {}
+        self._standing: tuple[Foot, Foot] | None = None  # on those prints, once asked for
         self._touchdown: Touchdown
         self._stand(0.0)
 
@@ -100,8 +101,8 @@ class Legs:
     def root(self, time: float) -> tuple[Point, float]:
         if self.stride:
             return self.stride.root(time)
-        x, y, z, yaw = self._touchdown.carriage[:4]
-        return (x, y, z), yaw
+        standing = self._touchdown.carriage
+        return standing[:3], standing.yaw
 
     def carriage(self, time: float) -> Carriage:
         return self.stride.carriage(time) if self.stride else self._touchdown.carriage
@@ -109,8 +110,10 @@ class Legs:
     def feet(self, time: float) -> tuple[Foot, Foot]:
         if self.stride:
             return self.stride.feet(time)
-        shape = self._skeleton.foot
-        return self.prints[1.0].rolled(shape, 0.0), self.prints[-1.0].rolled(shape, 0.0)
+        if self._standing is None:
+            shape = self._skeleton.foot
+            self._standing = self.prints[1.0].rolled(shape, 0.0), self.prints[-1.0].rolled(shape, 0.0)
+        return self._standing
 
     def take(self, time: float, move: Move) -> None:
         """Begins the next step, or stands if the feet are together and there is nothing to do."""
@@ -121,7 +124,7 @@ class Legs:
                 return
             move = Move(move.facing)
         if self._closed and not move.distance and abs(wanted) < LEAST_TURN:
-            self.stride = None
+            self.stride = self._standing = None
             return
         side = self._leading_side(move, wanted) if self._closed else -self._side
         turn = side * clamp(side * wanted, -CLOSING_TURN, OPENING_TURN)

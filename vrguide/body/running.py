@@ -70,15 +70,13 @@ def running_touchdown(
 class RunningStride(Stride):
     """A stride that ends in a `running_touchdown`."""
 
-    def carriage(self, time: float) -> Carriage:
-        carriage = super().carriage(time)
-        give = GIVE * self._size * self.start.carriage.run * bump(self._share(time) / 0.7)
-        return carriage._replace(sink=carriage.sink + give)
+    def _dip(self, share: float) -> float:
+        return super()._dip(share) + GIVE * self._skeleton.size * self.start.carriage.run * bump(share / 0.7)
 
     def _supporting(self, share: float) -> Foot:
-        start, end = self.start.carriage[:3], self.end.carriage[:3]
+        start, end, size = self.start.carriage[:3], self.end.carriage[:3], self._skeleton.size
         lead = left_of(start, self.end.carriage.yaw - math.pi / 2, self._support.at)
-        off = clamp((lead + PUSHED_FROM * self._size) / flat_distance(start, end), 0.4, 0.66)
+        off = clamp((lead + PUSHED_FROM * size) / flat_distance(start, end), 0.4, 0.66)
         if share <= off or not self.end.trailing:
             return self._pushing(share / off)
         (goal, speed), leaving, flight = self.end.trailing, self._pushing(1.0), 1 - off
@@ -88,12 +86,12 @@ class RunningStride(Stride):
             for before, at, to, rate in zip(earlier.ankle, leaving.ankle, goal.ankle, speed, strict=True)
         )
         pitch = hermite(leaving.pitch, (leaving.pitch - earlier.pitch) / 0.02, goal.pitch, 0.0, flown)
-        ankle: Point = (x, y + TOE_ROOM * self._size * bump(flown), z)
+        ankle: Point = (x, y + TOE_ROOM * size * bump(flown), z)
         return Foot(ankle, goal.yaw, pitch, goal.toe_pitch * glide(flown) ** 2, leaving.bank * (1 - flown))
 
     def _pushing(self, share: float) -> Foot:
         """`share` is of its time on the ground."""
         roll = self.start.front_roll * (1 - ease(share / HEEL_OFF))
         return self._support.rolled(
-            self._shape, roll + PUSH * (max(share - HEEL_OFF, 0.0) / (1 - HEEL_OFF)) ** 2
+            self._skeleton.foot, roll + PUSH * (max(share - HEEL_OFF, 0.0) / (1 - HEEL_OFF)) ** 2
         )
