@@ -1,11 +1,12 @@
 """The one frame loop. A headset, a window and a replay differ only in the rig that is passed in."""
 
-from collections.abc import Iterator
+from collections.abc import Generator
 from dataclasses import dataclass, replace
 from typing import Protocol
 
 from vrguide.app.interpreter import Interpreter
 from vrguide.app.lagging import Lag
+from vrguide.app.settling import Settling
 from vrguide.frame import Frame, Rig, Snapshot
 from vrguide.visit.visit import Visit
 from vrguide_devices.speech.service import SpeechService
@@ -31,9 +32,10 @@ class Bare:
     """One visit, with no foyer before it."""
 
     visit: Visit
+    heard: bool = True  # False if there is no use for sound or captions
 
     def step(self, frame: Frame) -> tuple[Snapshot, Frame]:
-        return self.visit.advance(frame.input, posed=bool(frame.views)), frame
+        return self.visit.advance(frame.input, posed=bool(frame.views), heard=self.heard), frame
 
 
 def run(
@@ -60,21 +62,24 @@ def frames(
     *,
     live: bool,
     interpreter: Interpreter | None = None,
-) -> Iterator[Snapshot]:
+) -> Generator[Snapshot, None, None]:
     """The loop a frame at a time, for the editor, whose window has a loop of its own."""
     lag = Lag()
-    while (frame := rig.begin_frame()) is not None:
-        heard = replace(frame.input, utterances=speech.collect(wait=not live))
-        if interpreter:
-            heard = replace(heard, hearing=interpreter.hear(wait=not live))
-        snapshot, frame = core.step(replace(frame, input=heard))
-        speech.request(snapshot.wanted)
-        if interpreter:
-            interpreter.heed(snapshot.talk)
-        if audio:
-            audio.update(snapshot, mono=frame.mono)
-            snapshot = lag.shown(snapshot, frame.input.time, audio.latency)
-        if renderer:
-            renderer.draw(snapshot, frame)
-        rig.end_frame(frame)
-        yield snapshot
+    with Settling() as settling:
+        while (frame := rig.begin_frame()) is not None:
+            heard = replace(frame.input, utterances=speech.collect(wait=not live))
+            if interpreter:
+                heard = replace(heard, hearing=interpreter.hear(wait=not live))
+            snapshot, frame = core.step(replace(frame, input=heard))
+            speech.request(snapshot.wanted)
+            if interpreter:
+                interpreter.heed(snapshot.talk)
+            if audio:
+                audio.update(snapshot, mono=frame.mono)
+                snapshot = lag.shown(snapshot, frame.input.time, audio.latency)
+            if renderer:
+                renderer.draw(snapshot, frame)
+            if live:  # before the frame ends, since rigs leave the first one out of their clocks
+                settling.after_frame(drawn=bool(frame.views))
+            rig.end_frame(frame)
+            yield snapshot

@@ -1,0 +1,28 @@
+"""Keeps Python's collector from walking through all that was loaded, in the middle of a visit."""
+
+import gc
+from typing import Self
+
+
+class Settling:
+    """A full collection takes as long as a dozen frames. What is frozen is left out of it.
+
+    The collector goes on running by itself, over only what has been made since.
+    """
+
+    def __init__(self) -> None:
+        self._settled: set[bool] = set()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        if self._settled:
+            gc.unfreeze()
+
+    def after_frame(self, *, drawn: bool) -> None:
+        """The first frame loads what was left till then, and so does the first that is drawn."""
+        if drawn not in self._settled and True not in self._settled:
+            self._settled.add(drawn)
+            gc.collect()
+            gc.freeze()
