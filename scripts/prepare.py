@@ -1,6 +1,7 @@
 """Installs whatever vrguide still lacks on this computer. `scripts/start` and `scripts/test` run it first.
 
-It uses only the standard library, and writes only to standard error. With --tests it adds the test tools.
+It uses only the standard library, and writes only to standard error. With --tests it adds the test tools,
+and with --bench the engines that the benchmark compares.
 """
 
 import hashlib
@@ -19,6 +20,7 @@ VENV = ROOT / ".venv"
 PROGRAMS = VENV / ("Scripts" if os.name == "nt" else "bin")
 PYTHON = PROGRAMS / ("python.exe" if os.name == "nt" else "python")
 PINS, TEST_PINS = ROOT / "requirements.txt", ROOT / "requirements-dev.txt"
+BENCH_PINS = ROOT / "requirements-bench.txt"
 XR_RUNTIME = Path(os.environ.get("VRGUIDE_TEST_XR") or Path.home() / ".cache" / "vrguide-test" / "xr")
 UV = "uv==0.13.15"  # installs the pins several times faster than pip
 
@@ -43,6 +45,7 @@ TEST_PROGRAMS = {
     "gs": "ghostscript",
     "activemq": "activemq",  # it comes with no instance enabled, so installing it starts no broker
 }
+BENCH_PROGRAMS = {"Xvfb": "xvfb", "godot3": "godot3"}
 TEST_DATA = {"/usr/share/pocketsphinx/test/data": "pocketsphinx-testdata"}  # human speech
 SYSTEM_PATH = os.pathsep.join([os.environ.get("PATH", ""), "/usr/sbin", "/sbin"])
 
@@ -72,14 +75,15 @@ def output_of(*command: object) -> str:
     return ""
 
 
-def missing_packages(tests: bool) -> list[str]:
+def missing_packages(tests: bool, bench: bool) -> list[str]:
     if sys.platform != "linux":
         return []
     # Where the linker cannot be asked, vrguide itself says what it lacks.
     listing = output_of(shutil.which("ldconfig", path=SYSTEM_PATH) or "ldconfig", "-p").split()
     wanted = [names for library, names in LIBRARIES.items() if listing and library not in listing]
+    programs = TEST_PROGRAMS if tests else BENCH_PROGRAMS if bench else {}
+    wanted += [names for tool, names in programs.items() if not shutil.which(tool, path=SYSTEM_PATH)]
     if tests:
-        wanted += [names for tool, names in TEST_PROGRAMS.items() if not shutil.which(tool, path=SYSTEM_PATH)]
         wanted += [names for folder, names in TEST_DATA.items() if not Path(folder).is_dir()]
     if not PYTHON.exists() and not importlib.util.find_spec("ensurepip"):
         wanted.append("python{}.{}-venv".format(*sys.version_info))
@@ -137,7 +141,8 @@ def install_project(pins: Path) -> None:
         if not succeeds(sys.executable, "-m", "venv", "--clear", VENV):
             raise Unprepared(f"{VENV} cannot be made. Check that this folder is yours to write to.")
         unfinished.touch()
-    for old in VENV.glob("installed-*"):
+    current = [stamp_for(each) for each in (PINS, TEST_PINS, BENCH_PINS) if each != pins and each.exists()]
+    for old in set(VENV.glob("installed-*")) - set(current):
         old.unlink()
     pip = (PYTHON, "-m", "pip", "install", "--quiet", "--disable-pip-version-check")
     uv = (PYTHON, "-m", "uv", "pip", "install", "--quiet", "--system-certs", "--python", PYTHON)
@@ -148,7 +153,7 @@ def install_project(pins: Path) -> None:
         raise Unprepared("The Python packages could not be installed. Check the network, and try again.")
     unfinished.unlink(missing_ok=True)
     stamp_for(pins).touch()
-    stamp_for(PINS).touch()  # the tests' pins include these
+    stamp_for(PINS).touch()  # the other pins include these
 
 
 @contextmanager
@@ -161,14 +166,14 @@ def one_at_a_time() -> Iterator[None]:
         yield
 
 
-def main(tests: bool) -> int:
-    packages = missing_packages(tests)
+def main(tests: bool, bench: bool) -> int:
+    packages = missing_packages(tests, bench)
     try:
         with one_at_a_time(), ThreadPoolExecutor() as beside:
             system = beside.submit(prepare_system, packages, tests)
             if any(package.endswith("-venv") for package in packages):
                 system.result()
-            install_project(TEST_PINS if tests else PINS)
+            install_project(TEST_PINS if tests else BENCH_PINS if bench else PINS)
     except Unprepared as lack:
         say(str(lack))
         return 2
@@ -176,12 +181,12 @@ def main(tests: bool) -> int:
         system.result()
     except Unprepared as lack:
         say(str(lack))
-        return 2 if tests else 0  # commands that draw nothing work without these libraries
+        return 2 if tests or bench else 0  # commands that draw nothing work without these libraries
     return 0
 
 
 if __name__ == "__main__":
     try:
-        sys.exit(main(tests="--tests" in sys.argv[1:]))
+        sys.exit(main(tests="--tests" in sys.argv[1:], bench="--bench" in sys.argv[1:]))
     except KeyboardInterrupt:
         sys.exit(130)

@@ -25,6 +25,7 @@ def test_the_pins_satisfy_every_dependency():
     for name, wanted in [
         ("requirements.txt", PROJECT["dependencies"] + PROJECT["optional-dependencies"]["questions"]),
         ("requirements-dev.txt", PROJECT["dependencies"] + PROJECT["optional-dependencies"]["dev"]),
+        ("requirements-bench.txt", PROJECT["dependencies"] + PROJECT["optional-dependencies"]["bench"]),
     ]:
         for need in map(Requirement, wanted):
             versions = [
@@ -38,9 +39,10 @@ def test_the_pins_satisfy_every_dependency():
 
 def test_the_tests_run_on_the_versions_that_visitors_get():
     assert set(pins("requirements.txt")) <= set(pins("requirements-dev.txt"))
+    assert set(pins("requirements.txt")) <= set(pins("requirements-bench.txt"))
 
 
-@pytest.mark.parametrize("name", ["requirements.txt", "requirements-dev.txt"])
+@pytest.mark.parametrize("name", ["requirements.txt", "requirements-dev.txt", "requirements-bench.txt"])
 def test_the_pins_name_no_index(name):
     assert not re.search("://|--index|--find-links", (ROOT / name).read_text())
 

@@ -1,4 +1,4 @@
-"""People who fill the courtyard before the visitor, and the BML that keeps each walking, talking and gazing."""
+"""People who fill the courtyard before her, and the BML that keeps each walking, talking and gazing."""
 
 import math
 from dataclasses import dataclass, replace
@@ -24,11 +24,13 @@ _SENTENCES = (
     "Have you seen the ships that lie in the fjord?",
     "They say that the wall will be finished by next summer, if the lime holds out.",
 )
+_KINDS = ("walk", "talk")  # of block
 _BEAT = 3.5  # metres that each walks to and fro
 _SPACING = (1.4, _BEAT + 1.0)  # metres between beats, east and south
 _NEAREST = 2.0  # metres from her
 _HALF_WEDGE = math.radians(55)  # a little more than she sees
 _GLANCE = math.radians(8)  # to each side
+LOOKING_DOWN = 0.1  # radians
 
 
 @dataclass(frozen=True, slots=True)
@@ -83,7 +85,9 @@ class Onlooker:
     def move(self, seconds: float) -> tuple[Pose, Intents]:
         self._time += seconds
         sway = math.sin(self._time)
-        return Pose((0.02 * sway, EYE_HEIGHT, 0.0), yaw_pitch_rotation(_GLANCE * sway, -0.1)), Intents()
+        return Pose(
+            (0.02 * sway, EYE_HEIGHT, 0.0), yaw_pitch_rotation(_GLANCE * sway, -LOOKING_DOWN)
+        ), Intents()
 
 
 class Prompter:
@@ -93,15 +97,14 @@ class Prompter:
         self.warnings: list[Warned] = []
         self._goals = {extra.name: cycle(reversed(extra.ends)) for extra in extras}
         self._sentences = cycle(_SENTENCES)
-        self._due = [(extra.name, kind) for extra in extras for kind in ("walk", "talk")]
+        self._due = [(extra.name, kind) for extra in extras for kind in _KINDS]
         self._sent = 0
 
     def event(self, event: Event) -> None:
         if isinstance(event, Warned):
             self.warnings.append(event)
-        elif isinstance(event, BlockProgress) and event.point == "end":
-            if (kind := event.block.partition("_")[0]) in ("walk", "talk"):
-                self._due.append((event.actor, kind))
+        elif isinstance(event, BlockProgress) and event.point == "end" and event.block.startswith(_KINDS):
+            self._due.append((event.actor, event.block.partition("_")[0]))
 
     def tick(self, visit: Visit) -> None:
         """Blocks are sent between frames, as another program's are."""

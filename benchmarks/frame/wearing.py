@@ -9,6 +9,9 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
+from numpy.typing import NDArray
+
 from vrguide.app import loop
 from vrguide.app.hosting import House
 from vrguide.app.loading import Premises, Programme
@@ -113,7 +116,7 @@ class Wearing:
 
         self.target = stack.enter_context(Offscreen(2 * eye_size[0], eye_size[1]))
         self.renderer = stack.enter_context(premises.renderer(HIGH))
-        self._rig, self._speech = _StereoRig(self.target), speech
+        self._rig, self._speech, self._stack = _StereoRig(self.target), speech, stack
         self._audio = stack.enter_context(Loopback())
         house = House(programme, premises)
         self._foyer, _ = house.open(
@@ -133,6 +136,7 @@ class Wearing:
     def frames(self, conduct: Conduct, prompt: Callable[[], None] = lambda: None) -> Iterator[Timed]:
         """`prompt` is timed with each frame. Her own conduct and the card's mixing are not the product's."""
         running = loop.frames(self._rig, self._foyer, self._speech, self._audio, self.renderer, live=True)
+        self._stack.callback(running.close)
         while True:
             self._rig.pose = conduct(1 / HERTZ)
             wall, cpu = time.perf_counter(), time.thread_time()
@@ -141,6 +145,11 @@ class Wearing:
             cpu, wall = time.thread_time() - cpu, time.perf_counter() - wall
             self.loudest = max(self.loudest, float(abs(self._audio.render(self._audio.rate // HERTZ)).max()))
             yield Timed(snapshot, cpu * 1000, wall * 1000, self.stopwatch.take())
+
+    def picture(self, snapshot: Snapshot) -> NDArray[np.uint8]:
+        """Of that snapshot, from where she last was."""
+        self.renderer.draw(snapshot, self._rig.begin_frame())
+        return self.target.read()
 
     @contextmanager
     def undrawn(self) -> Iterator[None]:

@@ -1,0 +1,125 @@
+"""Crowds of 5, 20 and 100 against the clock, and against Panda3D and Godot on the same models."""
+
+import cProfile
+import pstats
+import subprocess
+import sys
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from PIL import Image
+
+from benchmarks.frame import crowd, peer_files, peers
+from benchmarks.frame.extras import find_extras
+from benchmarks.frame.wearing import FRAME_MS, without_rasteriser
+from benchmarks.result import Result
+from vrguide.app.console import announce
+from vrguide.app.loading import Premises, choose
+from vrguide_devices.speech.service import SpeechService
+
+OUTPUT = Path(__file__).parents[2] / "build" / "bench"
+_SHARES_OF_A_FRAME = {5: 1 / 3, 20: 1 / 2, 100: 1.0}
+_TIMES_A_PEER = {(5, "Panda3D"): 0.5, (20, "Panda3D"): 0.2, (20, "Godot"): 2.0}
+_PEERS = {"Panda3D": peers.run_panda, "Godot": peers.run_godot}
+_COMPARED, _PICTURED, _HALF = (5, 20), 20, 50
+_SECONDS = 8.0  # two walks and two sentences each
+_MOST_STEEPENING = 1.25  # linear, within the noise
+_LEAST_COVERED = 0.01  # of a picture, by people
+_LEAST_BUSY = 0.85  # some are between two blocks, or wait for another to pass
+
+Run = Mapping[str, Any]
+
+
+def measure() -> Iterator[Result]:
+    programme = choose(None, "en", None)
+    premises = programme.load()
+    theirs = _run_peers(premises)
+    _photograph_own()
+    without_rasteriser()
+    ours = {count: crowd.run(programme, premises, count, _SECONDS) for count in (*_SHARES_OF_A_FRAME, _HALF)}
+    for count, share in _SHARES_OF_A_FRAME.items():
+        cost = ours[count]["mean_ms"]
+        results = [
+            Result(f"{count} characters: CPU ms of a frame", cost, share * FRAME_MS, _account(ours[count]))
+        ]
+        for (compared, peer), most in _TIMES_A_PEER.items():
+            if compared == count:
+                other = theirs[peer][count]["mean_ms"]
+                results.append(
+                    Result(f"{count} characters: over {peer}'s {other:.2f} ms", cost / other, most)
+                )
+        yield from results
+        if not all(result.met for result in results):
+            profile = cProfile.Profile()
+            crowd.run(programme, premises, count, _SECONDS / 4, profile)
+            _save(profile, OUTPUT / f"profile-{count}.txt")
+    yield _linearity(ours)
+    yield from _proofs(ours, theirs)
+
+
+def _run_peers(premises: Premises) -> dict[str, dict[int, Run]]:
+    folder = OUTPUT / "models"
+    with SpeechService(announce) as speech:
+        peer_files.write_models(premises, speech, folder)
+    scenes = {count: peer_files.scene(find_extras(premises.venue.ground, count)) for count in _COMPARED}
+    runs: dict[str, dict[int, Run]] = {}
+    for name, run in _PEERS.items():
+        peopled = scenes[_PICTURED] | {"picture": str(_picture(name))}
+        empty = peopled | {"people": [], "picture": str(crowd.without_people(_picture(name)))}
+        run(folder, [empty, peopled], drawn=True)
+        runs[name] = dict(zip(scenes, run(folder, list(scenes.values()), drawn=False), strict=True))
+    return runs
+
+
+def _photograph_own() -> None:
+    command = [sys.executable, "-m", crowd.__name__, str(_PICTURED), "--picture", str(_picture("vrguide"))]
+    subprocess.run(command, env=peers.environment(drawn=True), check=True)
+
+
+def _account(run: Run) -> tuple[str, ...]:
+    stages = run["stages_ms"]
+    whole = ", ".join(f"{name} {ms:.2f}" for name, ms in stages.items() if not name.startswith("-"))
+    parts = ", ".join(f"{name[2:]} {ms:.2f}" for name, ms in stages.items() if name.startswith("-"))
+    return f"{whole}; of the visit: {parts}", f"99th percentile {run['p99_ms']:.2f}", *run["warnings"]
+
+
+def _save(profile: cProfile.Profile, file: Path) -> None:
+    with file.open("w") as stream:
+        for order in ("cumulative", "tottime"):
+            pstats.Stats(profile, stream=stream).strip_dirs().sort_stats(order).print_stats(60)
+    announce(f"A target was missed. Its profile is in {file}.")
+
+
+def _linearity(ours: Mapping[int, Run]) -> Result:
+    few, half, all_ = (ours[count]["mean_ms"] for count in (5, _HALF, 100))
+    early, late = (half - few) / (_HALF - 5), (all_ - half) / (100 - _HALF)
+    work = f"Cost of one more character: from {_HALF} to 100, over that from 5 to {_HALF}"
+    return Result(work, late / early, _MOST_STEEPENING, (f"{late:.3f} and {early:.3f} ms",))
+
+
+def _proofs(ours: Mapping[int, Run], theirs: Mapping[str, Mapping[int, Run]]) -> Iterator[Result]:
+    busy = min(run[doing] / count for count, run in ours.items() for doing in ("walking", "talking"))
+    yield Result("Proof: least share of a crowd that walks, or talks", busy, _LEAST_BUSY, at_least=True)
+    loudest = min(run["loudest"] for run in ours.values())
+    yield Result("Proof: peak of the mixed sound", loudest, 0.05, at_least=True)
+    for name, runs in {"vrguide": ours, **theirs}.items():
+        moving = min(run["moving"] / count for count, run in runs.items())
+        yield Result(f"Proof: share of {name}'s characters whose pose changes", moving, 1.0, at_least=True)
+        picture = _picture(name)
+        work = f"Proof: share of {name}'s picture that they change"
+        yield Result(work, _covered(picture), _LEAST_COVERED, (str(picture),), at_least=True)
+
+
+def _picture(engine: str) -> Path:
+    return OUTPUT / f"{engine.lower()}.png"
+
+
+def _covered(picture: Path) -> float:
+    images = []
+    for file in (picture, crowd.without_people(picture)):
+        with Image.open(file) as image:
+            images.append(image.convert("RGB"))  # Panda3D's alpha is not meant to be shown
+        images[-1].save(file)
+    return float((np.abs(np.subtract(*images, dtype=int)).max(axis=2) > 16).mean())
