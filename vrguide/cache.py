@@ -4,12 +4,13 @@ import hashlib
 import os
 import uuid
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import accumulate
 from pathlib import Path
+from typing import BinaryIO
 
 import platformdirs
 
@@ -19,6 +20,7 @@ MOST_BYTES = 400_000_000  # of each kind; the entries that were least lately use
 BAKED = ".baked"  # in a bundle, beside the site's own files
 SITE_NAME = ("site", "name")  # the entry for it, since a site may be named after its folder
 _CHECKSUM_BYTES = 4
+_CHUNK = 1 << 16
 _PATIENCE = 300.0  # seconds for which to wait for a builder that may be stuck
 
 
@@ -53,23 +55,32 @@ def replacing(path: Path) -> Iterator[Path]:
 
 def recall(kind: str, key: str) -> bytes | None:
     """The stored bytes, or None if they are absent or damaged."""
+    with opened(kind, key) as file, suppress(OSError):
+        return file.read() if file else None
+    return None
+
+
+@contextmanager
+def opened(kind: str, key: str) -> Iterator[BinaryIO | None]:
+    """As `recall`, for what is too large to be held twice."""
     entry = cache_folder() / kind / key
-    try:
-        stored = entry.read_bytes()
-    except OSError:
-        return None
-    with suppress(OSError):  # a cache that cannot be written is still of use
-        os.utime(entry)
-    data = stored[_CHECKSUM_BYTES:]
-    return data if stored[:_CHECKSUM_BYTES] == _checksum(data) else None
+    with ExitStack() as stack:
+        sound = None
+        with suppress(OSError):
+            file = stack.enter_context(entry.open("rb"))
+            if file.read(_CHECKSUM_BYTES) == _checksum(iter(lambda: file.read(_CHUNK), b"")):
+                file.seek(_CHECKSUM_BYTES)
+                sound = file
+                os.utime(entry)  # a cache that cannot be written is still of use
+        yield sound
 
 
 def store(kind: str, key: str, data: bytes) -> None:
     folder = cache_folder() / kind
     try:
         folder.mkdir(parents=True, exist_ok=True)
-        with replacing(folder / key) as draft:
-            draft.write_bytes(_checksum(data) + data)
+        with replacing(folder / key) as draft, draft.open("wb") as file:
+            file.writelines((_checksum([data]), data))
     except OSError as error:
         raise InputError(
             folder,
@@ -154,5 +165,8 @@ def _prune(folder: Path) -> None:
             Path(entry).unlink()
 
 
-def _checksum(data: bytes) -> bytes:
-    return zlib.crc32(data).to_bytes(_CHECKSUM_BYTES, "little")
+def _checksum(chunks: Iterable[bytes]) -> bytes:
+    total = 0
+    for chunk in chunks:
+        total = zlib.crc32(chunk, total)
+    return total.to_bytes(_CHECKSUM_BYTES, "little")

@@ -18,10 +18,7 @@ from vrguide.app.interpreter import open_interpreter
 from vrguide.app.loading import Premises, Programme, with_people
 from vrguide.app.onsite.sources import FIRST_CAMERA, Sources
 from vrguide.app.outputs import tracing
-from vrguide.app.record import record
-from vrguide.app.simulation import Simulation
 from vrguide.app.stats import timing
-from vrguide.app.studio import Take
 from vrguide.app.supervisor import Heart
 from vrguide.cache import cache_folder
 from vrguide.errors import DeviceError
@@ -216,6 +213,10 @@ def _open_speakers(stack: ExitStack, *, captioned: bool) -> Speakers:
 
 
 def _preview(session: Session) -> Path:
+    from vrguide.app.record import record  # late: FFmpeg is slow to load
+    from vrguide.app.simulation import Simulation
+    from vrguide.app.studio import Take
+
     folder = Path.cwd() if os.access(Path.cwd(), os.W_OK) else cache_folder()
     take = Take(
         folder / _PREVIEW_NAME, size=(960, 540), fps=10 if session.sources else 20, detail=session.detail

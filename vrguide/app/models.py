@@ -1,5 +1,6 @@
 """Models by the names that users write."""
 
+from contextlib import suppress
 from pathlib import Path
 
 from vrguide.app.console import progress
@@ -8,9 +9,13 @@ from vrguide.assets.model import Model
 from vrguide.cache import UNBAKED, Baked
 from vrguide.errors import InputError, suggest
 from vrguide.files import find_file
+from vrguide.prepared import Prepared, fingerprint
 from vrguide.site.site import BUILTIN, Site
 from vrguide_scenes import bundled
 from vrguide_scenes.people.description import read_person
+
+_PARSED = Prepared("parsed", "vrguide.assets")
+_WORTH_KEEPING = range(2_000_000, 100_000_000)  # bytes
 
 
 def site_model(site: Site, name: str) -> Model:
@@ -32,13 +37,25 @@ def _bundled(name: str, named_in: object, baked: Baked) -> Model:
         known = [BUILTIN + model for model in bundled.MODELS]
         raise InputError(named_in, f'there is no model "{name}"', suggest(name, known))
     with progress(f"Building {short}, once only") as report:
-        return parse_model(baked.get("models", name, lambda: bundled.model_bytes(short, report)), name)
+        return _parsed(baked.get("models", name, lambda: bundled.model_bytes(short, report)), name)
 
 
 def _from_file(file: Path, name: str, baked: Baked) -> Model:
     if file.suffix.casefold() != ".toml":
-        return read_model(file)
+        return _read(file)
     person = read_person(file)
     with progress(f"Building {file.name}, once only") as report:
         data = baked.get("models", name, lambda: bundled.described_bytes(person, report))
-        return parse_model(data, str(file))
+        return _parsed(data, str(file))
+
+
+def _read(file: Path) -> Model:
+    with suppress(OSError, InputError):  # it may refer to other files, or be faulty: the reader says how
+        if file.suffix.casefold() == ".glb" and file.stat().st_size in _WORTH_KEEPING:
+            return _parsed(file.read_bytes(), str(file))
+    return read_model(file)
+
+
+def _parsed(data: bytes, place: str) -> Model:
+    """Checking the thousands of parts of a model takes seconds, and need be done only once."""
+    return _PARSED.named(fingerprint(data), lambda: parse_model(data, place))

@@ -15,7 +15,6 @@ from vrguide.site.problems import Problem, refuse_errors
 from vrguide.site.site import BUILTIN, Site
 from vrguide.site.sounds import SiteSound
 from vrguide.space import Floats
-from vrguide_devices.speech import decoding
 
 MOST_SECONDS = 1800  # of a site's own sounds together, which is 115 MB
 _LOOP_DB, _OTHER_DB = -20.0, -6.0  # against speech, for a site's own files
@@ -86,7 +85,9 @@ def _samples(source: str, sound: SiteSound, folder: Path) -> Floats:
             f'Write "{BUILTIN}{source}".' if bundled else "Put it in the site's folder, or correct the name."
         )
         raise InputError(sound.place, f'there is no file "{source[:200]}"', remedy)
-    samples = decoding.decoded(path)
+    from vrguide_devices.speech.decoding import decoded  # late: FFmpeg is slow to load
+
+    samples = decoded(path)
     sounding = np.flatnonzero(np.abs(samples) > _SILENT)
     if not len(sounding):
         raise InputError(path, "holds only silence", "Record or export it again.")

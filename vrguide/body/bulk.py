@@ -45,7 +45,7 @@ def measure_bulk(vertices: Floats, carriers: Ints, at: Floats, turns: Floats, ar
     for bone, points in _parts(vertices, carriers, at, arm):
         if len(points):
             parts.append(bone)
-            local = np.unique(np.round((points - at[bone]) @ turns[bone], 3), axis=0)
+            local = np.round((points - at[bone]) @ turns[bone], 3)
             extents.append((local @ NORMALS.T).max(axis=0))
     arms = [list(_balls(vertices, carriers, at, turns, first)) for first in (bones.LEFT, bones.RIGHT)]
     rows = np.full((2, max(map(len, arms)), 6), -1.0)

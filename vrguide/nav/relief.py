@@ -3,7 +3,7 @@
 import math
 
 import numpy as np
-from scipy.ndimage import distance_transform_edt
+import scipy  # which loads its parts at their first use
 
 from vrguide.nav.baked import BakedGround
 from vrguide.nav.solids import Solids
@@ -20,7 +20,11 @@ class Relief:
         heights = np.full(grid.size[::-1], math.inf)
         np.minimum.at(heights.reshape(-1), grid.cells, grid.points[:, 1])
         self._heights = heights[
-            tuple(distance_transform_edt(np.isinf(heights), return_distances=False, return_indices=True))
+            tuple(
+                scipy.ndimage.distance_transform_edt(
+                    np.isinf(heights), return_distances=False, return_indices=True
+                )
+            )
         ]
 
     def floor(self, x: float, z: float) -> float:

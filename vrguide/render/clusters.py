@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 
 import numpy as np
-from scipy.spatial import cKDTree
+import scipy  # which loads its parts at their first use
 
 from vrguide.assets.model import Model, Primitive
 from vrguide.assets.placement import drawn_triangles, model_from_nodes, normal_matrices, posed, rest_posture
@@ -93,7 +93,7 @@ def _clustered(primitive: Primitive) -> tuple[Ints, Ints]:
     triangles = np.asarray(primitive.triangles, np.int64)
     if len(triangles) <= _CLUSTER_TRIANGLES:
         return triangles, np.array([len(triangles)])
-    tree = cKDTree(primitive.positions[triangles].mean(axis=1), leafsize=_CLUSTER_TRIANGLES)
+    tree = scipy.spatial.cKDTree(primitive.positions[triangles].mean(axis=1), leafsize=_CLUSTER_TRIANGLES)
     leaves, branches = [], [tree.tree]
     while branches:
         branch = branches.pop()

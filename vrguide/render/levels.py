@@ -7,7 +7,7 @@ import numpy as np
 from vrguide.space import Floats, Ints
 
 _ERRORS = (0.0004, 0.0009, 0.002, 0.004, 0.009)  # metres
-_WORTH_SIMPLIFYING = 6000  # triangles
+WORTH_SIMPLIFYING = 6000  # triangles
 _BENDING = 0.12  # an edge from one joint's flesh to another's strays by this share of its length as they bend
 _TINTING = 0.3  # and one from black to white counts as this share
 _FACE_IMPORTANCE = 2.5  # for whatever morphs move
@@ -32,7 +32,7 @@ def make_levels(
 ) -> Levels:
     """`points` are in metres, and `influences` (V, K) differ by about 1 between two bones' vertices."""
     levels = [triangles]
-    if len(triangles) >= _WORTH_SIMPLIFYING:
+    if len(triangles) >= WORTH_SIMPLIFYING:
         from vrguide.assets.simplify import simplified  # numba takes a while to load
 
         traits = np.hstack([_BENDING * influences, _TINTING * colours])

@@ -6,16 +6,18 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from vrguide.assets.model import Model, Primitive
-from vrguide.assets.placement import model_from_nodes
+from vrguide.assets.placement import drawn_triangles, model_from_nodes
 from vrguide.assets.rigging import rigid
 from vrguide.errors import InputError
+from vrguide.prepared import Prepared, fingerprint
 from vrguide.render import vertices
 from vrguide.render.clusters import check_size
-from vrguide.render.levels import Levels, make_levels
+from vrguide.render.levels import WORTH_SIMPLIFYING, Levels, make_levels
 from vrguide.space import Floats, Ints
 
 JOINTS, WEIGHTS, MORPHS = range(vertices.ROWS, vertices.ROWS + 3)  # the rows that skin.vert reads besides
 SKIN_ROWS = MORPHS + 1
+_PUPPETS = Prepared("puppets", __name__, "vrguide.assets", "vrguide.render.levels", vertices.__name__)
 _CODE_LENGTH = 6
 _WELD_DECIMALS = 6  # vertices within a micrometre lie at one place
 _FOOT_HEIGHT = 0.07  # joints in this lowest share of the figure's height belong to its feet
@@ -49,6 +51,12 @@ class Puppet:
 def make_puppet(model: Model, name: str) -> Puppet:
     place = f"character {name!r}"
     check_size(model, place)
+    if drawn_triangles(model) < WORTH_SIMPLIFYING:
+        return _make_puppet(model, place)
+    return _PUPPETS.named(fingerprint(model), lambda: _make_puppet(model, place))
+
+
+def _make_puppet(model: Model, place: str) -> Puppet:
     if not model.skins:
         raise InputError(place, "the model has no skin", "Export it with its skeleton.")
     matrices = model_from_nodes(model)

@@ -8,11 +8,11 @@ from vrguide.assets.model import Model
 from vrguide.render import vertices
 from vrguide.render.batches import Batches
 from vrguide.render.camera import Camera
-from vrguide.render.clusters import check_size, flatten
 from vrguide.render.draws import NO_DRAWS, Draws
 from vrguide.render.gl import Objects
-from vrguide.render.labelling import label_masks, region_uniforms
+from vrguide.render.labelling import region_uniforms
 from vrguide.render.lamps import Lamps
+from vrguide.render.layout import lay_out
 from vrguide.render.skylight import Adaptation, Skylight
 from vrguide.site.evidence import Part
 from vrguide.space import Floats
@@ -24,42 +24,26 @@ class Scenery:
     def __init__(
         self, model: Model, objects: Objects, batches: Batches, evidence: Sequence[Part] = ()
     ) -> None:
-        check_size(model, "the scenery")
-        pieces = list(flatten(model, label_masks(model, evidence)))
+        layout = lay_out(model, evidence)
         self.regions = objects.buffer(region_uniforms(evidence)) if evidence else 0
-        self.skylight = Skylight(pieces)
+        self.skylight = (
+            Skylight(*layout.shade()) if layout else Skylight(np.zeros((0, 3)), np.zeros((0, 3), int))
+        )
         self.adaptation, self.lamps = Adaptation(self.skylight), Lamps(model)
-        self._empty = not pieces
-        if self._empty:
+        self._empty = layout is None
+        if layout is None:
             return
-        bases = np.cumsum([0] + [len(piece.rows) for piece in pieces[:-1]])
-        triangles = np.concatenate(
-            [piece.triangles + base for piece, base in zip(pieces, bases, strict=True)]
-        )
-        rows = objects.buffer(np.concatenate([piece.rows for piece in pieces]))
-        vertex_array = vertices.make_vertex_array(objects, rows, triangles)
+        vertex_array = vertices.make_vertex_array(objects, objects.buffer(layout.rows), layout.triangles)
         numbers = [
-            batches.add(
-                piece.primitive.material,
-                vertex_array,
-                flat=piece.primitive.normals is None,
-                labels=piece.labels,
-            )
-            for piece in pieces
+            batches.add(look.material, vertex_array, flat=look.flat, labels=look.labels)
+            for look in layout.looks
         ]
-        sizes = [len(piece.counts) for piece in pieces]
-        self._batches = np.repeat(numbers, sizes)
-        self._counts = np.concatenate([piece.counts for piece in pieces])
+        self._batches, self._counts = np.array(numbers)[layout.worn], layout.counts
         self._firsts = np.cumsum(self._counts) - self._counts
-        lows, highs = (
-            np.concatenate([each.lows for each in pieces]),
-            np.concatenate([each.highs for each in pieces]),
-        )
-        self._centres, self._extents = (highs + lows) / 2, (highs - lows) / 2
-        self._origins = np.concatenate([piece.origins for piece in pieces])
-        self._ranges = np.concatenate([piece.ranges for piece in pieces])
+        self._centres, self._extents = (layout.highs + layout.lows) / 2, (layout.highs - layout.lows) / 2
+        self._origins, self._ranges = layout.origins, layout.ranges
         # Blended clusters stay apart, to be sorted one by one.
-        blended = np.repeat([piece.primitive.material.alpha_mode == "BLEND" for piece in pieces], sizes)
+        blended = np.array([look.material.alpha_mode == "BLEND" for look in layout.looks])[layout.worn]
         places = np.arange(len(blended))
         self._runs = np.cumsum(
             blended | (places % _LONGEST_RUN == 0) | (np.diff(self._batches, prepend=-1) != 0)

@@ -1,16 +1,14 @@
 """How much of the sky a place sees, so that someone in a passage or a hall is lit like it."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import TypeAlias
 
 import numpy as np
 from embreex.mesh_construction import TriangleMesh
 from embreex.rtcore_scene import EmbreeScene
 
-from vrguide.render import vertices
-from vrguide.render.clusters import Piece
-from vrguide.space import Floats, Point
+from vrguide.space import Floats, Ints, Point
 
 Ranges: TypeAlias = Callable[[Point, Floats], Floats]  # as `Skylight.ranges`
 
@@ -33,16 +31,12 @@ def _sky_directions() -> Floats:
 
 
 class Skylight:
-    def __init__(self, pieces: Sequence[Piece]) -> None:
+    def __init__(self, points: Floats, triangles: Ints) -> None:
+        """Of all that shuts out light."""
         self._directions = _sky_directions()
         self._scene = EmbreeScene()
-        for piece in pieces:
-            material = piece.primitive.material
-            if material.alpha_mode == "OPAQUE" and material.casts_shadow:
-                finest = np.repeat(piece.ranges[:, 0] == 0, piece.counts)
-                if finest.any():
-                    points = np.ascontiguousarray(piece.rows[:, vertices.POSITION, :3])
-                    TriangleMesh(self._scene, points, piece.triangles[finest].astype(np.int32))
+        if len(triangles):
+            TriangleMesh(self._scene, np.ascontiguousarray(points), triangles.astype(np.int32))
         self.at(np.zeros((1, 3)))  # the first ray builds the tree
 
     def at(self, points: Floats, solidity: float = 1.0) -> Floats:

@@ -10,6 +10,7 @@ from OpenGL import GL
 
 from vrguide.assets.images import decode_image
 from vrguide.assets.model import Texture, Wrap
+from vrguide.prepared import Prepared, fingerprint
 from vrguide.render.gl import Objects
 
 Pixels = NDArray[np.uint8]
@@ -18,6 +19,8 @@ _WRAPS = {"repeat": GL.GL_REPEAT, "clamp": GL.GL_CLAMP_TO_EDGE, "mirror": GL.GL_
 _MAX_ANISOTROPY = 0x84FE  # core only from OpenGL 4.6, but an extension of every graphics card
 _ANISOTROPY = 8.0
 _SOFTWARE_SHARPENING = -0.6  # mipmap levels. Stands in for anisotropy, which is very slow in software
+_MIPMAPS = Prepared("mipmaps", __name__, "vrguide.assets.images")
+_WORTH_KEEPING = range(20_000, 4_000_000)  # bytes of a file. Larger ones would crowd each other out
 _GAMMA = 2.2
 _STEPS = np.linspace(0, 1, 256)
 _TO_LINEAR = np.rint(np.stack([_STEPS**_GAMMA] * 3 + [_STEPS], axis=1) * 0xFFFF).astype(np.uint16)[None]
@@ -45,6 +48,15 @@ def mipmaps(pixels: Pixels, *, colour: bool, cutoff: float | None = None) -> Ite
         yield level
 
 
+def _levels(image: bytes, place: str, colour: bool, cutoff: float | None) -> list[Pixels]:
+    def make() -> list[Pixels]:
+        return list(mipmaps(np.array(decode_image(image, place)), colour=colour, cutoff=cutoff))
+
+    if len(image) not in _WORTH_KEEPING:
+        return make()
+    return _MIPMAPS.named(fingerprint((image, colour, cutoff)), make)
+
+
 def upload(objects: Objects, levels: list[Pixels]) -> int:
     """Always plain RGBA8: software filters that fastest, and the shaders decode sRGB themselves."""
     name = objects.texture()
@@ -70,8 +82,7 @@ class Textures:
     def image(self, texture: Texture, place: str, *, colour: bool, cutoff: float | None) -> int:
         key = texture.image, colour, cutoff
         if key not in self._images:
-            pixels = np.array(decode_image(texture.image, place))
-            self._images[key] = upload(self._objects, list(mipmaps(pixels, colour=colour, cutoff=cutoff)))
+            self._images[key] = upload(self._objects, _levels(texture.image, place, colour, cutoff))
         return self._images[key]
 
     def sampler(self, texture: Texture) -> int:

@@ -2,6 +2,7 @@
 
 import time
 from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
 
 from vrguide.app.control.desk import Desk, is_last
 from vrguide.bml.actions import Interrupt
@@ -9,8 +10,10 @@ from vrguide.bml.block import Behaviour, Block
 from vrguide.bml.feedback import BlockProgress, Feedback, Notice, Warned
 from vrguide.bml.readers.headers import as_id
 from vrguide.errors import InputError
-from vrguide_devices.remote.bus import Bus
 from vrguide_devices.remote.vhmsg import Request, parse_request
+
+if TYPE_CHECKING:
+    from vrguide_devices.remote.bus import Bus
 
 
 @dataclass(slots=True, eq=False)
@@ -26,7 +29,7 @@ class _Order:
 
 
 class Station:
-    def __init__(self, bus: Bus, name: str | None, desk: Desk) -> None:
+    def __init__(self, bus: "Bus", name: str | None, desk: Desk) -> None:
         self._bus, self._name, self._desk = bus, name, desk
         desk.listeners.append(self._report)
 

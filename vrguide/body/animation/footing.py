@@ -4,13 +4,7 @@ import math
 from typing import NamedTuple
 
 import numpy as np
-from scipy.ndimage import (
-    binary_closing,
-    binary_dilation,
-    binary_opening,
-    distance_transform_edt,
-    gaussian_filter1d,
-)
+import scipy  # which loads its parts at their first use
 
 from vrguide.body.animation.turns import about, arcs, turned
 from vrguide.body.skeleton import FootShape
@@ -55,7 +49,7 @@ def planted_feet(
     down = np.any(planted, axis=0)
     if down.mean() < ON_THE_SPOT:  # the feet run backwards under him, and only their height tells the floor
         down = down | (lowest.min(axis=0) < floor + PLANTED_HEIGHT * size)
-    rise = gaussian_filter1d(_bridged(-lowest.min(axis=0), down), rate / 20, mode="nearest")
+    rise = scipy.ndimage.gaussian_filter1d(_bridged(-lowest.min(axis=0), down), rate / 20, mode="nearest")
     works = []
     for (ankle, turn, toes), sole, low, still in zip(feet, soles, lowest, planted, strict=True):
         ball = ankle + turned(turn, (0, shape.ball_height - shape.ankle, shape.ball))
@@ -73,7 +67,9 @@ def _sole(shape: FootShape, ankle: Floats, turn: Floats) -> Floats:
 
 
 def _speeds(points: Floats, rate: float) -> Floats:
-    velocities = gaussian_filter1d(np.gradient(points, axis=0), rate / 40, axis=0, mode="nearest") * rate
+    velocities = (
+        scipy.ndimage.gaussian_filter1d(np.gradient(points, axis=0), rate / 40, axis=0, mode="nearest") * rate
+    )
     speeds: Floats = np.linalg.norm(velocities, axis=-1)
     return speeds
 
@@ -95,9 +91,13 @@ def _levelled(
 def _contacts(speeds: Floats, heights: Floats) -> Bools:
     """From (F, 2) values of heel and ball. One that has begun goes on through a brief skid."""
     low, speed = heights.min(axis=1) < PLANTED_HEIGHT, speeds.min(axis=1)
-    planted = binary_dilation(low & (speed < PLANTED_SPEED), iterations=BRIEFEST, mask=speed < SKID_SPEED)
+    planted = scipy.ndimage.binary_dilation(
+        low & (speed < PLANTED_SPEED), iterations=BRIEFEST, mask=speed < SKID_SPEED
+    )
     padded, brief = np.pad(planted, 2 * BRIEFEST, mode="edge"), np.ones(BRIEFEST, bool)
-    tidy: Bools = binary_opening(binary_closing(padded, brief), brief)[2 * BRIEFEST : -2 * BRIEFEST]
+    tidy: Bools = scipy.ndimage.binary_opening(scipy.ndimage.binary_closing(padded, brief), brief)[
+        2 * BRIEFEST : -2 * BRIEFEST
+    ]
     return tidy
 
 
@@ -105,7 +105,9 @@ def _flattened(turn: Floats, toes: Floats, planted: Bools) -> tuple[Floats, Floa
     """A planted foot that is nearly flat is made so, since a recording trembles."""
     up = turned(turn, UP)
     tilt = np.arccos(np.clip(up[:, 1], -1, 1))
-    share = np.interp(tilt, NEARLY_FLAT, (1, 0)) * gaussian_filter1d(planted.astype(float), 1, mode="nearest")
+    share = np.interp(tilt, NEARLY_FLAT, (1, 0)) * scipy.ndimage.gaussian_filter1d(
+        planted.astype(float), 1, mode="nearest"
+    )
     righting = arcs(up, unit(up + (UP - up) * share[:, None]))
     return compose_all(righting, turn), compose_all(righting, toes)
 
@@ -118,7 +120,7 @@ def _bridged(values: Floats, known: Bools) -> Floats:
 
 def _clearance(planted: Bools) -> Floats:
     """A foot that is about to land, or has just left, is kept from scraping the ground."""
-    frames = distance_transform_edt(~planted) if planted.any() else np.zeros(len(planted))
+    frames = scipy.ndimage.distance_transform_edt(~planted) if planted.any() else np.zeros(len(planted))
     heights: Floats = np.interp(frames, (0, 3, 6, 12), (0, CLEARANCE, CLEARANCE, 0))
     return heights
 

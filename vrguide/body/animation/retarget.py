@@ -3,7 +3,7 @@
 import math
 
 import numpy as np
-from scipy.ndimage import gaussian_filter1d
+import scipy  # which loads its parts at their first use
 
 from vrguide.body import bones
 from vrguide.body.animation.capture import Capture
@@ -80,7 +80,7 @@ def retarget(capture: Capture, skeleton: Skeleton) -> Retargeted:
 def _heading(hips: Floats, rate: float) -> Floats:
     """By the line through the hip joints, which stays level when he bends or lies."""
     east, _, south = turned(hips, (1.0, 0.0, 0.0)).T
-    smooth: Floats = gaussian_filter1d(
+    smooth: Floats = scipy.ndimage.gaussian_filter1d(
         np.unwrap(np.arctan2(-south, east)), rate * HEADING_SECONDS, mode="reflect"
     )
     return smooth
@@ -95,7 +95,7 @@ def _make_room(skeleton: Skeleton, turns: Floats, first: int, side: float, rate:
     beside = np.clip(1 - (z / 0.6) ** 2, 0, 1) * np.clip(2 - np.abs(y) / 0.25, 0, 1) * (side * x > width / 2)
     angle = np.clip(width - side * x, 0, MOST_ROOM) * beside
     chest = turns[:, bones.UPPER_CHEST]
-    swing = about(2, side * gaussian_filter1d(angle, rate / 10, mode="nearest"))
+    swing = about(2, side * scipy.ndimage.gaussian_filter1d(angle, rate / 10, mode="nearest"))
     arm = slice(first + bones.UPPER_ARM, first + bones.LITTLE + 3)
     turns[:, arm] = compose_all(
         compose_all(compose_all(chest, swing), inverted(chest))[:, None], turns[:, arm]
