@@ -1,9 +1,9 @@
 """Failures that the user can put right. The command line prints them without a traceback."""
 
 import difflib
+import io
 import sys
 from collections.abc import Iterable
-from contextlib import suppress
 
 
 class UserError(Exception):
@@ -27,8 +27,11 @@ class DeviceError(UserError):
 
 def announce(message: str) -> None:
     """A notice on standard error. It is lost if that goes to a full disk or a closed terminal."""
-    with suppress(OSError):
+    try:
         print(f"vrguide: {message}", file=sys.stderr, flush=True)
+    except OSError:  # a buffer would keep it, and fail again at each fork and at the exit
+        bare = io.FileIO(sys.stderr.fileno(), "w", closefd=False)
+        sys.stderr = io.TextIOWrapper(bare, sys.stderr.encoding, "backslashreplace", write_through=True)
 
 
 def suggest(name: str, known: Iterable[str], otherwise: str = "") -> str:

@@ -15,14 +15,13 @@ from vrguide.app.loading import Premises, Programme
 from vrguide.frame import Frame, Snapshot, View, field_of_view
 from vrguide.minds.mind import TourEvent
 from vrguide.space import Pose
-from vrguide.visit.visit import Event, Visit, Witness
+from vrguide.visit.visit import Event, Visit
 from vrguide_devices.audio.outputs import Loopback
 from vrguide_devices.offscreen import Offscreen
 from vrguide_devices.speech.service import SpeechService
 
 _EYE = 256  # pixels each way
 _HALF_PUPIL_DISTANCE = 0.032
-_DRAWN_EVERY = 4  # frames
 _AUDIBLE = 0.01  # of full scale
 
 
@@ -30,17 +29,16 @@ class Booth:
     """The rig of the product's frame loop, on a simulated clock. Its parts are closed with `stack`."""
 
     def __init__(
-        self, programme: Programme, premises: Premises, house: House, stack: ExitStack, *witnesses: Witness
+        self, programme: Programme, premises: Premises, house: House, stack: ExitStack, drawn_every: int = 4
     ) -> None:
+        self._drawn_every = drawn_every  # frames
         self.time, self._scripts = 0.0, premises.venue.scripts
         self.work = Counter[str]()  # what has been done, as proof that a flat line is not an idle one
         self.screen = stack.enter_context(Offscreen(2 * _EYE, _EYE))
         renderer = stack.enter_context(premises.renderer(None))
         speech, self._audio = stack.enter_context(SpeechService(announce)), stack.enter_context(Loopback())
         questions = open_interpreter(programme.site, programme.language, stack)
-        self.foyer, _ = house.open(
-            self, renderer, [self, *witnesses], None, stack, unattended=True, headset=True
-        )
+        self.foyer, _ = house.open(self, renderer, [self], None, stack, unattended=True, headset=True)
         self._frames = loop.frames(
             self, self.foyer, speech, self._audio, renderer, live=False, interpreter=questions
         )
@@ -51,7 +49,7 @@ class Booth:
         """Runs a frame for each of her inputs."""
         for given in conduct:
             number = next(self._numbers)
-            self.time, drawn = number * FRAME, number % _DRAWN_EVERY == 0
+            self.time, drawn = number * FRAME, number % self._drawn_every == 0
             views = self._eyes(given.stage_from_head) if drawn and given.stage_from_head else ()
             self._next = Frame(replace(given, time=self.time), views)
             self._note(snapshot := next(self._frames))
