@@ -4,8 +4,7 @@ import math
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from vrguide.body.curves import clamp
-from vrguide.body.footing import left_of, moved
+from vrguide.body.footing import moved
 from vrguide.nav.ground import Ground
 from vrguide.space import Point, flat_distance, wrap_angle, yaw_towards
 
@@ -18,10 +17,11 @@ WIDEST_DETOUR = math.radians(110)
 
 def gap_to(person: Point, start: Point, course: float, distance: float) -> float:
     """How near a straight walk comes to someone; infinite if it leads away from them."""
-    ahead = left_of(start, course - math.pi / 2, person)
-    if ahead <= 0:
+    east, south, sine, cosine = person[0] - start[0], person[2] - start[2], math.sin(course), math.cos(course)
+    ahead, left = east * sine + south * cosine, east * cosine - south * sine
+    if ahead <= 0.0:
         return math.inf
-    return flat_distance(moved(start, course, clamp(ahead, 0.0, distance)), person)
+    return math.hypot(left, ahead - distance) if ahead > distance else abs(left)
 
 
 def clear_course(

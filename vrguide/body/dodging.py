@@ -4,11 +4,11 @@ import math
 from collections.abc import Sequence
 
 import numpy as np
-from numpy.typing import NDArray
 
 from vrguide.body.avoidance import POLITE_GAP, SLACK, SQUEEZE_GAP, gap_to
-from vrguide.body.footing import left_of, moved
+from vrguide.body.footing import moved
 from vrguide.body.traffic import Passer
+from vrguide.compiled import compiled
 from vrguide.nav.ground import Ground
 from vrguide.space import Floats, Point, flat_distance
 
@@ -26,11 +26,12 @@ _TURN, _SHARE = (np.append(grid.ravel(), 0.0) for grid in np.meshgrid(_TURNS, (1
 
 def is_safe(here: Point, course: float, step: float, passers: Sequence[Passer], gap: float) -> bool:
     """Whether the step keeps `gap` from where everybody is bound, or at least comes no nearer."""
-    return all(
-        gap_to(passer.intent.bound, here, course, step)
-        >= min(gap - SLACK, flat_distance(here, passer.intent.bound) - 0.005)
-        for passer in passers
-    )
+    for passer in passers:
+        bound = passer.intent.bound
+        apart = flat_distance(here, bound)
+        if apart < step + gap and gap_to(bound, here, course, step) < min(gap - SLACK, apart - 0.005):
+            return False
+    return True
 
 
 def dodge(
@@ -50,17 +51,11 @@ def dodge(
     He has `left` metres to go, and comes no nearer than `gap` to anybody.
     """
     course, step = wanted
-    ahead = [p for p in passers if left_of(here, course - math.pi / 2, p.at) > -BEHIND]
-    if not any(passer.moving for passer in ahead) and is_safe(here, course, step, passers, gap):
+    ahead = _ahead(time, here, course, passers)
+    if not any(east or south for _, _, east, south in ahead) and is_safe(here, course, step, passers, gap):
         return wanted
-    # Places and velocities are complex numbers, south + i east, so that a course is an argument.
-    choices = _SHARE * np.exp(1j * (course + _TURN))
-    costs = np.abs(choices - choices[0]) ** 2 + KEEP_RIGHT * np.maximum(_TURN, 0.0)
-    costs += (
-        STEADINESS * np.abs(choices - min(going[1] / step, 1.0) * np.exp(1j * going[0])) ** 2 * (going[1] > 0)
-    )
-    if ahead:
-        costs += _dangers(time, here, choices * step / seconds, min(left / step * seconds, HORIZON), ahead)
+    others, horizon = np.array(ahead, float).reshape(-1, 4), min(left / step * seconds, HORIZON)
+    costs = _costs(float(course), step / seconds, float(going[0]), min(going[1] / step, 1.0), horizon, others)
     tries = 0
     for choice in costs.argsort().tolist():
         bent, length = course + _TURN.item(choice), step * _SHARE.item(choice)
@@ -78,15 +73,43 @@ def _has_room(place: Point, passers: Sequence[Passer]) -> bool:
     return all(flat_distance(place, passer.intent.bound) > SQUEEZE_GAP for passer in passers)
 
 
-def _dangers(
-    time: float, here: Point, velocities: NDArray[np.complex128], horizon: float, passers: Sequence[Passer]
-) -> Floats:
-    """For each velocity, what it costs to come so near to everybody so soon."""
-    places = [passer.expected(time) for passer in passers]
-    apart = np.array([complex(z - here[2], x - here[0]) for x, _, z in places])
-    closing = velocities[:, None] - np.array([complex(*passer.intent.velocity[::-1]) for passer in passers])
-    soon = np.clip((apart * closing.conj()).real / (np.abs(closing) ** 2 + 1e-6), 0.0, horizon)
-    room = np.minimum(np.abs(apart), [POLITE_GAP if passer.moving else LEAST_GAP for passer in passers])
-    intrusion = np.maximum(room - np.abs(apart - closing * soon), 0.0) / POLITE_GAP
-    dangers: Floats = NEAR_MISS * (intrusion * (0.25 + intrusion) / (0.7 + soon)).sum(axis=1)
-    return dangers
+def _ahead(time: float, here: Point, course: float, passers: Sequence[Passer]) -> list[tuple[float, ...]]:
+    """For each who is not behind him: how far east and south of him they will be, and their velocity."""
+    (x, _, z), sine, cosine, rows = here, math.sin(course), math.cos(course), []
+    for _, at, (bound, due, (east, south), _, _) in passers:
+        if (at[0] - x) * sine + (at[2] - z) * cosine > -BEHIND:
+            rows.append(
+                (bound[0] + east * (time - due) - x, bound[2] + south * (time - due) - z, east, south)
+            )
+    return rows
+
+
+@compiled
+def _costs(course: float, speed: float, going: float, pace: float, horizon: float, others: Floats) -> Floats:
+    """Of each turn and share of the step: for the detour, the change, and coming so near to `others` so soon.
+
+    The last step took the course `going`, with `pace` times this one's length. `others` is from `_ahead`.
+    """
+    costs = np.empty(len(_TURN))
+    for choice in range(len(_TURN)):
+        turn, share = _TURN[choice], _SHARE[choice]
+        east, south = share * math.sin(course + turn), share * math.cos(course + turn)
+        cost = (east - math.sin(course)) ** 2 + (south - math.cos(course)) ** 2 + KEEP_RIGHT * max(turn, 0.0)
+        if pace > 0:
+            cost += STEADINESS * (
+                (east - pace * math.sin(going)) ** 2 + (south - pace * math.cos(going)) ** 2
+            )
+        for other in range(len(others)):
+            x, z, x_rate, z_rate = others[other, 0], others[other, 1], others[other, 2], others[other, 3]
+            room = min(math.sqrt(x * x + z * z), POLITE_GAP if x_rate or z_rate else LEAST_GAP)
+            x_rate, z_rate = east * speed - x_rate, south * speed - z_rate
+            soon = min(max((x * x_rate + z * z_rate) / (x_rate**2 + z_rate**2 + 1e-6), 0.0), horizon)
+            nearest = math.sqrt((x - x_rate * soon) ** 2 + (z - z_rate * soon) ** 2)
+            intrusion = max(room - nearest, 0.0) / POLITE_GAP
+            cost += NEAR_MISS * intrusion * (0.25 + intrusion) / (0.7 + soon)
+        costs[choice] = cost
+    return costs
+
+
+def warm_up() -> None:
+    _costs(0.0, 1.0, 0.0, 1.0, HORIZON, np.ones((1, 4)))

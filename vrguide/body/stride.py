@@ -89,7 +89,7 @@ class Stride:
 
     @cached_property
     def _crouches(self) -> list[float]:
-        """Metres for each hump: the pelvis is down in good time where a leg would not reach, as on a stair."""
+        """Metres for each hump, which have the pelvis down in good time where a leg would not reach."""
         skeleton, crouches = self._skeleton, [0.0, 0.0, 0.0]
         room = (KNEE_ROOM + CLIMBING_ROOM * self._swing.climbing) * skeleton.leg
         for share, hump in STRETCHES:

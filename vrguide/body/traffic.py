@@ -33,10 +33,6 @@ class Passer(NamedTuple):
     def moving(self) -> bool:
         return any(self.intent.velocity)
 
-    def expected(self, time: float) -> Point:
-        (x, y, z), due, (east, south) = self.intent[:3]
-        return x + east * (time - due), y, z + south * (time - due)
-
 
 class Lookout:
     def __init__(self, name: str) -> None:

@@ -9,9 +9,10 @@ import numpy as np
 from vrguide.assets.model import Model
 from vrguide.cache import UNBAKED, Baked, cached, content_key
 from vrguide.errors import InputError
-from vrguide.nav.grid import FORMAT, MOST_CELLS, NEIGHBOURS, RADIUS, ROOMY, Grid, bake, grid_size
+from vrguide.nav.atlas import Atlas
+from vrguide.nav.grid import FORMAT, MOST_CELLS, RADIUS, ROOMY, Grid, bake, grid_size
 from vrguide.nav.ground import Route
-from vrguide.nav.search import explore, highest_rise, straighten
+from vrguide.nav.sliding import room_at, slide
 from vrguide.nav.solids import Solids, solid_triangles
 from vrguide.nav.spans import CELL
 from vrguide.site.survey import Outline
@@ -20,7 +21,6 @@ from vrguide.space import Floats, Point, as_point, flat_distance
 _FOOT_REACH = 0.6
 _SAME_STOREY = 0.9  # less than half the headroom, so that two nodes of one cell are never both this near
 _ARRIVED = 1.0  # a route that ends this near its goal, on the map, is complete
-_LINK = {offset: side for side, offset in enumerate(NEIGHBOURS)}
 
 
 def bake_ground(
@@ -68,15 +68,15 @@ class BakedGround:
         self._first_node = np.searchsorted(grid.cells, np.arange(self._columns * self._rows + 1)).astype(
             np.int32
         )
-        self._graph = grid.points, grid.links, grid.clearance
+        self._graph, self._atlas = (grid.points, grid.links, grid.clearance), Atlas(grid)
         anywhere = as_point(grid.points[grid.clearance.argmax()])
-        self.route(anywhere, anywhere)  # loads the compiled search before the first frame
+        self.route(anywhere, (anywhere[0], anywhere[1] + 10, anywhere[2]))  # loads the compiled searches
+        self.slide(anywhere, 0.0, 0.0)
 
     def height(self, near: Point) -> float | None:
         x, y, z = near
-        hit = self._solids.ray((x, y + _FOOT_REACH, z), (x, y - _FOOT_REACH, z))
-        if hit is not None:
-            return hit[1]
+        if (top := self._solids.below((x, y + _FOOT_REACH, z), 2 * _FOOT_REACH)) is not None:
+            return top
         node = self._node_at(near)  # over a crack between planks or flagstones
         return None if node < 0 else float(self.grid.points[node, 1])
 
@@ -87,15 +87,13 @@ class BakedGround:
         node = self._node_at(start)
         if node < 0:
             return start
-        x, _, z = start
-        strides = max(1, math.ceil(math.hypot(east, south) / (CELL / 2)))
-        for _ in range(strides):
-            node, x, z = self._stride(node, x, z, east / strides, south / strides)
-        return self._on_surface(node, x, z)
+        return self._on_surface(
+            *slide(*self._graph, node, float(start[0]), float(start[2]), float(east), float(south))
+        )
 
     def nearest(self, point: Point, within: float = 3.0) -> Point | None:
         node = self._node_at(point)
-        if node >= 0 and self._room(node, point[0], point[2])[0] >= RADIUS:
+        if node >= 0 and room_at(*self._graph, node, float(point[0]), float(point[2]))[0] >= RADIUS:
             under = self._on_surface(node, point[0], point[2])
             return under if abs(under[1] - point[1]) <= within else None
         node = self._nearest_node(point, within)
@@ -105,15 +103,11 @@ class BakedGround:
         first = self._nearest_node(start, _ARRIVED)
         if first < 0:
             return Route(np.array([start]), complete=False)
-        rise = highest_rise(step_free)
-        last = self._nearest_node(goal, 3.0)
-        costs, before = explore(*self._graph, first, last, rise, math.inf)
-        if last < 0 or math.isinf(costs[last]):
-            reached = np.flatnonzero(np.isfinite(costs))
-            last = int(reached[np.linalg.norm(self.grid.points[reached] - goal, axis=1).argmin()])
-        points = self.grid.points[straighten(*self._graph, before, last, rise)[::-1]]
+        goal = as_point(goal)
+        corners = self._atlas.way(first, self._nearest_node(goal, 3.0), goal, step_free=step_free)
+        points = self.grid.points[corners]
         points[0] = start
-        if last == self._node_at(goal):
+        if corners[-1] == self._node_at(goal):
             points[-1] = self.nearest(goal) or points[-1]
         end = as_point(points[-1])
         # A thing to walk to may be above the floor, as a door handle is, but not a storey above.
@@ -125,14 +119,14 @@ class BakedGround:
         first = self._nearest_node(start, _ARRIVED)
         if first < 0:
             return np.full(len(goals), math.inf)
-        costs = np.r_[explore(*self._graph, first, -1, highest_rise(step_free), math.inf)[0], math.inf]
+        costs = np.r_[self._atlas.costs_from(first, step_free=step_free), math.inf]
         return np.array([costs[self._nearest_node(goal, _ARRIVED)] for goal in goals])
 
     def distance(self, start: Point, goal: Point, limit: float) -> float:
         first, last = self._nearest_node(start, _ARRIVED), self._nearest_node(goal, _ARRIVED)
         if first < 0 or last < 0:
             return limit
-        return min(float(explore(*self._graph, first, last, highest_rise(False), limit)[0][last]), limit)
+        return self._atlas.cost(first, last, limit)
 
     def _cell_of(self, x: float, z: float) -> tuple[int, int]:
         return math.floor((x - self._west) / CELL), math.floor((z - self._north) / CELL)
@@ -151,54 +145,15 @@ class BakedGround:
         node = self._node_at(point)
         if node >= 0 and self.grid.clearance[node] >= ROOMY:
             return node
-        north, south = np.clip(
-            [self._cell_of(0, point[2] + way)[1] for way in (-within, within + CELL)], 0, self._rows
-        )
-        band = slice(self._first_node[north * self._columns], self._first_node[south * self._columns])
-        away = np.linalg.norm(self.grid.points[band] - point, axis=1)
-        away[self.grid.clearance[band] < ROOMY] = math.inf
-        return int(band.start + away.argmin()) if (away <= within).any() else -1
+        x, _, z = point = as_point(point)
+        (west, north), (east, south) = (self._cell_of(x + way, z + way) for way in (-within, within + CELL))
+        rows = np.arange(min(max(north, 0), self._rows), max(min(south, self._rows), 0))
+        columns = [min(max(column, 0), self._columns) for column in (west, east)]
+        spans = self._first_node[rows[:, None] * self._columns + columns].astype(np.int64)
+        node = self._atlas.nearest(point, spans)
+        return node if node >= 0 and math.dist(self.grid.points[node].tolist(), point) <= within else -1
 
     def _on_surface(self, node: int, x: float, z: float) -> Point:
         rough = self.grid.points.item(node, 1)
         exact = self.height((x, rough, z))
         return x, rough if exact is None else exact, z
-
-    def _stride(self, node: int, x: float, z: float, east: float, south: float) -> tuple[int, float, float]:
-        """Moves less than a cell, and is then pushed back out of any wall."""
-        needed = min(RADIUS, self._room(node, x, z)[0])  # one who starts too near a wall may still leave it
-        new_x, new_z = x + east, z + south
-        for _ in range(4):
-            other = self._linked(node, new_x, new_z)
-            if other < 0:
-                break
-            room, slope_x, slope_z = self._room(other, new_x, new_z)
-            if room >= needed:
-                return other, new_x, new_z
-            steepness = math.hypot(slope_x, slope_z)
-            if steepness < 0.2:
-                break
-            push = (RADIUS - room + 1e-4) / steepness**2
-            new_x, new_z = new_x + slope_x * push, new_z + slope_z * push
-        return node, x, z
-
-    def _linked(self, node: int, x: float, z: float) -> int:
-        """The node at a place in or beside this one's cell, or -1 if something bars the way."""
-        column, row = self._cell_of(x, z)
-        own_row, own_column = divmod(self.grid.cells.item(node), self._columns)
-        offset = column - own_column, row - own_row
-        if offset == (0, 0):
-            return node
-        return int(self.grid.links.item(node, _LINK[offset])) if offset in _LINK else -1
-
-    def _room(self, node: int, x: float, z: float) -> tuple[float, float, float]:
-        """Clearance at a place in a node's cell, and its slope along x and z."""
-        grid = self.grid
-        off_x, off_z = (x - grid.points.item(node, 0)) / CELL, (z - grid.points.item(node, 2)) / CELL
-        east, south = (1 if off_x >= 0 else -1), (1 if off_z >= 0 else -1)
-        others = (grid.links.item(node, _LINK[way]) for way in ((east, 0), (0, south), (east, south)))
-        across, down, corner = (grid.clearance.item(other) if other >= 0 else 0.0 for other in others)
-        here, u, v = grid.clearance.item(node), abs(off_x), abs(off_z)
-        near, far = here + (across - here) * u, down + (corner - down) * u
-        slope_x = ((across - here) * (1 - v) + (corner - down) * v) * east / CELL
-        return near + (far - near) * v, slope_x, (far - near) * south / CELL

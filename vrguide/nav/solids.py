@@ -33,6 +33,11 @@ class Solids:
         self._world.update_query_pipeline()
         self._queries = self._world.query_pipeline
 
+    def below(self, start: Point, depth: float) -> float | None:
+        """The height of the first triangle under `start`."""
+        hit = self._queries.cast_ray(rapier3d.Ray(start, (0.0, -1.0, 0.0)), depth, False)
+        return None if hit is None else start[1] - hit[1]
+
     def ray(self, start: Point, end: Point) -> Point | None:
         """Where the straight line first meets a triangle."""
         length = math.dist(start, end)
