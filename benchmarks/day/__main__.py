@@ -24,6 +24,8 @@ _READINGS = 100  # in a day
 _DUTIFUL_EVERY = 50  # visitors; such a one hears the whole tour, if the day is long enough
 _LONGEST_STAY, _SHORTEST_STAY = 1800.0, 10.0  # seconds
 _TURNOVER = 20.0  # seconds that a visit spends in menus and at its end
+# OpenAL Soft then plays every source, but its filters no longer take half of the time.
+_PLAIN_MIXING = "hrtf-mode = ambi1\nhrtf-size = 8\noutput-limiter = false\nexcludefx = eaxreverb,reverb\n"
 _NEEDED = ("frames_drawn", "frames_with_sound", "sentences", "stories")
 
 
@@ -53,6 +55,8 @@ def main() -> int:
         scratch = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="vrguide-")))
         # The day's counts are nobody's, and with no speech in the cache its worker has work to do.
         os.environ.update(VRGUIDE_CONFIG=str(scratch / "config"), VRGUIDE_CACHE=str(scratch / "cache"))
+        (mixing := scratch / "alsoft.conf").write_text(_PLAIN_MIXING)
+        os.environ.setdefault("ALSOFT_CONF", str(mixing))
         booth = Booth(programme, premises, house, stack)
         for reading in spend_day(booth, asked.visits, asked.hours * 3600, asked.seed):
             readings.append(reading)

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 from dataclasses import replace
 from itertools import count
 
@@ -15,6 +15,7 @@ from vrguide.app.loading import Premises, Programme
 from vrguide.frame import Frame, Snapshot, View, field_of_view
 from vrguide.minds.mind import TourEvent
 from vrguide.space import Pose
+from vrguide.utterance import Utterance
 from vrguide.visit.visit import Event, Visit
 from vrguide_devices.audio.outputs import Loopback
 from vrguide_devices.offscreen import Offscreen
@@ -23,6 +24,13 @@ from vrguide_devices.speech.service import SpeechService
 _EYE = 256  # pixels each way
 _HALF_PUPIL_DISTANCE = 0.032
 _AUDIBLE = 0.01  # of full scale
+
+
+class _AwaitedSpeech(SpeechService):
+    """No worker could keep up with the simulated clock."""
+
+    def collect(self, *, wait: bool = False) -> tuple[Utterance, ...]:
+        return super().collect(wait=True)
 
 
 class Booth:
@@ -36,12 +44,13 @@ class Booth:
         self.work = Counter[str]()  # what has been done, as proof that a flat line is not an idle one
         self.screen = stack.enter_context(Offscreen(2 * _EYE, _EYE))
         renderer = stack.enter_context(premises.renderer(None))
-        speech, self._audio = stack.enter_context(SpeechService(announce)), stack.enter_context(Loopback())
+        speech, self._audio = stack.enter_context(_AwaitedSpeech(announce)), stack.enter_context(Loopback())
         questions = open_interpreter(programme.site, programme.language, stack)
         self.foyer, _ = house.open(self, renderer, [self], None, stack, unattended=True, headset=True)
-        self._frames = loop.frames(
-            self, self.foyer, speech, self._audio, renderer, live=False, interpreter=questions
+        frames = loop.frames(
+            self, self.foyer, speech, self._audio, renderer, live=True, interpreter=questions
         )
+        self._frames = stack.enter_context(closing(frames))
         self._next: Frame | None = None
         self._numbers, self._voices, self._asking = count(), set[str](), False
 

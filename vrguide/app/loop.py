@@ -67,10 +67,11 @@ def frames(
     lag = Lag()
     with Settling() as settling:
         while (frame := rig.begin_frame()) is not None:
-            heard = replace(frame.input, utterances=speech.collect(wait=not live))
-            if interpreter:
-                heard = replace(heard, hearing=interpreter.hear(wait=not live))
-            snapshot, frame = core.step(replace(frame, input=heard))
+            said = speech.collect(wait=not live)
+            hearing = interpreter.hear(wait=not live) if interpreter else frame.input.hearing
+            if said or hearing != frame.input.hearing:
+                frame = replace(frame, input=replace(frame.input, utterances=said, hearing=hearing))
+            snapshot, frame = core.step(frame)
             speech.request(snapshot.wanted)
             if interpreter:
                 interpreter.heed(snapshot.talk)
@@ -80,6 +81,6 @@ def frames(
             if renderer:
                 renderer.draw(snapshot, frame)
             if live:  # before the frame ends, since rigs leave the first one out of their clocks
-                settling.after_frame(drawn=bool(frame.views))
+                settling.after_frame(snapshot.time, drawn=bool(frame.views))
             rig.end_frame(frame)
             yield snapshot

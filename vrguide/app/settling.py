@@ -12,6 +12,7 @@ class Settling:
 
     def __init__(self) -> None:
         self._settled: set[bool] = set()
+        self._time = 0.0  # the visit's
 
     def __enter__(self) -> Self:
         return self
@@ -20,8 +21,11 @@ class Settling:
         if self._settled:
             gc.unfreeze()
 
-    def after_frame(self, *, drawn: bool) -> None:
+    def after_frame(self, time: float, *, drawn: bool) -> None:
         """The first frame loads what was left till then, and so does the first that is drawn."""
+        if time < self._time:  # a new visit begins in the dark, and only a full collection frees the last
+            gc.collect()
+        self._time = time
         if drawn not in self._settled and True not in self._settled:
             self._settled.add(drawn)
             gc.collect()
