@@ -10,7 +10,7 @@ from vrguide.assets.model import Material
 from vrguide.frame import TeleportAim
 from vrguide.render import vertices
 from vrguide.render.batches import Batches
-from vrguide.render.draws import NO_DRAWS, Draws
+from vrguide.render.draws import NO_DRAWS, Draws, draws_of
 from vrguide.render.gl import Objects, stream
 from vrguide.render.skylight import Ranges
 from vrguide.space import Floats, Ints, Point, as_point, unit
@@ -89,9 +89,7 @@ class Pointer:
         batch = batches.add(
             material, vertices.make_vertex_array(objects, self._buffer, triangles), flat=False
         )
-        self._draws = Draws(
-            np.array([batch]), np.array([0]), np.array([len(triangles)]), np.array([0]), np.zeros(1)
-        )
+        self._draws = draws_of(batch, 0, len(triangles))
 
     def draws(self, aim: TeleportAim | None, ranges: Ranges) -> Draws:
         if aim is None or len(aim.arc) < 2:

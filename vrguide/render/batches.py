@@ -6,25 +6,36 @@ from typing import Literal
 
 import numpy as np
 from OpenGL import GL
+from OpenGL.raw.GL.VERSION import GL_2_0, GL_3_0, GL_4_4
 
-from vrguide.assets.model import Material
+from vrguide.assets.model import Material, Texture
 from vrguide.render.camera import Camera
 from vrguide.render.detail import Shading
-from vrguide.render.draws import Draws
-from vrguide.render.gl import Defines, Objects, Programs, draw_indirect, stream, switch
+from vrguide.render.draws import (
+    BLENDED,
+    CUT,
+    LEFT_OUT,
+    MATTE,
+    MATTE_CUT,
+    OPAQUE,
+    Draws,
+    as_commands,
+    draws_of,
+)
+from vrguide.render.gl import Defines, Objects, Programs, direct, stream, switch
 from vrguide.render.labelling import PALETTE
 from vrguide.render.materials import cutout_switches, evidence_switches, material_uniforms, surface_switches
 from vrguide.render.textures import Textures
 from vrguide.render.vertices import maps_of
+from vrguide.space import Ints
 
 Purpose = Literal["shadow", "colour", "evidence"]
 
 _CAMERA_BLOCK, _MATERIAL_BLOCK = 0, 2
-
-# The order of drawing. Cut-outs follow opaque things, which hide most of their costly overlap.
-_MATTE, _MATTE_CUT, _OPAQUE, _CUT, _BLENDED = range(5)
-_STAGES = {"OPAQUE": _OPAQUE, "MASK": _CUT, "BLEND": _BLENDED}
-_DEFERRED_STAGES = {"OPAQUE": _MATTE, "MASK": _MATTE_CUT}
+_NO_MAP = Texture(b"")
+_UNIFORMS = int(GL.GL_UNIFORM_BUFFER)
+_STAGES = {"OPAQUE": OPAQUE, "MASK": CUT, "BLEND": BLENDED}
+_DEFERRED_STAGES = {"OPAQUE": MATTE, "MASK": MATTE_CUT}
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -34,7 +45,9 @@ class _Batch:
     flat: bool
     actor: bool
     uniforms: int
-    maps: tuple[tuple[int, int, int], ...]  # texture unit, texture and sampler
+    units: int  # of textures, from the first
+    textures: bytes  # a name for each unit, as OpenGL reads them
+    samplers: bytes
 
 
 class Batches:
@@ -46,11 +59,15 @@ class Batches:
         self._textures = Textures(objects, software=software)
         self._batches: list[_Batch] = []
         self._numbers: dict[tuple[Material, int, bool, int], int] = {}
-        self._stages = np.zeros(0, int)
-        self._casters = np.zeros(0, bool)
         self._chosen: dict[Purpose, list[int]] = {}
         self._camera, self._commands = objects.buffer(), objects.buffer()
-        self._eyes = 1
+        self._stretches: list[list[int]] = []  # as `as_commands` gave them
+        self._calls = tuple(
+            map(
+                direct,
+                (GL_2_0.glUseProgram, GL_3_0.glBindBufferBase, GL_4_4.glBindTextures, GL_4_4.glBindSamplers),
+            )
+        )
         self._multisampled = False
 
     def add(
@@ -59,9 +76,12 @@ class Batches:
         key = material, vertex_array, flat, labels
         if key not in self._numbers:
             self._numbers[key] = len(self._batches)
-            maps = tuple(self._load_maps(material))
+            maps = np.array(list(self._load_maps(material)), np.uint32)
+            textures, samplers = (names.tobytes() for names in maps.T)
             uniforms = self._objects.buffer(material_uniforms(material, labels))
-            self._batches.append(_Batch(material, vertex_array, flat, actor, uniforms, maps))
+            self._batches.append(
+                _Batch(material, vertex_array, flat, actor, uniforms, len(maps), textures, samplers)
+            )
         return self._numbers[key]
 
     def prepare(self, shading: Shading, common: Defines) -> None:
@@ -69,16 +89,19 @@ class Batches:
         self._textures.blend_mipmaps(shading.fine)
         self._multisampled = shading.samples > 1
         self._chosen = {"shadow": [], "colour": []}
-        stages = []
-        for batch in self._batches:
-            material = batch.material
+        stages, caster_stages, casters = [], [], []
+        opaque: dict[int, int] = {}  # to the sun, all that is opaque in a vertex array is one batch
+        for number, batch in enumerate(self._batches):
+            material, mode = batch.material, batch.material.alpha_mode
             caster = {**common, **cutout_switches(material), "STEREO": 0, "SWAY": 0, "MULTISAMPLED": 0}
             surface = {**common, **surface_switches(material, shading, flat=batch.flat, actor=batch.actor)}
             self._chosen["shadow"].append(self._programs.get(("surface.vert", "caster.frag"), caster))
             self._chosen["colour"].append(self._programs.get(("surface.vert", "surface.frag"), surface))
-            stages.append((_DEFERRED_STAGES if surface["DEFERRED"] else _STAGES)[material.alpha_mode])
-        self._stages = np.array(stages, int)
-        self._casters = (self._stages != _BLENDED) & [batch.material.casts_shadow for batch in self._batches]
+            stages.append((_DEFERRED_STAGES if surface["DEFERRED"] else _STAGES)[mode])
+            caster_stages.append(_STAGES[mode] if material.casts_shadow and mode != "BLEND" else LEFT_OUT)
+            casters.append(opaque.setdefault(batch.vertex_array, number) if mode == "OPAQUE" else number)
+        self._to_eyes = np.arange(len(stages)), np.array(stages, np.int64)
+        self._to_sun = np.array(casters, np.int64), np.array(caster_stages, np.int64)
 
     def prepare_evidence(self, shading: Shading, common: Defines) -> None:
         """After `prepare`. People, flames and water look as they always do."""
@@ -92,77 +115,75 @@ class Batches:
             for batch, usual in zip(self._batches, self._chosen["colour"], strict=True)
         ]
 
-    def look_through(self, camera: Camera) -> None:
-        self._eyes = len(camera.eyes)
-        stream(self._camera, camera.uniforms())
-        GL.glBindBufferBase(GL.GL_UNIFORM_BUFFER, _CAMERA_BLOCK, self._camera)
-        switch(GL.GL_CLIP_DISTANCE0, self._eyes > 1)
-
     def samples(self) -> Draws:
         """One triangle of each batch."""
-        zeros = np.zeros(len(self._batches), int)
-        return Draws(np.arange(len(zeros)), zeros, zeros + 1, zeros, np.zeros(len(zeros)))
+        return draws_of(np.arange(len(self._batches)), 0, 1)
 
-    def in_order(self, draws: Draws) -> Draws:
-        """For the three calls below: solid things from near to far, and blended ones from far to near."""
-        nearest = np.full(len(self._batches), np.inf)
-        np.minimum.at(nearest, draws.batches, draws.distances)
-        stages = self._stages[draws.batches]
-        ranks = np.where(stages == _BLENDED, -draws.distances, nearest[draws.batches])
-        return draws[np.lexsort((draws.distances, draws.batches, ranks, stages))]
+    def line_up(self, camera: Camera, draws: Draws) -> int:
+        """For the three calls below. Returns the number of triangles in each eye."""
+        return self._line_up(camera, draws, *self._to_eyes)
 
-    def draw_matte(self, draws: Draws) -> None:
-        self._submit(draws[self._stages[draws.batches] <= _MATTE_CUT], "colour")
+    def draw_matte(self) -> None:
+        self._submit("colour", MATTE, MATTE_CUT)
 
-    def draw_solid(self, draws: Draws, *, evidence: bool = False) -> None:
+    def draw_solid(self, *, evidence: bool = False) -> None:
         """By `evidence`, it takes the place of `draw_matte` too."""
-        stages = self._stages[draws.batches]
         purpose: Purpose = "evidence" if evidence else "colour"
-        self._submit(draws[(stages == _OPAQUE) | (evidence & (stages == _MATTE))], purpose)
+        self._submit(purpose, *((MATTE, OPAQUE) if evidence else (OPAQUE,)))
         switch(GL.GL_SAMPLE_ALPHA_TO_COVERAGE, self._multisampled)
-        self._submit(draws[(stages == _CUT) | (evidence & (stages == _MATTE_CUT))], purpose)
+        self._submit(purpose, *((MATTE_CUT, CUT) if evidence else (CUT,)))
         GL.glDisable(GL.GL_SAMPLE_ALPHA_TO_COVERAGE)
 
-    def draw_blended(self, draws: Draws) -> None:
+    def draw_blended(self) -> None:
         GL.glEnable(GL.GL_BLEND)
         GL.glDepthMask(False)
-        self._submit(draws[self._stages[draws.batches] == _BLENDED], "colour")
+        self._submit("colour", BLENDED)
         GL.glDepthMask(True)
         GL.glDisable(GL.GL_BLEND)
 
-    def draw_casters(self, draws: Draws) -> None:
-        draws = draws[self._casters[draws.batches]]
-        self._submit(draws[np.argsort(draws.batches, kind="stable")], "shadow")
+    def draw_casters(self, camera: Camera, draws: Draws) -> None:
+        self._line_up(camera, draws, *self._to_sun)
+        self._submit("shadow", OPAQUE, CUT)
 
-    def _submit(self, draws: Draws, purpose: Purpose) -> None:
-        if not len(draws):
-            return
-        stream(self._commands, draws.commands(self._eyes))
+    def _line_up(self, camera: Camera, draws: Draws, batches: Ints, stages: Ints) -> int:
+        eyes = len(camera.eyes)
+        stream(self._camera, camera.uniforms)
+        GL.glBindBufferBase(GL.GL_UNIFORM_BUFFER, _CAMERA_BLOCK, self._camera)
+        switch(GL.GL_CLIP_DISTANCE0, eyes > 1)
+        commands, stretches, triangles = as_commands(draws, batches, stages, eyes)
+        stream(self._commands, commands)
+        self._stretches = stretches.tolist()
+        self._programs.work.triangles += triangles * eyes
+        return triangles
+
+    def _submit(self, purpose: Purpose, *stages: int) -> None:
         GL.glBindBuffer(GL.GL_DRAW_INDIRECT_BUFFER, self._commands)
-        programs = self._chosen[purpose]
-        program = vertex_array = culled = None  # as they are set: each call saved is a few microseconds
-        samplers: dict[int, int] = {}
-        for number, start, length in draws.stretches():
+        programs, lit = self._chosen[purpose], purpose != "shadow"
+        use, bind_block, bind_textures, bind_samplers = self._calls
+        program = vertex_array = culled = textures = samplers = None  # as they are set
+        for stage, number, start, length in self._stretches:
+            if stage not in stages:
+                continue
             batch = self._batches[number]
             if program != programs[number]:
-                GL.glUseProgram(program := programs[number])
+                use(program := programs[number])
             if vertex_array != batch.vertex_array:
                 GL.glBindVertexArray(vertex_array := batch.vertex_array)
-            if purpose != "shadow" or batch.material.alpha_mode == "MASK":
-                GL.glBindBufferBase(GL.GL_UNIFORM_BUFFER, _MATERIAL_BLOCK, batch.uniforms)
-                for unit, texture, sampler in batch.maps:  # PyOpenGL takes far longer over one array
-                    GL.glBindTextureUnit(unit, texture)
-                    if samplers.get(unit) != sampler:
-                        samplers[unit] = sampler
-                        GL.glBindSampler(unit, sampler)
+            if lit or stage == CUT:
+                bind_block(_UNIFORMS, _MATERIAL_BLOCK, batch.uniforms)
+                if textures != batch.textures:
+                    bind_textures(0, batch.units, textures := batch.textures)
+                if samplers != batch.samplers:
+                    bind_samplers(0, batch.units, samplers := batch.samplers)
             # A roof with no underside must still cast a shadow, whichever way it faces the sun.
-            if culled != (one_sided := purpose != "shadow" and not batch.material.double_sided):
+            if culled != (one_sided := lit and not batch.material.double_sided):
                 switch(GL.GL_CULL_FACE, culled := one_sided)
-            draw_indirect(start, length)
+            self._programs.draw_triangles(start, length)
         GL.glDisable(GL.GL_CULL_FACE)
 
-    def _load_maps(self, material: Material) -> Iterator[tuple[int, int, int]]:
-        for unit, (name, texture) in enumerate(maps_of(material).items()):
+    def _load_maps(self, material: Material) -> Iterator[tuple[int, int]]:
+        """A texture and a sampler for each unit."""
+        for name, texture in maps_of(material).items():
             if texture:
                 cut = name == "COLOUR" and material.alpha_mode == "MASK"
                 image = self._textures.image(
@@ -171,4 +192,6 @@ class Batches:
                     colour=name in ("COLOUR", "EMISSIVE"),
                     cutoff=material.alpha_cutoff if cut else None,
                 )
-                yield unit, image, self._textures.sampler(texture)
+                yield image, self._textures.sampler(texture)
+            else:
+                yield 0, self._textures.sampler(_NO_MAP)  # the usual one, so that it seldom changes

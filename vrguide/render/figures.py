@@ -1,86 +1,105 @@
-"""Characters: each is skinned and morphed once a frame, into a buffer that every pass then draws from."""
+"""Characters: all are skinned and morphed by one call a frame, into a buffer that every pass draws from."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 from OpenGL import GL
 
 from vrguide.assets.model import Swaps
 from vrguide.frame import ActorPose
 from vrguide.render import vertices
 from vrguide.render.batches import Batches
-from vrguide.render.draws import Draws
-from vrguide.render.gl import Objects, Programs, attach_rows, stream
+from vrguide.render.gl import Objects, Programs, attach_rows, fill, stream
+from vrguide.render.outfits import tabulate
 from vrguide.render.puppet import SKIN_ROWS, Puppet
+from vrguide.render.skinning import ORDER_BYTES
 from vrguide.space import Floats, Ints
 
 _VERTEX_BYTES = vertices.ROWS * 16
+_SPANS = SKIN_ROWS  # the attribute of skin.vert that is the same for a whole actor
 
 
-class Figure:
-    """One model on the graphics card, for any number of actors."""
+class Figures:
+    """Every model on the graphics card, each for any number of actors."""
 
-    def __init__(
-        self, puppet: Puppet, objects: Objects, programs: Programs, batches: Batches, swaps: Swaps
-    ) -> None:
-        self.puppet = puppet
+    def __init__(self, objects: Objects, programs: Programs, batches: Batches) -> None:
+        self._programs, self._batches = programs, batches
         self._program = programs.get(("skin.vert",))
-        self._source = objects.vertex_array()
-        attach_rows(self._source, objects.buffer(puppet.rows), SKIN_ROWS)
-        self._morphs = objects.buffer_texture(objects.buffer(puppet.morph_offsets))
-        self._poses = objects.buffer(np.zeros(4, np.float32))
-        self._pose_texture = objects.buffer_texture(self._poses)
-        self._posed = objects.buffer(puppet.rows[:, : vertices.ROWS])
-        self._room = self._stride = len(puppet.rows)  # vertices in that buffer, and of each actor
-        vertex_array = vertices.make_vertex_array(objects, self._posed, puppet.levels.triangles)
-        self._batches = {
-            name: [
-                batches.add(
-                    swap.get(p.material, p.material), vertex_array, flat=p.normals is None, actor=True
+        self._models: dict[str, tuple[Puppet, dict[str, list[int]]]] = {}  # with each swap's batches
+        self._rows, self._offsets, self._triangles, self._poses, self._posed, self._orders = (
+            objects.buffer(np.zeros(8, np.float32)) for _ in range(6)
+        )
+        self._offset_texture, self._pose_texture = map(objects.buffer_texture, (self._offsets, self._poses))
+        self._source = source = objects.vertex_array()
+        attach_rows(source, self._rows, SKIN_ROWS)
+        GL.glVertexArrayVertexBuffer(source, 1, self._orders, ORDER_BYTES // 2, ORDER_BYTES)
+        GL.glVertexArrayBindingDivisor(source, 1, 1)
+        GL.glEnableVertexArrayAttrib(source, _SPANS)
+        GL.glVertexArrayAttribIFormat(source, _SPANS, 4, GL.GL_INT, 0)
+        GL.glVertexArrayAttribBinding(source, _SPANS, 1)
+        self._vertex_array = objects.vertex_array()
+        attach_rows(self._vertex_array, self._posed, vertices.ROWS)
+        GL.glVertexArrayElementBuffer(self._vertex_array, self._triangles)
+        self._room = 0  # vertices that `_posed` can hold
+        self._numbers: dict[tuple[str, str], int] = {}  # of the outfits, by model and swap
+        self._loaded = True
+        self.outfits = tabulate([])
+
+    def add(self, name: str, puppet: Puppet, swaps: Swaps) -> None:
+        batches = {
+            texture: [
+                self._batches.add(
+                    swap.get(p.material, p.material), self._vertex_array, flat=p.normals is None, actor=True
                 )
                 for p in puppet.parts
             ]
-            for name, swap in {"": {}, **swaps}.items()
+            for texture, swap in {"": {}, **swaps}.items()
         }
-        self._worn = np.zeros((0, len(puppet.parts)), int)  # each slot's batches
+        self._models[name], self._loaded = (puppet, batches), False
 
-    def pose(self, actors: Sequence[ActorPose], skylight: Floats, tolerance: float) -> None:
-        """Each actor's place in `actors` is its slot for `draws`, which must not ask for less `tolerance`."""
-        puppet, count = self.puppet, len(actors)
-        self._worn = np.array([self._batches.get(actor.texture, self._batches[""]) for actor in actors])
-        site_from_mesh = (
-            np.array([actor.site_from_joint for actor in actors])[:, puppet.joints] @ puppet.joint_from_mesh
-        )
-        joint_rows = site_from_mesh[:, :, :3].reshape(count, -1, 4)
-        weights = np.zeros((count, len(puppet.morph_names), 4), np.float32)
-        weights[..., 0] = [actor.morph_weights for actor in actors]
-        poses = np.concatenate([skylight[:, None], joint_rows, weights], axis=1, dtype=np.float32)
+    def load(self) -> None:
+        """After the last `add`."""
+        if self._loaded:
+            return
+        models, self._loaded = self._models, True
+        puppets = [puppet for puppet, _ in models.values()]
+        worn = [(name, texture) for name, (_, batches) in models.items() for texture in batches]
+        self._numbers = {outfit: number for number, outfit in enumerate(worn)}
+        self.outfits = tabulate([(puppet, list(batches.values())) for puppet, batches in models.values()])
+        fill(self._rows, [each.rows for each in puppets])
+        fill(self._offsets, [each.morph_offsets for each in puppets])
+        fill(self._triangles, [each.levels.triangles.astype(np.uint32) for each in puppets])
+        self._make_room(sum(len(each.rows) for each in puppets))
+
+    def worn_by(self, actors: Sequence[ActorPose]) -> Ints:
+        """The number of each one's outfit."""
+        numbers = self._numbers
+        worn = [numbers.get((each.model, each.texture)) or numbers[each.model, ""] for each in actors]
+        return np.array(worn, np.int64)
+
+    def skin(self, poses: Floats, orders: NDArray[Any], vertex_count: int) -> None:
+        """Takes what `skinning.pack` gives."""
+        if not vertex_count:
+            return
+        self._make_room(vertex_count)
         stream(self._poses, poses)
-        self._stride = int(puppet.levels.vertex_counts[puppet.levels.within(np.array(tolerance))])
-        if count * self._stride > self._room:
-            self._room = max(count * len(puppet.rows), 2 * self._room)  # seldom, as a crowd gathers
-            GL.glNamedBufferData(self._posed, self._room * _VERTEX_BYTES, None, GL.GL_DYNAMIC_COPY)
+        stream(self._orders, orders)
         GL.glUseProgram(self._program)
-        GL.glUniform2i(0, poses.shape[1], 1 + joint_rows.shape[1])
         GL.glBindTextureUnit(0, self._pose_texture)
-        GL.glBindTextureUnit(1, self._morphs)
+        GL.glBindTextureUnit(1, self._offset_texture)
         GL.glBindVertexArray(self._source)
+        GL.glBindBuffer(GL.GL_DRAW_INDIRECT_BUFFER, self._orders)
         GL.glBindBufferBase(GL.GL_TRANSFORM_FEEDBACK_BUFFER, 0, self._posed)
         GL.glEnable(GL.GL_RASTERIZER_DISCARD)
         GL.glBeginTransformFeedback(GL.GL_POINTS)
-        GL.glDrawArraysInstanced(GL.GL_POINTS, 0, self._stride, count)
+        self._programs.draw_points(len(orders), ORDER_BYTES)
         GL.glEndTransformFeedback()
         GL.glDisable(GL.GL_RASTERIZER_DISCARD)
         GL.glBindBufferBase(GL.GL_TRANSFORM_FEEDBACK_BUFFER, 0, 0)
 
-    def draws(self, slots: Ints, distances: Floats, tolerances: Floats) -> Draws:
-        """Each slot's simplest triangles that stay within its tolerance, in metres."""
-        levels, parts = self.puppet.levels, len(self.puppet.parts)
-        chosen = levels.within(tolerances)
-        return Draws(
-            self._worn[slots].ravel(),
-            levels.first_triangles[chosen].ravel(),
-            levels.triangle_counts[chosen].ravel(),
-            np.repeat(slots * self._stride, parts),
-            np.repeat(distances, parts),
-        )
+    def _make_room(self, vertex_count: int) -> None:
+        if vertex_count > self._room:
+            self._room = max(vertex_count, 2 * self._room)  # seldom, as a crowd gathers
+            GL.glNamedBufferData(self._posed, self._room * _VERTEX_BYTES, None, GL.GL_DYNAMIC_COPY)

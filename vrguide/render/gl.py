@@ -2,7 +2,7 @@
 
 import ctypes
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import ExitStack
 from functools import cache
 from importlib import resources
@@ -11,14 +11,18 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 from OpenGL import GL
-from OpenGL.raw.GL.VERSION import GL_4_3, GL_4_5  # PyOpenGL's conversions cost more than the calls
+from OpenGL.platform import PLATFORM
+from OpenGL.raw.GL.VERSION import GL_4_3, GL_4_5
 
 from vrguide.errors import DeviceError
+from vrguide.render.work import Work
 
 Defines = Mapping[str, int | str]
 
 _SOFTWARE_RENDERERS = ("llvmpipe", "softpipe", "swiftshader", "basic render", "software")
 _COMMAND_BYTES = 20
+_TRIANGLES, _INDICES = int(GL.GL_TRIANGLES), int(GL.GL_UNSIGNED_INT)
+_CHANNELS = ("RED", "GREEN", "BLUE", "ALPHA", "DEPTH")
 _INCLUDE = re.compile(r'^#include "(.+)"$', re.MULTILINE)
 
 
@@ -53,6 +57,22 @@ def reset_state() -> None:
 class Objects(ExitStack):
     """Makes OpenGL objects, and deletes them all when closed."""
 
+    def __init__(self) -> None:
+        super().__init__()
+        self._unweighed: list[int] = []  # textures, which get their storage after they are made
+        self._image_bytes = 0
+
+    def close(self) -> None:
+        super().close()
+        self._unweighed, self._image_bytes = [], 0
+
+    @property
+    def image_bytes(self) -> int:
+        """Of its textures and renderbuffers."""
+        while self._unweighed:
+            self._image_bytes += _texture_bytes(self._unweighed.pop())
+        return self._image_bytes
+
     def buffer(self, data: NDArray[Any] | None = None) -> int:
         """Filled for good with `data`, or left for `stream`."""
         name = self._make(GL.glCreateBuffers, GL.glDeleteBuffers)
@@ -61,7 +81,10 @@ class Objects(ExitStack):
         return name
 
     def texture(self, target: int = GL.GL_TEXTURE_2D) -> int:
-        return self._make(GL.glCreateTextures, GL.glDeleteTextures, target)
+        name = self._make(GL.glCreateTextures, GL.glDeleteTextures, target)
+        if target != GL.GL_TEXTURE_BUFFER:
+            self._unweighed.append(name)
+        return name
 
     def plain_texture(self, width: int, height: int, layout: int = GL.GL_RGBA8) -> int:
         """One level, filtered linearly and clamped."""
@@ -79,6 +102,7 @@ class Objects(ExitStack):
     def renderbuffer(self, width: int, height: int, layout: int, samples: int) -> int:
         name = self._make(GL.glCreateRenderbuffers, GL.glDeleteRenderbuffers)
         GL.glNamedRenderbufferStorageMultisample(name, samples if samples > 1 else 0, layout, width, height)
+        self._image_bytes += 4 * width * height * max(samples, 1)  # every layout in use has four bytes
         return name
 
     def framebuffer(self) -> int:
@@ -100,15 +124,34 @@ class Objects(ExitStack):
         return int(names[0])
 
 
+@cache
+def direct(function: Any) -> Callable[..., None]:
+    """A raw OpenGL function that takes bytes or an address for an array, at a tenth of PyOpenGL's cost.
+
+    With error checks on, the next ordinary call reports its errors.
+    """
+    plain = [
+        kind if isinstance(getattr(kind, "_type_", None), str) else ctypes.c_void_p
+        for kind in function.argtypes
+    ]
+    found: Callable[..., None] = PLATFORM.functionTypeFor(PLATFORM.GL)(None, *plain)(
+        ctypes.cast(function.load(), ctypes.c_void_p).value
+    )
+    return found
+
+
 def stream(buffer: int, data: NDArray[Any]) -> None:
     """Replaces a buffer's store, so that the driver need not wait for draws that still read the old one."""
-    GL_4_5.glNamedBufferData(buffer, data.nbytes, data.tobytes(), GL.GL_STREAM_DRAW)
+    direct(GL_4_5.glNamedBufferData)(buffer, data.nbytes, data.tobytes(), GL.GL_STREAM_DRAW)
 
 
-def draw_indirect(first: int, count: int) -> None:
-    """Triangles, by that many commands of the bound buffer."""
-    offset = ctypes.c_void_p(first * _COMMAND_BYTES)
-    GL_4_3.glMultiDrawElementsIndirect(GL.GL_TRIANGLES, GL.GL_UNSIGNED_INT, offset, count, 0)
+def fill(buffer: int, arrays: Sequence[NDArray[Any]]) -> None:
+    """For good, with one array after another."""
+    GL.glNamedBufferData(buffer, sum(each.nbytes for each in arrays), None, GL.GL_STATIC_DRAW)
+    offset = 0
+    for each in arrays:
+        GL.glNamedBufferSubData(buffer, offset, each.nbytes, _as_bytes(each))
+        offset += each.nbytes
 
 
 def smooth_and_clamp(texture: int) -> None:
@@ -134,27 +177,55 @@ def require_complete(framebuffer: int, what: str) -> None:
 
 
 class Programs:
-    """Links each combination of shader files and `#define`s once."""
+    """Links each combination of shader files and `#define`s once, and counts the calls that draw."""
 
     def __init__(self, objects: Objects) -> None:
         self._objects = objects
-        self._linked: dict[tuple[tuple[str, ...], str], int] = {}
+        self._linked: dict[tuple[object, ...], int] = {}
         self._no_vertices = objects.vertex_array()
+        self._draw_elements = direct(GL_4_3.glMultiDrawElementsIndirect)
+        self.work = Work()
 
     def get(self, files: tuple[str, ...], defines: Defines | None = None) -> int:
-        head = "".join(
-            f"#define {name} {int(value) if isinstance(value, bool) else value}\n"
-            for name, value in (defines or {}).items()
-        )
-        if (files, head) not in self._linked:
-            self._linked[files, head] = _link(files, head)
-            self._objects.callback(GL.glDeleteProgram, self._linked[files, head])
-        return self._linked[files, head]
+        key = files, *(defines or {}).items()
+        if (program := self._linked.get(key)) is None:
+            head = "".join(
+                f"#define {name} {int(value) if isinstance(value, bool) else value}\n"
+                for name, value in (defines or {}).items()
+            )
+            program = self._linked[key] = _link(files, head)
+            self._objects.callback(GL.glDeleteProgram, program)
+        return program
 
     def draw_quad(self, instances: int = 1) -> None:
         """For vertex shaders that make four corners from `gl_VertexID`."""
+        self.work.draw_calls += 1
         GL.glBindVertexArray(self._no_vertices)
         GL.glDrawArraysInstanced(GL.GL_TRIANGLE_STRIP, 0, 4, instances)
+
+    def draw_triangles(self, first: int, count: int) -> None:
+        """By that many commands of the bound buffer."""
+        self.work.draw_calls += 1
+        self._draw_elements(_TRIANGLES, _INDICES, first * _COMMAND_BYTES, count, 0)
+
+    def draw_points(self, count: int, stride: int) -> None:
+        """By the first commands of the bound buffer, which lie `stride` bytes apart."""
+        self.work.draw_calls += 1
+        direct(GL_4_3.glMultiDrawArraysIndirect)(GL.GL_POINTS, None, count, stride)
+
+
+def _texture_bytes(texture: int) -> int:
+    answer = ctypes.c_int()
+
+    def ask(question: str) -> int:
+        about = getattr(GL, f"GL_TEXTURE_{question}")
+        direct(GL_4_5.glGetTextureLevelParameteriv)(texture, 0, about, ctypes.byref(answer))
+        return answer.value
+
+    texels = ask("WIDTH") * ask("HEIGHT") * ask("DEPTH") * max(ask("SAMPLES"), 1)
+    size = texels * sum(ask(f"{channel}_SIZE") for channel in _CHANNELS) // 8
+    direct(GL_4_5.glGetTextureParameteriv)(texture, GL.GL_TEXTURE_IMMUTABLE_LEVELS, ctypes.byref(answer))
+    return sum(size >> 2 * level for level in range(answer.value))
 
 
 def _as_bytes(data: NDArray[Any]) -> NDArray[np.uint8]:

@@ -10,13 +10,14 @@ from vrguide.assets.standing import standing
 from vrguide.render import vertices
 from vrguide.render.camera import Camera
 from vrguide.render.clusters import check_size, flatten
-from vrguide.render.draws import Draws
-from vrguide.render.gl import Defines, Objects, Programs, attach_rows, draw_indirect, stream, switch
+from vrguide.render.draws import as_commands, draws_of
+from vrguide.render.gl import Defines, Objects, Programs, attach_rows, stream, switch
 from vrguide.render.stage import stage_floor
 from vrguide.space import Floats
 
 RANGE = 200.0  # metres. Land further off is costly, and hides nothing of a site
 _SEAM = 0.06  # metres
+_ONE_BATCH = np.zeros(1, np.int64)
 
 
 def without_landscape(model: Model) -> Model:
@@ -57,10 +58,9 @@ class Ground:
         attach_rows(self._vertex_array, objects.buffer(_sealed(positions)), 1)
         GL.glVertexArrayElementBuffer(self._vertex_array, objects.buffer(triangles.astype(np.uint32)))
         counts = np.concatenate([piece.counts for piece in pieces])
-        zeros = np.zeros(len(counts), int)
-        self._clusters = Draws(zeros, np.cumsum(counts) - counts, counts, zeros, np.zeros(len(counts)))
-        lows = np.concatenate([piece.lows for piece in pieces])
-        highs = np.concatenate([piece.highs for piece in pieces])
+        self._clusters = draws_of(0, np.cumsum(counts) - counts, counts)
+        lows = np.concatenate([piece.lows for piece in pieces], dtype=float)
+        highs = np.concatenate([piece.highs for piece in pieces], dtype=float)
         self._centres, self._extents = (highs + lows) / 2, (highs - lows) / 2
 
     def draw(self, camera: Camera, within: float, defines: Defines) -> None:
@@ -73,10 +73,13 @@ class Ground:
         nearest_first = seen[np.argsort(distances)[: np.count_nonzero(distances < within)]]
         if not len(nearest_first):
             return
-        stream(self._commands, self._clusters[nearest_first].commands(len(camera.eyes)))
+        eyes = len(camera.eyes)
+        commands, _, triangles = as_commands(self._clusters[nearest_first], _ONE_BATCH, _ONE_BATCH, eyes)
+        self._programs.work.triangles += triangles * eyes
+        stream(self._commands, commands)
         GL.glBindBuffer(GL.GL_DRAW_INDIRECT_BUFFER, self._commands)
         GL.glUseProgram(self._programs.get(("ground.vert", "ground.frag"), {**defines, "HIDES": self._hides}))
         GL.glBindVertexArray(self._vertex_array)
         switch(GL.GL_CULL_FACE, not self._two_sided)
-        draw_indirect(0, len(nearest_first))
+        self._programs.draw_triangles(0, len(nearest_first))
         GL.glDisable(GL.GL_CULL_FACE)

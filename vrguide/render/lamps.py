@@ -1,6 +1,7 @@
 """Point lights: fires and torches."""
 
 import copy
+import math
 
 import numpy as np
 
@@ -10,19 +11,18 @@ from vrguide.render.camera import Camera
 from vrguide.space import Floats
 
 MOST_LAMPS = 8  # as in scene.glsl
-_FLICKER_RATES = np.array([7.3, 12.9, 23.1])  # radians a second, with no common beat
-_FLICKER_DEPTHS = np.array([0.25, 0.18, 0.1])
+_FLICKER = ((7.3, 0.25), (12.9, 0.18), (23.1, 0.1))  # radians a second, with no common beat, and depths
 _HANDOVER = 2.0  # metres over which a lamp fades as another takes its place
 
 
 class Lamps:
     def __init__(self, model: Model) -> None:
         lights = {place: node.light for place, node in enumerate(model.nodes) if node.light and node.visible}
-        self._positions = model_from_nodes(model)[list(lights), :3, 3]
+        self._positions = np.ascontiguousarray(model_from_nodes(model)[list(lights), :3, 3], float)
         self._colours = np.reshape(
             [np.multiply(each.colour, each.intensity) for each in lights.values()], (-1, 3)
         )
-        self._reaches = np.array([light.reach for light in lights.values()])
+        self._reaches = np.array([light.reach for light in lights.values()], float)
         self._flickers = np.array([light.flicker for light in lights.values()])
 
     def beside(self, other: "Lamps") -> "Lamps":
@@ -35,17 +35,24 @@ class Lamps:
 
     def shining(self, camera: Camera, time: float, most: int) -> Floats:
         """(N, 2, 4): place from the camera's origin and 1 / reach², then colour; for the nearest in view."""
-        offsets = self._positions - camera.origin
-        distances = np.linalg.norm(offsets, axis=1)
-        seen = np.flatnonzero(camera.sees(self._positions, np.repeat(self._reaches[:, None], 3, axis=1)))
-        seen = seen[np.argsort(distances[seen], kind="stable")]
-        chosen = seen[:most]
-        strengths = 1 + self._flickers[chosen] * (
-            np.sin(time * _FLICKER_RATES + chosen[:, None]) @ _FLICKER_DEPTHS
+        seen = camera.sees(self._positions, self._reaches[:, None].repeat(3, axis=1)).nonzero()[0]
+        offsets = (self._positions.take(seen, axis=0) - camera.origin).tolist()
+        nearest = sorted(
+            (math.hypot(*away), lamp, away) for lamp, away in zip(seen.tolist(), offsets, strict=True)
         )
-        if len(seen) > most:
-            strengths[-1] *= min(1.0, (distances[seen[most]] - distances[chosen[-1]]) / _HANDOVER)
-        rows = np.zeros((len(chosen), 2, 4))
-        rows[:, 0, :3], rows[:, 0, 3] = offsets[chosen], self._reaches[chosen] ** -2.0
-        rows[:, 1, :3] = self._colours[chosen] * strengths[:, None]
-        return rows
+        rows = []
+        for place, (distance, lamp, away) in enumerate(nearest[:most], 1):
+            waves = sum([depth * math.sin(time * rate + lamp) for rate, depth in _FLICKER])
+            strength = 1 + self._flickers.item(lamp) * waves
+            if place == most < len(nearest):
+                strength *= min(1.0, (nearest[most][0] - distance) / _HANDOVER)
+            red, green, blue = self._colours[lamp].tolist()
+            rows += [
+                *away,
+                self._reaches.item(lamp) ** -2.0,
+                red * strength,
+                green * strength,
+                blue * strength,
+                0.0,
+            ]
+        return np.array(rows).reshape(-1, 2, 4)

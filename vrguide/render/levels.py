@@ -6,7 +6,8 @@ import numpy as np
 
 from vrguide.space import Floats, Ints
 
-_ERRORS = (0.0004, 0.0009, 0.002, 0.004, 0.009)  # metres
+_ERRORS = (0.0004, 0.0009, 0.002, 0.004, 0.009, 0.013, 0.02)  # metres. Beyond these, shins vanish
+MOST_LEVELS = len(_ERRORS) + 1
 WORTH_SIMPLIFYING = 6000  # triangles
 _BENDING = 0.12  # an edge from one joint's flesh to another's strays by this share of its length as they bend
 _TINTING = 0.3  # and one from black to white counts as this share
@@ -21,10 +22,6 @@ class Levels:
     triangles: Ints  # (T, 3) places in `order`; level by level, and part by part within a level
     first_triangles: Ints  # (L, parts)
     triangle_counts: Ints  # (L, parts)
-
-    def within(self, tolerances: Floats) -> Ints:
-        """The simplest level for each tolerance."""
-        return np.searchsorted(self.errors, tolerances, side="right") - 1
 
 
 def make_levels(

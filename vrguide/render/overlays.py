@@ -1,4 +1,4 @@
-"""All that lies over the site, at the views' full resolution: boards, text, beams and hands.
+"""All that lies over the site, at the views' full resolution: sprites, boards, text, beams and hands.
 
 None of it is hidden by walls or dimmed by a fade, so a visitor whose head is in a wall still has her menu.
 """
@@ -11,12 +11,13 @@ import numpy as np
 from OpenGL import GL
 
 from vrguide.evidence import Chip, Claim
-from vrguide.frame import Beam, Caption, Frame, Snapshot, View
+from vrguide.frame import Beam, Caption, Frame, Snapshot, Sprite, View
 from vrguide.render.camera import clip_from_eye, pixels_per_radian
-from vrguide.render.cards import Card, Cards, card_of
+from vrguide.render.cards import Cards, card_of, card_on_screen
 from vrguide.render.floating import FloatingText
 from vrguide.render.gl import Objects, Programs, stream, switch
 from vrguide.render.hands import Hands
+from vrguide.render.images import Images
 from vrguide.render.screen_text import screen_cards
 from vrguide.render.skylight import Ranges
 from vrguide.space import Floats
@@ -26,10 +27,10 @@ _MOST_CLAIMS = 3  # on one caption
 
 
 class Overlays:
-    def __init__(self, objects: Objects, programs: Programs) -> None:
+    def __init__(self, objects: Objects, programs: Programs, images: Images) -> None:
         self._programs = programs
         self._eye = objects.buffer()
-        self._cards = Cards(objects, programs)
+        self._cards = Cards(programs, images)
         self._hands = Hands(objects, programs)
         self._floating = FloatingText()
 
@@ -49,7 +50,8 @@ class Overlays:
             floating = self._floating.cards(captions, snapshot.site_from_stage, frame, boards, ranges)
             in_space, on_screen = boards + floating, []
         hands = self._hands.pose(frame.input.hands, frame.views[0].stage_from_eye.position)
-        if not (in_space or on_screen or hands or frame.beams):
+        sprites = frame.sprites if len(frame.views) == 1 else ()
+        if not (sprites or in_space or on_screen or hands or frame.beams):
             return
         GL.glEnable(GL.GL_BLEND)
         GL.glBlendFunc(GL.GL_ONE, GL.GL_ONE_MINUS_SRC_ALPHA)
@@ -59,23 +61,28 @@ class Overlays:
             GL.glBindFramebuffer(GL.GL_FRAMEBUFFER, view.framebuffer)
             GL.glViewport(*view.viewport)
             switch(GL.GL_DEPTH_TEST, view.depth)
+            if sprites:
+                self._look(_screen_rows(view))
+                self._draw_sprites(sprites, view)
             if in_space or hands or frame.beams:
                 self._look(_eye_rows(view))
                 self._cards.draw(in_space, view)
                 self._draw_beams(frame.beams, view)
                 self._hands.draw(view)
-            self._draw_flat(on_screen, view)
+            if on_screen:
+                self._look(_screen_rows(view))
+                self._cards.draw(on_screen, view)
         GL.glDisable(GL.GL_DEPTH_TEST)
         GL.glDisable(GL.GL_BLEND)
 
-    def _draw_flat(self, cards: Sequence[Card], view: View) -> None:
-        """They are placed in pixels from the bottom left corner."""
-        if cards:
-            rows = np.zeros((9, 4), np.float32)
-            rows[0], rows[1] = (2 / view.viewport[2], 0, 0, -1), (0, 2 / view.viewport[3], 0, -1)
-            rows[2:4, 3] = 1
-            self._look(rows)
-            self._cards.draw(cards, view)
+    def _draw_sprites(self, sprites: Sequence[Sprite], view: View) -> None:
+        x, y, width, height = view.viewport
+        GL.glEnable(GL.GL_SCISSOR_TEST)
+        for sprite in sprites:
+            left, top, across, down = sprite.clip or (0, 0, width, height)
+            GL.glScissor(x + left, y + height - top - down, across, down)
+            self._cards.draw([card_on_screen(sprite, height)], view)
+        GL.glDisable(GL.GL_SCISSOR_TEST)
 
     def _beam_program(self, view: View) -> int:
         return self._programs.get(("beam.vert", "beam.frag"), {"LINEAR": view.linear})
@@ -102,6 +109,14 @@ def _with_evidence(captions: Sequence[Caption], legend: tuple[Chip, ...]) -> lis
 
     labelled = [replace(each, chips=tuple(map(chip, each.claims[:_MOST_CLAIMS]))) for each in captions]
     return [*labelled, Caption("", "", chips=legend)]
+
+
+def _screen_rows(view: View) -> Floats:
+    """The `Eye` block for things that are placed in pixels from the bottom left corner."""
+    rows = np.zeros((9, 4), np.float32)
+    rows[0], rows[1] = (2 / view.viewport[2], 0, 0, -1), (0, 2 / view.viewport[3], 0, -1)
+    rows[2:4, 3] = 1
+    return rows
 
 
 def _eye_rows(view: View) -> Floats:

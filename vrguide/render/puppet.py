@@ -39,14 +39,6 @@ class Puppet:
     feet: Floats  # (2, J) weights that average joints into the middle of each foot
     levels: Levels
 
-    def boxes(self, site_from_joints: Floats) -> tuple[Floats, Floats]:
-        """The (A, 3) centres and half sizes of boxes round (A, J, 4, 4) poses."""
-        used = site_from_joints[:, self.reaches >= 0]
-        scales = np.sqrt(np.square(used[..., :3, :3]).sum(axis=-2).max(axis=-1))
-        points, reaches = used[..., :3, 3], (scales * self.reaches[self.reaches >= 0])[..., None]
-        low, high = (points - reaches).min(axis=1), (points + reaches).max(axis=1)
-        return (high + low) / 2, (high - low) / 2
-
 
 def make_puppet(model: Model, name: str) -> Puppet:
     place = f"character {name!r}"

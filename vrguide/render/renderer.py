@@ -19,11 +19,12 @@ from vrguide.render.canvas import Canvas
 from vrguide.render.cast import Cast
 from vrguide.render.compositor import Compositor, warp_of
 from vrguide.render.detail import HARDWARE_STEPS, HIGH, LOW, SOFTWARE_STEPS, Detail
-from vrguide.render.draws import Draws, joined
-from vrguide.render.figures import Figure
+from vrguide.render.draws import Draws
+from vrguide.render.figures import Figures
 from vrguide.render.gl import Defines, Objects, Programs, is_software, reset_state, switch
 from vrguide.render.ground import RANGE, Ground, without_landscape
 from vrguide.render.heavens import Heavens
+from vrguide.render.images import Images
 from vrguide.render.lamps import Lamps
 from vrguide.render.lighting import Lighting, daylight
 from vrguide.render.materials import light_switches
@@ -31,8 +32,8 @@ from vrguide.render.overlays import Overlays
 from vrguide.render.puppet import make_puppet
 from vrguide.render.scenery import Scenery
 from vrguide.render.shadows import Shadows
-from vrguide.render.sprites import Sprites
 from vrguide.render.stage import stage_floor
+from vrguide.render.work import Work
 from vrguide.site.evidence import Part
 from vrguide.site.sky import Sky
 from vrguide.space import Floats, Point
@@ -86,13 +87,13 @@ class Renderer:
             self._batches = batches = Batches(objects, programs, software=self._software)
             self._stocked: dict[int, tuple[Model | None, Scenery]] = {}  # by the id of the model it holds
             self._scenery = self._stock(self._first, self._evidence)
-            self._figures: dict[str, Figure] = {}
+            self._figures = Figures(objects, programs, batches)
             for name, model in self._characters.items():
                 self.add_figure(name, model)
             self._pointer = Pointer(objects, batches)
             self._heavens = Heavens(self._lighting, objects, programs, adjustable=self._adjustable)
-            self._overlays = Overlays(objects, programs)
-            self._sprites = Sprites(objects, programs)
+            self._images = Images(objects)
+            self._overlays = Overlays(objects, programs, self._images)
             if self._on_site:
                 self._ground = Ground(self._present, objects, programs)
                 self._compositor = Compositor(objects, programs)
@@ -113,6 +114,12 @@ class Renderer:
         """The level at which the next frame will be drawn."""
         return self._fixed_detail or self._governor.detail
 
+    @property
+    def work(self) -> Work:
+        """What the last frame asked of the graphics card."""
+        held = self._objects, self._canvas_objects, self._shadow_objects, self._images
+        return replace(self._programs.work, texture_mb=round(sum(each.image_bytes for each in held) / 1e6))
+
     def stock(self, scenery: Model | None, evidence: Sequence[Part] = ()) -> None:
         """Loads another period's scenery, which takes seconds, so that `show` will take no time."""
         self._stock(scenery, evidence)
@@ -122,8 +129,7 @@ class Renderer:
 
     def add_figure(self, name: str, model: Model) -> None:
         """Actors may then wear it."""
-        puppet, swaps = make_puppet(model, name), self._swaps.get(name, {})
-        self._figures[name] = Figure(puppet, self._objects, self._programs, self._batches, swaps)
+        self._figures.add(name, make_puppet(model, name), self._swaps.get(name, {}))
         self._built.pop("shaders", None)
 
     def adjust(self, sky: Sky, lights: Model) -> None:
@@ -155,16 +161,17 @@ class Renderer:
 
     def _draw(self, snapshot: Snapshot, frame: Frame) -> None:
         reset_state()
+        self._programs.work = Work()
         self._by_evidence = bool(frame.legend and self._scenery.regions)
         if frame.backdrop:
             cast = self._draw_on_site(snapshot, frame.backdrop, *frame.views)
         else:
             cast = self._draw_world(snapshot, frame)
-        if len(frame.views) == 1:
-            self._sprites.draw(frame.sprites, frame.views[0])
         if self._changed("overlays", frame.views[0].linear):
             self._overlays.link(frame.views[0])
+            self._ranges(cast, (0.0, 0.0, 0.0), np.ones((1, 3)))  # nor the first caption for its kernel
         self._overlays.draw(snapshot, frame, partial(self._ranges, cast))
+        self._images.end_frame()
 
     def _ranges(self, cast: Cast, origin: Point, directions: Floats) -> Floats:
         return np.minimum(self._scenery.skylight.ranges(origin, directions), cast.ranges(origin, directions))
@@ -173,7 +180,7 @@ class Renderer:
         camera = camera_of(snapshot.site_from_stage, frame.views)
         cast = self._prepare(snapshot, camera, frame.views[0].viewport[2:], 1.0)
         self._light(snapshot.time, camera, cast, scenery=True)
-        draws = joined(
+        draws = np.concatenate(
             [
                 cast.draws(camera),
                 self._scenery.draws(camera, camera.origin, self.detail.reach),
@@ -198,7 +205,7 @@ class Renderer:
             self._light(snapshot.time, camera, cast, scenery=scenery)
             draws = cast.draws(camera)
             if scenery:
-                draws = joined([draws, self._scenery.draws(camera, camera.origin, self.detail.reach)])
+                draws = np.concatenate([draws, self._scenery.draws(camera, camera.origin, self.detail.reach)])
             self._paint(camera, draws, RANGE if scenery else cast.reach)
             layers.append(self._canvas.keep(len(layers)))
         self._compositor.draw(backdrop, view, layers, snapshot.fade)
@@ -210,10 +217,8 @@ class Renderer:
         self._untried |= self._configure(detail, size, len(camera.eyes))
         self._canvas.bind()
         coarseness = detail.coarseness / camera.pixels_per_radian(size[1])
-        skylight = partial(self._scenery.skylight.at, solidity=solidity)
-        cast = Cast(
-            self._figures, snapshot.actors, camera, np.array(self._lighting.sun), skylight, coarseness
-        )
+        skylight = partial(self._scenery.meter.read, solidity=solidity)
+        cast = Cast(self._figures, snapshot.actors, camera, self._lighting.sun, skylight, coarseness)
         self._shadows.follow(camera.origin, self._scenery, detail.reach)
         self._shadows.cast(cast)
         self._shadows.bind()
@@ -243,11 +248,10 @@ class Renderer:
     def _paint_in(self, camera: Camera, draws: Draws, real_within: float | None, *, evidence: bool) -> None:
         see_through = real_within is not None
         batches, shading = self._batches, self.detail.shading
-        self.triangles = int(draws.triangle_counts.sum())
-        draws, switches = batches.in_order(draws), self._switches(len(camera.eyes))
+        switches = self._switches(len(camera.eyes))
         matte = {**switches, **light_switches(shading, actor=False), "SHINY": 0}
         self._canvas.bind()
-        batches.look_through(camera)
+        self.triangles = batches.line_up(camera, draws)
         GL.glEnable(GL.GL_DEPTH_TEST)
         GL.glClear(GL.GL_DEPTH_BUFFER_BIT)  # the sky covers whatever nothing else does
         if see_through:
@@ -258,16 +262,16 @@ class Renderer:
             GL.glBindBufferBase(GL.GL_UNIFORM_BUFFER, _REGIONS_BLOCK, self._scenery.regions)
         elif shading.deferred:
             with self._canvas.unlit():
-                batches.draw_matte(draws)
+                batches.draw_matte()
             self._heavens.light_matte(camera, matte)
         switch(GL.GL_SAMPLE_ALPHA_TO_ONE, see_through)  # a cut-out's coverage must not count twice
-        batches.draw_solid(draws, evidence=evidence)
+        batches.draw_solid(evidence=evidence)
         GL.glDisable(GL.GL_SAMPLE_ALPHA_TO_ONE)
         if real_within is None:
             self._heavens.draw(camera, switches)
         elif self._on_site:
             self._ground.draw(camera, real_within, matte)
-        batches.draw_blended(draws)
+        batches.draw_blended()
 
     def _configure(self, detail: Detail, size: tuple[int, int], eyes: int) -> bool:
         """Makes again whatever no longer fits. Returns whether the shaders were among it."""
@@ -280,6 +284,7 @@ class Renderer:
                 self._shadow_objects, self._batches, self._lighting.sun_from_site, detail.shadows
             )
         if new_shaders := self._changed("shaders", (detail.shading, eyes)):
+            self._figures.load()
             self._batches.prepare(detail.shading, self._switches(eyes))
             self._built.pop("evidence", None)
         return new_shaders

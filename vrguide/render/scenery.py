@@ -1,23 +1,34 @@
 """Everything that stands still, on the graphics card."""
 
+import math
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
 from vrguide.assets.model import Model
+from vrguide.compiled import compiled
 from vrguide.render import vertices
 from vrguide.render.batches import Batches
 from vrguide.render.camera import Camera
-from vrguide.render.draws import NO_DRAWS, Draws
+from vrguide.render.draws import BATCH, COLUMNS, DISTANCE_MM, NO_DRAWS, TRIANGLES, Draws, draws_of
 from vrguide.render.gl import Objects
 from vrguide.render.labelling import region_uniforms
 from vrguide.render.lamps import Lamps
 from vrguide.render.layout import lay_out
-from vrguide.render.skylight import Adaptation, Skylight
+from vrguide.render.skylight import Adaptation, LightMeter, Skylight
 from vrguide.site.evidence import Part
-from vrguide.space import Floats
+from vrguide.space import Bools, Floats
 
 _LONGEST_RUN = 8  # neighbouring clusters become one draw, but not so many that near cannot go before far
+
+
+class _Clusters(NamedTuple):
+    draws: Draws
+    apart: Bools  # from the one before
+    centres: Floats
+    origins: Floats  # this and the next are as in `Piece`
+    ranges: Floats
 
 
 class Scenery:
@@ -30,6 +41,7 @@ class Scenery:
             Skylight(*layout.shade()) if layout else Skylight(np.zeros((0, 3)), np.zeros((0, 3), int))
         )
         self.adaptation, self.lamps = Adaptation(self.skylight), Lamps(model)
+        self.meter = LightMeter(self.skylight)
         self._empty = layout is None
         if layout is None:
             return
@@ -38,36 +50,49 @@ class Scenery:
             batches.add(look.material, vertex_array, flat=look.flat, labels=look.labels)
             for look in layout.looks
         ]
-        self._batches, self._counts = np.array(numbers)[layout.worn], layout.counts
-        self._firsts = np.cumsum(self._counts) - self._counts
-        self._centres, self._extents = (layout.highs + layout.lows) / 2, (layout.highs - layout.lows) / 2
-        self._origins, self._ranges = layout.origins, layout.ranges
+        lows, highs, origins, ranges = (
+            np.array(each, float, order="C")
+            for each in (layout.lows, layout.highs, layout.origins, layout.ranges)
+        )
+        self._centres, self._extents = (highs + lows) / 2, (highs - lows) / 2
+        draws = draws_of(
+            np.array(numbers)[layout.worn], np.cumsum(layout.counts) - layout.counts, layout.counts
+        )
         # Blended clusters stay apart, to be sorted one by one.
         blended = np.array([look.material.alpha_mode == "BLEND" for look in layout.looks])[layout.worn]
-        places = np.arange(len(blended))
-        self._runs = np.cumsum(
-            blended | (places % _LONGEST_RUN == 0) | (np.diff(self._batches, prepend=-1) != 0)
+        apart = (
+            blended
+            | (np.arange(len(draws)) % _LONGEST_RUN == 0)
+            | (np.diff(draws[:, BATCH], prepend=-1) != 0)
         )
+        self._clusters = _Clusters(draws, apart, self._centres, origins, ranges)
 
     def draws(self, camera: Camera, visitor: Floats, reach: float) -> Draws:
         """What `camera` sees of the things that are in range of `visitor`."""
         if self._empty:
             return NO_DRAWS
-        seen = np.flatnonzero(camera.sees(self._centres, self._extents))
-        away = _lengths(self._origins[seen] - visitor) / reach
-        seen = seen[(self._ranges[seen, 0] <= away) & (away < self._ranges[seen, 1])]
-        if not len(seen):
-            return NO_DRAWS
-        starts = np.flatnonzero(np.diff(seen + self._runs[seen], prepend=-2) != 1)
-        return Draws(
-            self._batches[seen[starts]],
-            self._firsts[seen[starts]],
-            np.add.reduceat(self._counts[seen], starts),
-            np.zeros(len(starts), int),
-            np.minimum.reduceat(_lengths(self._centres[seen] - visitor), starts),
-        )
+        return _runs(self._clusters, camera.sees(self._centres, self._extents), visitor, reach)
 
 
-def _lengths(vectors: Floats) -> Floats:
-    lengths: Floats = np.sqrt(np.einsum("ij,ij->i", vectors, vectors))
-    return lengths
+@compiled
+def _runs(clusters: _Clusters, seen: Bools, visitor: Floats, reach: float) -> Draws:
+    draws, last, previous = np.empty((len(seen), COLUMNS), np.int64), -1, -2
+    for cluster in range(len(seen)):
+        if not seen[cluster]:
+            continue
+        to_origin = to_centre = 0.0
+        for axis in range(3):
+            to_origin += (clusters.origins[cluster, axis] - visitor[axis]) ** 2
+            to_centre += (clusters.centres[cluster, axis] - visitor[axis]) ** 2
+        if not clusters.ranges[cluster, 0] <= math.sqrt(to_origin) / reach < clusters.ranges[cluster, 1]:
+            continue
+        distance = int(math.sqrt(to_centre) * 1000)
+        if cluster == previous + 1 and not clusters.apart[cluster]:
+            draws[last, TRIANGLES] += clusters.draws[cluster, TRIANGLES]
+            distance = min(distance, draws[last, DISTANCE_MM])
+        else:
+            last += 1
+            for column in range(COLUMNS):
+                draws[last, column] = clusters.draws[cluster, column]
+        draws[last, DISTANCE_MM], previous = distance, cluster
+    return draws[: last + 1]

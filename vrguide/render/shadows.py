@@ -5,6 +5,7 @@ Characters have small maps of their own, drawn every frame. Maps move by whole t
 """
 
 import math
+from collections.abc import Sequence
 
 import numpy as np
 from OpenGL import GL
@@ -25,6 +26,7 @@ _STRAY = 0.3  # of a map's radius: how far the visitor may walk from its middle
 _SLOPE_BIAS = 1.6  # texels
 _RADIUS_STEP = 0.25  # metres. An actor's map changes size only in such steps
 _SHADOW_TOLERANCE = 1.0  # texels by which a caster may be simplified
+_AT_THE_ORIGIN = np.zeros((1, 3))
 
 
 class _Maps:
@@ -50,6 +52,10 @@ class Shadows:
         self._batches = batches
         self._radii = detail.radii
         self._sun_from_site = sun_from_site
+        self._spread = np.abs(sun_from_site.T)  # turns a box's half size into the sun's axes
+        self._clip_at_a_metre = np.eye(4)[None]  # for a map of that radius
+        self._clip_at_a_metre[0, :3, :3] = sun_from_site / [[1], [1], [DEPTH]]
+        self._clip_at_a_metre[0, 2, 3] = 0.5
         self._scenery = _Maps(objects, detail.size, len(detail.radii))
         self._actors = _Maps(objects, detail.actor_size, MAPS)
         self._drawn: Scenery | None = None
@@ -57,23 +63,31 @@ class Shadows:
     def follow(self, visitor: Floats, scenery: Scenery, reach: float) -> None:
         if scenery is not self._drawn:
             self._drawn, self._scenery.squares[:] = scenery, 0
-        place = self._sun_from_site @ visitor
-        for layer, radius in enumerate(self._radii):
-            square = self._scenery.squares[layer]
-            if not square[3] or np.linalg.norm(place - square[:3]) > _STRAY * radius:
+        place = (self._sun_from_site @ visitor).tolist()
+        for layer, (radius, square) in enumerate(
+            zip(self._radii, self._scenery.squares.tolist(), strict=False)
+        ):
+            if not square[3] or math.dist(place, square[:3]) > _STRAY * radius:
                 camera = self._aim(self._scenery, layer, place, radius)
                 self._draw(self._scenery, layer, camera, scenery.draws(camera, visitor, reach))
 
     def cast(self, cast: Cast) -> None:
         """The nearest actors get a map each, and any others share the last. A map holds everyone in it."""
         self._actors.squares[:] = 0
-        groups = np.split(cast.casters, range(1, MAPS))
-        for layer, group in enumerate(each for each in groups if len(each)):
-            places = cast.centres[group] @ self._sun_from_site.T
-            spreads = cast.extents[group] @ np.abs(self._sun_from_site.T)
-            low, high = (places - spreads).min(axis=0), (places + spreads).max(axis=0)
-            radius = (math.floor((high - low)[:2].max() / 2 / _RADIUS_STEP) + 1) * _RADIUS_STEP
-            camera = self._aim(self._actors, layer, (low + high) / 2, radius)
+        if not cast.casters:
+            return
+        places = cast.centres[: cast.casters] @ self._sun_from_site.T
+        spreads = cast.extents[: cast.casters] @ self._spread
+        firsts = np.arange(min(cast.casters, MAPS))
+        lows, highs = (
+            np.minimum.reduceat(places - spreads, firsts),
+            np.maximum.reduceat(places + spreads, firsts),
+        )
+        for layer, (middle, size) in enumerate(
+            zip(((lows + highs) / 2).tolist(), (highs - lows).tolist(), strict=True)
+        ):
+            radius = (math.floor(max(size[:2]) / 2 / _RADIUS_STEP) + 1) * _RADIUS_STEP
+            camera = self._aim(self._actors, layer, middle, radius)
             tolerance = _SHADOW_TOLERANCE * 2 * radius / self._actors.size
             self._draw(self._actors, layer, camera, cast.draws(camera, tolerance))
 
@@ -89,14 +103,12 @@ class Shadows:
         rows[-1, :3] = 1 / self._scenery.size, 1 / self._actors.size, 1 / DEPTH
         return rows
 
-    def _aim(self, maps: _Maps, layer: int, middle: Floats, radius: float) -> Camera:
+    def _aim(self, maps: _Maps, layer: int, middle: Sequence[float], radius: float) -> Camera:
         texel = 2 * radius / maps.size
-        middle = np.round(middle / texel) * texel
-        maps.squares[layer] = *middle, radius
-        clip_from_local = np.eye(4)
-        clip_from_local[:3, :3] = self._sun_from_site / [[radius], [radius], [DEPTH]]
-        clip_from_local[2, 3] = 0.5
-        return Camera(middle @ self._sun_from_site, clip_from_local[None], np.zeros((1, 3)))
+        maps.squares[layer] = *(round(each / texel) * texel for each in middle), radius
+        clip_from_local = self._clip_at_a_metre.copy()
+        clip_from_local[0, :2] /= radius
+        return Camera(maps.squares[layer, :3] @ self._sun_from_site, clip_from_local, _AT_THE_ORIGIN)
 
     def _draw(self, maps: _Maps, layer: int, camera: Camera, draws: Draws) -> None:
         GL.glBindFramebuffer(GL.GL_FRAMEBUFFER, maps.framebuffers[layer])
@@ -104,6 +116,5 @@ class Shadows:
         GL.glClear(GL.GL_DEPTH_BUFFER_BIT)
         GL.glEnable(GL.GL_POLYGON_OFFSET_FILL)
         GL.glPolygonOffset(-_SLOPE_BIAS, 0)
-        self._batches.look_through(camera)
-        self._batches.draw_casters(draws)
+        self._batches.draw_casters(camera, draws)
         GL.glDisable(GL.GL_POLYGON_OFFSET_FILL)

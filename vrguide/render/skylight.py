@@ -1,7 +1,7 @@
 """How much of the sky a place sees, so that someone in a passage or a hall is lit like it."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import TypeAlias
 
 import numpy as np
@@ -20,6 +20,10 @@ _DIRECTEDNESS = 1.3  # light from a door favours the side that faces it
 _ADAPTATION = 0.5  # the eye makes up for this power of the light that a room lacks
 _ADAPTATION_TIME = 0.7  # seconds
 _JUMP = 2.0  # metres in one frame: a teleport or a cut, after which the eye is adapted at once
+_EYE_STEP = 0.1  # metres that she moves before her light is measured again; adapting hides the steps
+_STEP, _STEP_A_METRE = 0.03, 0.01  # metres that an actor does, and more for each metre from her
+_NOWHERE = [math.inf] * 3
+_UNREAD = _NOWHERE, [0.0] * 4
 
 
 def _sky_directions() -> Floats:
@@ -34,24 +38,25 @@ class Skylight:
     def __init__(self, points: Floats, triangles: Ints) -> None:
         """Of all that shuts out light."""
         self._directions = _sky_directions()
+        sideways = self._directions * (_DIRECTEDNESS, 0, _DIRECTEDNESS)
+        self._shares = (
+            np.hstack([sideways, np.full((_RAYS, 1), 1 / _OPEN_SHARE)]) / _RAYS
+        )  # of each clear ray
         self._scene = EmbreeScene()
         if len(triangles):
             TriangleMesh(self._scene, np.ascontiguousarray(points), triangles.astype(np.int32))
         self.at(np.zeros((1, 3)))  # the first ray builds the tree
 
-    def at(self, points: Floats, solidity: float = 1.0) -> Floats:
-        """(N, 4) for (N, 3) points. A normal n there gets `row[:3] @ n + row[3]` of the open sky's light.
-
-        With a `solidity` under 1, the scenery is fading away.
-        """
-        origins = np.repeat(points.astype(np.float32), _RAYS, axis=0)
-        hits = self._scene.run(origins, np.tile(self._directions, (len(points), 1)), query="OCCLUDED")
-        clear = (hits == -1).reshape(-1, _RAYS)
-        openness = np.minimum(clear.mean(axis=1, keepdims=True) / _OPEN_SHARE, 1)
-        sideways = clear @ self._directions * (1, 0, 1) * (_DIRECTEDNESS / _RAYS)
-        light = np.hstack([sideways * (1 - openness), _BOUNCED + (1 - _BOUNCED) * openness**0.75])
-        faded: Floats = light * solidity + (0, 0, 0, 1 - solidity)
-        return faded
+    def at(self, points: Floats) -> Floats:
+        """(N, 4) for (N, 3) points. A normal n there gets `row[:3] @ n + row[3]` of the open sky's light."""
+        origins = points.astype(np.float32).repeat(_RAYS, axis=0)
+        directions = self._directions[None].repeat(len(points), axis=0).reshape(-1, 3)
+        clear = (self._scene.run(origins, directions, query="OCCLUDED") == -1).reshape(-1, _RAYS)
+        light: Floats = clear @ self._shares
+        openness = np.minimum(light[:, 3:], 1)
+        light *= 1 - openness
+        light[:, 3:] = _BOUNCED + (1 - _BOUNCED) * openness**0.75
+        return light
 
     def ranges(self, origin: Point, directions: Floats) -> Floats:
         """How many lengths of each of (N, 3) directions lie between `origin` and what shuts out light."""
@@ -60,18 +65,47 @@ class Skylight:
         return found
 
 
+class LightMeter:
+    """The sky's light on each actor. It is measured again only when he has moved, so most cost no rays."""
+
+    def __init__(self, skylight: Skylight) -> None:
+        self._skylight = skylight
+        self._readings: dict[str, tuple[list[float], list[float]]] = {}  # where, and the light
+
+    def read(self, names: Sequence[str], points: Floats, distances: Floats, solidity: float = 1.0) -> Floats:
+        """As `Skylight.at`, for actors so far from the eye. Under a `solidity` of 1, scenery fades."""
+        places, known = points.tolist(), self._readings
+        readings = [known.get(name, _UNREAD) for name in names]
+        stale = [
+            row
+            for row, distance in enumerate(distances.tolist())
+            if math.dist(readings[row][0], places[row]) > _STEP + _STEP_A_METRE * distance
+        ]
+        for row, light in zip(stale, self._skylight.at(points[stale]).tolist() if stale else (), strict=True):
+            readings[row] = places[row], light
+        self._readings = dict(zip(names, readings, strict=True))
+        found = np.array([light for _, light in readings]).reshape(-1, 4)
+        return found if solidity == 1 else found * solidity + (0, 0, 0, 1 - solidity)
+
+
 class Adaptation:
     """The visitor's eyes open up indoors, so that a room can be seen and the day outside it glares."""
 
     def __init__(self, skylight: Skylight) -> None:
         self._skylight = skylight
-        self._place = np.full(3, np.inf)
+        self._place = self._measured_at = _NOWHERE
         self._time = 0.0
-        self._exposure = 1.0
+        self._exposure = self._wanted = 1.0
 
-    def exposure(self, place: Floats, time: float) -> float:
-        wanted = math.pow(self._skylight.at(place[None])[0, 3], -_ADAPTATION)
-        jumped = np.linalg.norm(place - self._place) > _JUMP
+    def exposure(self, eye: Floats, time: float) -> float:
+        place = eye.tolist()
+        if math.dist(place, self._measured_at) > _EYE_STEP:
+            self._measured_at, self._wanted = (
+                place,
+                math.pow(self._skylight.at(eye[None])[0, 3], -_ADAPTATION),
+            )
+        jumped = math.dist(place, self._place) > _JUMP
         kept = 0.0 if jumped else math.exp(-abs(time - self._time) / _ADAPTATION_TIME)
-        self._place, self._time, self._exposure = place, time, wanted + (self._exposure - wanted) * kept
+        self._place, self._time = place, time
+        self._exposure = self._wanted + (self._exposure - self._wanted) * kept
         return self._exposure

@@ -6,10 +6,10 @@ layout(location = 3) in vec4 in_colour;
 layout(location = 4) in vec4 bones;
 layout(location = 5) in vec4 weights;
 layout(location = 6) in vec4 morph_span;
+layout(location = 7) in ivec4 spans;  // the actor's first row and first weight; his model's first offset; 1 if he is morphed
 
 layout(binding = 0) uniform samplerBuffer poses;  // for each actor: sky light, three rows a bone, morph weights
 layout(binding = 1) uniform samplerBuffer morph_offsets;
-layout(location = 0) uniform ivec2 pose_rows;  // in all, and before the morph weights
 
 layout(xfb_buffer = 0, xfb_offset = 0) out vec4 position;
 layout(xfb_buffer = 0, xfb_offset = 16) out vec4 normal;
@@ -17,11 +17,11 @@ layout(xfb_buffer = 0, xfb_offset = 32) out vec4 uvs;
 layout(xfb_buffer = 0, xfb_offset = 48) out vec4 colour;
 
 void main() {
-    int pose = gl_InstanceID * pose_rows.x;
+    int pose = spans.x, first = spans.z + int(morph_span.x);
     vec3 point = in_position.xyz, facing = in_normal.xyz;
-    for (int i = int(morph_span.x); i < int(morph_span.x + morph_span.y); i++) {
+    for (int i = first; i < first + spans.w * int(morph_span.y); i++) {
         vec4 offset = texelFetch(morph_offsets, 2 * i);
-        float weight = texelFetch(poses, pose + pose_rows.y + int(offset.w)).x;
+        float weight = texelFetch(poses, spans.y + int(offset.w)).x;
         point += weight * offset.xyz;
         facing += weight * texelFetch(morph_offsets, 2 * i + 1).xyz;
     }

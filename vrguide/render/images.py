@@ -1,0 +1,73 @@
+"""The pictures of boards, sprites and captions on the graphics card. Each array is uploaded once."""
+
+from collections import OrderedDict
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+from OpenGL import GL
+
+from vrguide.render.gl import Objects, smooth_and_clamp
+from vrguide.render.textures import Pixels
+
+_KEPT_BYTES = 48 << 20  # beyond this, images that no frame shows any more go: a menu's pages come back
+_KEPT_IMAGES = 128
+_LEVELS = 5  # text that is shrunk further cannot be read anyway
+
+
+@dataclass(slots=True, eq=False)
+class _Loaded:
+    pixels: Pixels  # held so that no other array takes its id
+    objects: Objects
+    texture: int
+    frame: int = 0  # the last that showed it
+
+
+class Images:
+    def __init__(self, objects: Objects) -> None:
+        self._loaded: OrderedDict[int, _Loaded] = OrderedDict()  # the least recently shown first
+        self._bytes = self._frame = 0
+        objects.callback(self._close)
+
+    @property
+    def image_bytes(self) -> int:
+        """With their mipmaps."""
+        return self._bytes * 4 // 3
+
+    def texture(self, pixels: Pixels) -> int:
+        if (loaded := self._loaded.get(id(pixels))) is None:
+            objects = Objects()
+            loaded = self._loaded[id(pixels)] = _Loaded(pixels, objects, _upload(objects, pixels))
+            self._bytes += pixels.nbytes
+        self._loaded.move_to_end(id(pixels))
+        loaded.frame = self._frame
+        return loaded.texture
+
+    def end_frame(self) -> None:
+        while self._bytes > _KEPT_BYTES or len(self._loaded) > _KEPT_IMAGES:
+            if next(iter(self._loaded.values())).frame == self._frame:
+                break
+            self._drop_oldest()
+        self._frame += 1
+
+    def _drop_oldest(self) -> None:
+        _, loaded = self._loaded.popitem(last=False)
+        self._bytes -= loaded.pixels.nbytes
+        loaded.objects.close()
+
+    def _close(self) -> None:
+        while self._loaded:
+            self._drop_oldest()
+
+
+def _upload(objects: Objects, pixels: Pixels) -> int:
+    """Premultiplied, or the colour of clear pixels would be filtered into a fringe."""
+    height, width = pixels.shape[:2]
+    premultiplied = cv2.cvtColor(np.ascontiguousarray(pixels), cv2.COLOR_RGBA2mRGBA)
+    name = objects.texture()
+    GL.glTextureStorage2D(name, min(_LEVELS, max(width, height).bit_length()), GL.GL_RGBA8, width, height)
+    GL.glTextureSubImage2D(name, 0, 0, 0, width, height, GL.GL_RGBA, GL.GL_UNSIGNED_BYTE, premultiplied)
+    GL.glGenerateTextureMipmap(name)
+    smooth_and_clamp(name)
+    GL.glTextureParameteri(name, GL.GL_TEXTURE_MIN_FILTER, GL.GL_LINEAR_MIPMAP_NEAREST)
+    return name
