@@ -4,17 +4,17 @@ Playing sound early instead would cut the start off every line and stroke, which
 foretell. Her own head and hands are never delayed.
 """
 
+import math
 from collections import deque
 from dataclasses import replace
 
-import numpy as np
-
 from vrguide.frame import ActorPose, Snapshot
+from vrguide.space import Floats
 
 _PICTURE_LATENCY = 0.03  # seconds from a frame's start until it is seen: two or three refreshes
 _LONGEST = 0.6  # seconds
 _MOST_FRAMES = 256
-_LEAP = 0.5  # metres between two frames, beyond which an actor was put there and did not go
+_LEAP = 0.5  # metres between two frames, beyond which an actor's first joint was put there and did not go
 
 
 class Lag:
@@ -41,10 +41,15 @@ class Lag:
 
 def _between(one: ActorPose, other: ActorPose, share: float) -> ActorPose:
     """Frames are close enough for their matrices to be blended, and picking the nearer would judder."""
-    change = other.site_from_joint - one.site_from_joint
-    if np.abs(change[:, :3, 3]).max(initial=0.0) > _LEAP:
+    before, after = one.site_from_joint, other.site_from_joint
+    if len(before) and math.dist(before[0, :3, 3].tolist(), after[0, :3, 3].tolist()) > _LEAP:
         return one
-    weights = one.morph_weights + np.float32(share) * (other.morph_weights - one.morph_weights)
-    return replace(
-        one, site_from_joint=one.site_from_joint + np.float32(share) * change, morph_weights=weights
-    )
+    weights = _blended(one.morph_weights, other.morph_weights, share)
+    return ActorPose(one.actor, one.model, _blended(before, after, share), weights, one.texture)
+
+
+def _blended(one: Floats, other: Floats, share: float) -> Floats:
+    blend = other - one
+    blend *= share
+    blend += one
+    return blend
