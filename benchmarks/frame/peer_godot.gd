@@ -64,9 +64,9 @@ func _idle(_seconds):
 			picture.flip_y()
 			picture.save_png(scene.picture)
 		if job.scenes.empty():
-			return true
-		begin_scene()
-	return false
+			quit()
+		else:
+			begin_scene()
 
 
 func poses():
