@@ -25,6 +25,7 @@ from vrguide.body.performance import Performance
 from vrguide.body.planning import ArmPlanner
 from vrguide.body.pointing import pointing_turn
 from vrguide.body.posing import Posing
+from vrguide.body.postures import Frame
 from vrguide.body.props import Props
 from vrguide.body.refusals import unknown_target
 from vrguide.body.skeleton import Skeleton
@@ -35,6 +36,7 @@ from vrguide.space import Floats, Point, as_point, flat_distance, wrap_angle, ya
 
 LONGEST_TICK = 0.05  # seconds: the springs take no more of a longer one
 LONGEST_STINT = 6  # ticks. Feet, postures, reaches and the start of every behaviour stay exact in any stint
+_STANDING = UPRIGHT.frame
 
 
 class Body:
@@ -66,7 +68,7 @@ class Body:
         self.stint = 1  # ticks from one step of his gaze, face and gestures to the next, up to LONGEST_STINT
         self._ticks = sum(map(ord, name))  # so that a crowd's stints do not end together
         self._time = self._unattended = 0.0
-        self._has_planned = False  # since the last step
+        self._simple = False  # he is upright, plays no clip, and has planned nothing since the last step
         self._eyes: Point | None = None  # once asked for
         self._cues: list[Cue] = []
         self.hands = Hands(name, skeleton, surroundings, props or Props({}, {}), self._bones_at)
@@ -105,6 +107,10 @@ class Body:
     def footfall(self) -> Footfall | None:
         return self._walker.legs.footfall
 
+    @property
+    def gesturing(self) -> bool:
+        return self._performance.under_way
+
     def beats(self, since: float, until: float) -> list[tuple[str, float, float]]:
         """The lexeme, side and time of each stroke that a gesture has made meanwhile."""
         return self._performance.beats(since, until)
@@ -124,7 +130,7 @@ class Body:
 
     def plan(self, action: BodyAction) -> Timing | Refusal:
         """How the action would be performed if it began now."""
-        bearing, legs, self._has_planned = self._bearing, self._walker.legs, True
+        bearing, legs, self._simple = self._bearing, self._walker.legs, False
         here, fetching = Stand(self.position, self.yaw), self.hands.fetching
         match action:
             case Handling():
@@ -153,35 +159,14 @@ class Body:
     def step(self, time: float, cues: Sequence[Cue]) -> None:
         """Advances to `time`. `cues` have begun and not ended; one that goes early was interrupted."""
         elapsed, self._time = min(time - self._time, LONGEST_TICK), time
-        walker, bearing, hands, player = self._walker, self._bearing, self.hands, self._player
-        if self._has_planned:
-            self._forget_plans()
-        cues = hands.follow(time, cues)
-        if changed := (cues := list(cues)) != self._cues:
-            self._follow(cues)
-        if clips := bool(player.playing):
-            player.step(time, elapsed, cues)
-        legs, delay = walker.legs, 0.0
-        self.position, yaw = legs.root(time)
-        if clips:
-            self.position, delay = player.position(self.position), player.seconds_to_step(time)
-        self.yaw, self._attitude, self._eyes = wrap_angle(yaw), bearing.attitude(time), None
-        frame, reaching, standing = self._attitude.frame, hands.busy, bearing.standing
-        if reaching:
-            self._attitude = hands.stooped(time, self._attitude)
-
         self._ticks += 1
         self._unattended += elapsed
-        if changed or not self._ticks % self.stint:
-            self._attend(time, yaw, may_turn=standing and not (walker.walk or delay or reaching))
-        if turn := bearing.step(time, legs, not bearing.plain and walker.busy):
-            walker.facing = legs.heading + turn
-        if not bearing.plain:
-            standing, delay = bearing.standing, max(bearing.seconds_to_step(legs), delay)
-        walker.step(time, delay, free=self.gives_way and standing and not (clips or reaching))
-        self._idle.step(time)
+        if self._simple and cues == self._cues and self.hands.idle:
+            frame = self._step_simply(time)
+        else:
+            frame = self._step_fully(time, elapsed, cues)
         self._posing.forget()
-        hands.step(time, self.position, self.yaw, frame)
+        self.hands.step(time, self.position, self.yaw, frame)
 
     def arrival(self, cue: Cue) -> float:
         """When a walk will end; no later than the last step's time once it has."""
@@ -205,11 +190,41 @@ class Body:
         azimuth = wrap_angle(direction - self.yaw) if self._bearing.standing else None
         return self._planner.pointing(action, azimuth, wrap_angle(direction - ahead))
 
-    def _forget_plans(self) -> None:
-        """What is planned from now on belongs to other blocks."""
-        self._has_planned = False
+    def _step_simply(self, time: float) -> Frame:
+        """All that `_step_fully` comes to in most ticks: he is upright, and nothing has begun or ended."""
+        walker = self._walker
+        self.position, yaw = walker.legs.root(time)
+        self.yaw, self._eyes = wrap_angle(yaw), None
+        if not self._ticks % self.stint:
+            self._attend(time, yaw, may_turn=not walker.walk)
+        self._bearing.step(time, walker.legs, False)
+        walker.step(time, 0.0, free=self.gives_way)
+        return _STANDING
+
+    def _step_fully(self, time: float, elapsed: float, cues: Sequence[Cue]) -> Frame:
+        """Gives his posture, without the stoop for a reach."""
+        walker, bearing, hands, player = self._walker, self._bearing, self.hands, self._player
         self._planner.step()
         self._demeanour.gaze_planner.forget()
+        cues = list(hands.follow(time, cues))
+        if changed := cues != self._cues:
+            self._follow(cues)
+        if clips := bool(player.playing):
+            player.step(time, elapsed, cues)
+        legs, delay = walker.legs, 0.0
+        self.position, yaw = legs.root(time)
+        if clips:
+            self.position, delay = player.position(self.position), player.seconds_to_step(time)
+        posture = bearing.attitude(time)
+        self.yaw, self._attitude, self._eyes = wrap_angle(yaw), hands.stooped(time, posture), None
+        if changed or not self._ticks % self.stint:
+            self._attend(time, yaw, may_turn=bearing.standing and not (walker.walk or delay or hands.busy))
+        if turn := bearing.step(time, legs, not bearing.plain and walker.busy):
+            walker.facing = legs.heading + turn
+        free = self.gives_way and bearing.standing and not (clips or hands.busy)
+        walker.step(time, max(bearing.seconds_to_step(legs), delay), free=free)
+        self._simple = self._attitude is UPRIGHT and bearing.plain and not clips
+        return posture.frame
 
     def _attend(self, time: float, yaw: float, *, may_turn: bool) -> None:
         """Steps gestures, gaze and face. They go on smoothly from here, so a distant body seldom needs it."""
@@ -220,6 +235,7 @@ class Body:
         self._eyes = None
         if may_turn:
             self._turn_feet()
+        self._idle.step(time)
 
     def _follow(self, cues: list[Cue]) -> None:
         before, self._cues = self._cues, cues

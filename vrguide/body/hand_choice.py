@@ -39,7 +39,7 @@ class HandChoice:
         return action if action.hand or len(full) != 1 else replace(action, hand=HANDS[-full[0]])
 
     def expect(self, side: float, prop: PropState | None) -> None:
-        self._holds[side] = prop
+        self._holds[side], self._hands.idle = prop, False
         if prop:
             self._coming[side] = prop
 

@@ -47,7 +47,7 @@ class Hands:
         self._reaches: list[Reaching] = []  # in the order they began
         self._paces: dict[Cue, Pace] = {}  # of his own cues that play
         self._errands = Errands()
-        self._plain_cues: list[Cue] | None = []  # the last that he followed, if no handling was among them
+        self.idle = True  # `follow` has nothing to do until the cues change
         self._feet, self._yaw, self._base, self._walking = ORIGIN, 0.0, Frame(), False
 
     @property
@@ -91,8 +91,6 @@ class Hands:
         """Begins and ends his handlings. Gives the cues with the steps and glances that those need."""
         self.time = time
         self.fetching.step()
-        if not (self._paces or self._errands) and cues == self._plain_cues:
-            return cues
         self._walking = any(isinstance(cue.action, Locomotion) for cue in cues)
         for cue in [cue for cue in self._paces if cue not in cues]:
             self._paces.pop(cue).halt(time)
@@ -100,12 +98,12 @@ class Hands:
             if isinstance(cue.action, Handling) and cue not in self._paces:
                 self._paces[cue] = Pace(cue)
                 self._begin(self._paces[cue], cue.action)
-        self._plain_cues = None if self._paces else list(cues)
+        self.idle = not (self._paces or self._errands or self._reaches)
         return self._errands.added_to(time, cues)
 
     def step(self, time: float, feet: Point, yaw: float, base: Frame) -> None:
         """After the rest of the body. `base` is his posture."""
-        self._feet, self._yaw, self._base = feet, yaw, base
+        self.time, self._feet, self._yaw, self._base = time, feet, yaw, base
         if not self._reaches:
             return
         stand = self._stand
@@ -192,6 +190,7 @@ class Hands:
         reach.rise = RISE + RISE_FOR_SQUAT * low
         reach.planned = None if self._walking else job.stand.feet
         self._reaches.append(reach)
+        self.idle = False
         return reach
 
     def _strike(self, pace: Pace, job: Job, grip: Grip, repetition: int) -> None:

@@ -81,6 +81,10 @@ class Performance:
             return []
         return [t for t in self._tracks if isinstance(t, PointingArm) and t.playing and t.phase(time) < RELAX]
 
+    @property
+    def under_way(self) -> bool:
+        return bool(self._tracks)
+
     def beats(self, since: float, until: float) -> list[tuple[str, float, float]]:
         return [
             (track.cue.action.lexeme, track.side, time)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from vrguide.body import arkit, arm_pose, bones, dodging, grips, solver
+from vrguide.body import arkit, arm_pose, bones, dodging, grips, solver, stride
 from vrguide.body.animation.player import Player
 from vrguide.body.arm_solver import pose_arm_clear
 from vrguide.body.arms import HangingArm
@@ -118,5 +118,6 @@ def warm_up() -> None:
     pose_arm_clear(offsets, posed, NO_BULK, 1.0, offsets[0], np.ones(arm_pose.SIZE))
     grips.warm_up()
     dodging.warm_up()
+    stride.warm_up()
     solver.pose_eye(offsets, posed, bones.LEFT, ORIGIN, 0.0, 0.0)
     solver.fill_matrices(posed, np.zeros(1, np.int64), np.zeros((1, 4, 4)), np.zeros((1, 4, 4), np.float32))

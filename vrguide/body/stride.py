@@ -3,6 +3,9 @@
 import math
 from functools import cached_property
 
+import numpy as np
+
+from vrguide.body import swing
 from vrguide.body.carriage import KNEE_ROOM, Carriage, Touchdown, cycle_at_landing, overreach
 from vrguide.body.curves import ease, hermite
 from vrguide.body.cycle import STEP
@@ -10,8 +13,9 @@ from vrguide.body.footing import Footprint
 from vrguide.body.skeleton import Skeleton
 from vrguide.body.solver import Foot
 from vrguide.body.swing import LIFT_OFF, Swing, humps
+from vrguide.compiled import compiled
 from vrguide.nav.ground import Ground
-from vrguide.space import Point
+from vrguide.space import Floats, Point
 
 HEEL_DOWN = 0.42  # share of the step, after landing on the toes
 CLIMBING_ROOM = 0.015  # of the leg, added to `KNEE_ROOM`: a knee that straightens just before it lifts snaps
@@ -41,13 +45,13 @@ class Stride:
         self._ground, self._skeleton, self._prints = ground, skeleton, prints
         self._push, self._shift, self._support = push, shift, prints[1]
         self._began, self._seconds = start.time, end.time - start.time
-        self._root = self._cubics(slice(4))
+        self._ends = np.array((*start.carriage, *start.rates, *end.carriage, *end.rates), float).reshape(
+            4, -1
+        )
 
     def root(self, time: float) -> tuple[Point, float]:
         """Position and yaw."""
-        share = self._share(time)
-        x, y, z, yaw = [a + share * (b + share * (c + share * d)) for a, b, c, d in self._root]
-        return (x, y, z), yaw
+        return _root(self._ends, self._seconds, self._share(time))
 
     def carriage(self, time: float) -> Carriage:
         return self._carriage(self._share(time), self._crouches)
@@ -62,23 +66,8 @@ class Stride:
         share = (time - self._began) / self._seconds
         return 0.0 if share < 0.0 else 1.0 if share > 1.0 else share
 
-    def _cubics(self, channels: slice) -> list[tuple[float, float, float, float]]:
-        """The coefficients of the share that take those fields of the carriage from the start to the end."""
-        start, end, seconds = self.start, self.end, self._seconds
-        ends = start.carriage[channels], end.carriage[channels], start.rates[channels], end.rates[channels]
-        return [
-            (a, p * seconds, 3 * (b - a) - (2 * p + q) * seconds, 2 * (a - b) + (p + q) * seconds)
-            for a, b, p, q in zip(*ends, strict=True)
-        ]
-
-    @cached_property
-    def _channels(self) -> list[tuple[float, float, float, float]]:
-        return self._root + self._cubics(slice(4, 10))
-
     def _carriage(self, share: float, crouches: list[float]) -> Carriage:
-        x, y, z, yaw, sink, _, onward, pace, lean, run = [
-            a + share * (b + share * (c + share * d)) for a, b, c, d in self._channels
-        ]
+        x, y, z, yaw, sink, onward, pace, lean, run = _carried(self._ends, self._seconds, share)
         early, middle, late = humps(share)
         sink += self._dip(share) + crouches[0] * early + crouches[2] * late
         shift, cycle = -self.side * self._shift * middle, cycle_at_landing(-self.side) + math.pi * share
@@ -117,3 +106,29 @@ class Stride:
         if share > STEP.heel_off:
             roll += self.end.rear_roll * ((share - STEP.heel_off) / (1 - STEP.heel_off)) ** 2
         return self._support.rolled(self._skeleton.foot, roll)
+
+
+@compiled
+def _carried(ends: Floats, seconds: float, share: float) -> tuple[float, ...]:
+    """The fields of a `Carriage` that run smoothly between `ends`: it and its rates, first and last."""
+    rest = 1 - share
+    arrived, leaving, arriving = share * share * (3 - 2 * share), share * rest * rest, share * share * rest
+
+    def at(field: int) -> float:
+        start, start_rate, end, end_rate = ends[0, field], ends[1, field], ends[2, field], ends[3, field]
+        return float(start + (end - start) * arrived + (start_rate * leaving - end_rate * arriving) * seconds)
+
+    return at(0), at(1), at(2), at(3), at(4), at(6), at(7), at(8), at(9)
+
+
+@compiled
+def _root(ends: Floats, seconds: float, share: float) -> tuple[Point, float]:
+    x, y, z, yaw = _carried(ends, seconds, share)[:4]
+    return (x, y, z), yaw
+
+
+def warm_up() -> None:
+    ends = np.zeros((4, len(Carriage._fields)))
+    _root(ends, 1.0, 0.0)
+    _carried(ends, 1.0, 0.0)
+    swing.warm_up()

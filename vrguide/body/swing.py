@@ -2,14 +2,17 @@
 
 import math
 
+import numpy as np
+
+from vrguide.body import curves, footing
 from vrguide.body.carriage import Touchdown
-from vrguide.body.curves import clamp, ease, hermite
 from vrguide.body.cycle import STEP
-from vrguide.body.footing import Footprint, left_of, pitched
+from vrguide.body.footing import Footprint, left_of
 from vrguide.body.skeleton import Skeleton
 from vrguide.body.solver import Foot
+from vrguide.compiled import compiled
 from vrguide.nav.ground import Ground
-from vrguide.space import Point
+from vrguide.space import Floats, Point
 
 LIFT_OFF = 0.2  # share of a step. Both feet are down for a tenth of the two-step cycle, as in a real walk
 TOES_STRAIGHT, FOOT_READY = 0.4, 0.88  # shares of the swing
@@ -20,22 +23,15 @@ HEEL_KICK = 0.07  # a runner's foot rises so much more
 LOW_RISER = 0.15
 ANKLE_GAP = 0.14  # kept between the ankles as one passes the other
 SAMPLES = 12
+_OUTWARDS = np.array(sorted(range(1, SAMPLES), key=lambda sample: abs(sample / SAMPLES - 0.5)))
 
+# A swing's `way` has these columns, and a row for the foot as it leaves, its slopes then, and as it lands.
+X, Y, Z, YAW, PITCH, BANK, BEND = range(7)  # the bend is the toes'
+LEAVING, SLOPES, LANDING = range(3)
+# Its last row has the metres of lift for each of the `humps`, the detour round the other foot, and `climbing`.
+BULGES, EAST, SOUTH, CLIMBING = 3, 3, 4, 5
 
-def humps(share: float) -> Point:
-    """Three curves from 0 to 0, which reach 1 at a quarter, a half and three quarters of the way."""
-    rest = 1.0 - share
-    both = share * rest
-    early, late = 256 / 27 * both * rest * rest, 256 / 27 * both * share * share
-    return early * early, 16.0 * both * both, late * late
-
-
-_SHARES = [index / SAMPLES for index in range(SAMPLES + 1)]
-# The inner samples, from the middle outwards: the index, the humps there, and which of them is highest.
-_CHECKS = [
-    (index, humps(share), humps(share).index(max(humps(share))))
-    for index, share in sorted(enumerate(_SHARES), key=lambda sample: abs(sample[1] - 0.5))[:-2]
-]
+_ease, _hermite, _pitched = compiled(curves.ease), compiled(curves.hermite), compiled(footing.pitched)
 
 
 class Swing:
@@ -51,76 +47,114 @@ class Swing:
     ) -> None:
         """The foot of `side` leaves the first of `prints` rolled by `push`, and passes the second."""
         (origin, support, goal), shape, size = prints, skeleton.foot, skeleton.size
-        self._shape, self._landing = shape, goal.rolled(shape, end.front_roll)
-        self.climbing = ease((goal.at[1] - origin.at[1]) / LOW_RISER) * (not origin.slope)
+        self.climbing = curves.ease((goal.at[1] - origin.at[1]) / LOW_RISER) * (not origin.slope)
         if start.trailing:
-            self._leaving, speed = start.trailing
-            self._slopes = [rate * (end.time - start.time) for rate in speed]
-            push = self._roll_slope = 0.0
-            self._lifts = [0.0, HEEL_KICK * size * end.carriage.run, 0.0]
+            leaving, speed = start.trailing
+            slopes = [rate * (end.time - start.time) for rate in speed]
+            push = rolling = 0.0
+            lifts = 0.0, HEEL_KICK * size * end.carriage.run, 0.0
         else:  # it takes over the speed with which the heel was rising
-            self._leaving = origin.rolled(shape, push)
-            self._roll_slope = (push - start.rear_roll) / LIFT_OFF * (1 - LIFT_OFF)
-            later = origin.rolled(shape, push + self._roll_slope * 0.01).ankle
-            self._slopes = [(b - a) / 0.01 for a, b in zip(self._leaving.ankle, later, strict=True)]
-            raised = self._leaving.ankle[1] - origin.at[1] - shape.ankle
-            striding = clamp(min(start.carriage.onward, end.carriage.onward), 0.0, 1.0) ** 2
-            self._lifts = [LEAST_LIFT * size + STEP.kick * skeleton.leg * striding, 0.0, -STEP.skim * raised]
-        self._bends = max(push, 0.0), max(end.front_roll, 0.0)  # of the toes, as it leaves and lands
-        self._detour = 0.0, 0.0  # east and south, as it passes the other
-        gap = side * left_of(support.at, support.yaw, self.at(0.5).ankle)
+            leaving, rolling = (
+                origin.rolled(shape, push),
+                (push - start.rear_roll) / LIFT_OFF * (1 - LIFT_OFF),
+            )
+            later = origin.rolled(shape, push + rolling * 0.01).ankle
+            slopes = [(b - a) / 0.01 for a, b in zip(leaving.ankle, later, strict=True)]
+            raised = leaving.ankle[1] - origin.at[1] - shape.ankle
+            striding = curves.clamp(min(start.carriage.onward, end.carriage.onward), 0.0, 1.0) ** 2
+            lifts = LEAST_LIFT * size + STEP.kick * skeleton.leg * striding, 0.0, -STEP.skim * raised
+        landing = goal.rolled(shape, end.front_roll)
+        way = self._way = np.array(
+            [
+                (*leaving.ankle, leaving.yaw, leaving.pitch, leaving.bank, max(push, 0.0)),
+                (*slopes, 0.0, rolling / 2, 0.0, 0.0),
+                (*landing.ankle, landing.yaw, landing.pitch, landing.bank, max(end.front_roll, 0.0)),
+                (*lifts, 0.0, 0.0, self.climbing, 0.0),
+            ]
+        )
+        gap = side * left_of(support.at, support.yaw, _foot(way, 0.5)[0])
         aside = side * max(ANKLE_GAP * size - gap, 0.0)
-        self._detour = aside * math.cos(support.yaw), -aside * math.sin(support.yaw)
-        self._clear(ground, support.at[1])
+        way[BULGES, EAST], way[BULGES, SOUTH] = aside * math.cos(support.yaw), -aside * math.sin(support.yaw)
+
+        soles = _soles(way, (shape.ankle, shape.heel, shape.ball, shape.ball_height, shape.tip))
+        level = support.at[1]
+        floors = [ground.height((x, level, z)) for x, _, z in soles.tolist()]
+        _clear(way, soles, np.array([-math.inf if floor is None else floor for floor in floors]))
 
     def at(self, share: float) -> Foot:
         """`share` is from 0 to 1."""
-        (x, y, z), yaw, pitch, _, bank = self._leaving
-        (to_x, to_y, to_z), to_yaw, to_pitch, _, to_bank = self._landing
-        (east, up, south), lifts, (early, middle, late) = self._slopes, self._lifts, humps(share)
-        onward = upward = share
-        if self.climbing:  # up first, to clear the tread
-            onward -= self.climbing * share * (1 - share) ** 2 * (1 + share)
-            upward += 2 * self.climbing * (share * (1 - share)) ** 2
-        ankle = (
-            hermite(x, east, to_x, 0.0, onward) + self._detour[0] * middle,
-            hermite(y, up, to_y, 0.0, upward) + lifts[0] * early + lifts[1] * middle + lifts[2] * late,
-            hermite(z, south, to_z, 0.0, onward) + self._detour[1] * middle,
+        return Foot(*_foot(self._way, share))
+
+
+@compiled
+def humps(share: float) -> Point:
+    """Three curves from 0 to 0, which reach 1 at a quarter, a half and three quarters of the way."""
+    both = share * (1 - share)
+    early, late = 256 / 27 * both * (1 - share) * (1 - share), 256 / 27 * both * share * share
+    return early * early, 16 * both * both, late * late
+
+
+@compiled
+def _foot(way: Floats, share: float) -> tuple[Point, float, float, float, float]:
+    """The fields of a `Foot`."""
+    (early, middle, late), both, climbing = humps(share), share * (1 - share), way[BULGES, CLIMBING]
+    onward = share - climbing * both * (1 - share * share)  # up first, to clear the tread
+    upward = share + 2 * climbing * both * both
+    leaving, slopes, landing = way[LEAVING], way[SLOPES], way[LANDING]
+
+    def channel(column: int, progress: float) -> float:
+        return _hermite(leaving[column], slopes[column], landing[column], 0.0, progress)
+
+    lift = way[BULGES, 0] * early + way[BULGES, 1] * middle + way[BULGES, 2] * late
+    ankle = (
+        channel(X, onward) + way[BULGES, EAST] * middle,
+        channel(Y, upward) + lift,
+        channel(Z, onward) + way[BULGES, SOUTH] * middle,
+    )
+    pitch = channel(PITCH, min(share / FOOT_READY, 1.0))
+    bent = leaving[BEND] * _ease(1 - share / TOES_STRAIGHT)
+    bent += landing[BEND] * _ease(1 - (1 - share) / TOES_STRAIGHT)
+    return ankle, channel(YAW, share), pitch, pitch - bent, channel(BANK, share)
+
+
+@compiled
+def _soles(way: Floats, shape: tuple[float, float, float, float, float]) -> Floats:
+    """(2 * (SAMPLES + 1), 3): the heel and then the toes' tip at each sample. `shape` is a `FootShape`."""
+    ankle, heel, ball, ball_height, tip = shape
+    soles = np.empty((2 * (SAMPLES + 1), 3))
+    for row in range(len(soles)):
+        (x, y, z), yaw, pitch, toe_pitch, _ = _foot(way, row // 2 / SAMPLES)
+        ahead, up = _pitched(-heel, -ankle, pitch)
+        if row % 2:
+            ahead, up = _pitched(ball, ball_height - ankle, pitch)
+            further, higher = _pitched(tip - ball, -ball_height, toe_pitch)
+            ahead, up = ahead + further, up + higher
+        soles[row, X], soles[row, Y], soles[row, Z] = (
+            x + ahead * math.sin(yaw),
+            y + up,
+            z + ahead * math.cos(yaw),
         )
-        ready = share / FOOT_READY
-        pitch = hermite(pitch, self._roll_slope / 2, to_pitch, 0.0, ready) if ready < 1.0 else to_pitch
-        bend = self._bends[0] if share < 0.5 else self._bends[1]
-        bent = bend and bend * ease(1.0 - (0.5 - abs(share - 0.5)) / TOES_STRAIGHT)
-        turned = ease(share)
-        return Foot(
-            ankle, yaw + (to_yaw - yaw) * turned, pitch, pitch - bent, bank + (to_bank - bank) * turned
-        )
-
-    def _clear(self, ground: Ground, level: float) -> None:
-        """Lifts the swing until toes and heel pass over whatever lies between the two prints."""
-        heels, tips = zip(*[self._sole(self.at(share)) for share in _SHARES], strict=True)
-        lacks = list(map(max, _depths(ground, level, heels), _depths(ground, level, tips)))
-        lifts = self._lifts
-        first, second, third = lifts
-        for index, heights, highest in _CHECKS:
-            early, middle, late = heights
-            gained = (lifts[0] - first) * early + (lifts[1] - second) * middle + (lifts[2] - third) * late
-            if (lack := lacks[index - 1] + CLEARANCE * middle - gained) > 0:
-                lifts[highest] = min(lifts[highest] + lack / heights[highest], MOST_LIFT)
-
-    def _sole(self, foot: Foot) -> tuple[Point, Point]:
-        """The heel and the tip of the toes."""
-        shape, ((x, y, z), yaw, pitch, toe_pitch, _) = self._shape, foot
-        back, heel_up = pitched(-shape.heel, -shape.ankle, pitch)
-        ball, ball_up = pitched(shape.ball, shape.ball_height - shape.ankle, pitch)
-        toes, toes_up = pitched(shape.tip - shape.ball, -shape.ball_height, toe_pitch)
-        east, south, ahead = math.sin(yaw), math.cos(yaw), ball + toes
-        heel = x + back * east, y + heel_up, z + back * south
-        return heel, (x + ahead * east, y + ball_up + toes_up, z + ahead * south)
+    return soles
 
 
-def _depths(ground: Ground, level: float, track: tuple[Point, ...]) -> list[float]:
-    """Of each inner point, below the highest floor near it: an edge may lie anywhere between two samples."""
-    floors = [-math.inf if (y := ground.height((x, level, z))) is None else y for x, _, z in track]
-    highest = map(max, floors, floors[1:], floors[2:])
-    return [floor - point[1] for floor, point in zip(highest, track[1:], strict=False)]
+@compiled
+def _clear(way: Floats, soles: Floats, floors: Floats) -> None:
+    """Lifts the swing until toes and heel pass over the `floors` that are under its `soles`."""
+    first, second, third = way[BULGES, 0], way[BULGES, 1], way[BULGES, 2]
+    for sample in _OUTWARDS:
+        heights = early, middle, late = humps(sample / SAMPLES)
+        lifted = (way[BULGES, 0] - first) * early + (way[BULGES, 1] - second) * middle
+        lifted += (way[BULGES, 2] - third) * late
+        lack = 0.0
+        for row in (2 * sample, 2 * sample + 1):
+            floor = max(floors[row - 2], floors[row], floors[row + 2])  # an edge may lie between two samples
+            lack = max(lack, floor + CLEARANCE * middle - soles[row, Y] - lifted)
+        hump = 1 if middle >= max(early, late) else 0 if early > late else 2
+        way[BULGES, hump] = min(way[BULGES, hump] + lack / heights[hump], MOST_LIFT)
+
+
+def warm_up() -> None:
+    way = np.zeros((BULGES + 1, BEND + 1))
+    _foot(way, humps(0.0)[0])
+    soles = _soles(way, (0.0, 0.0, 0.0, 0.0, 0.0))
+    _clear(way, soles, np.zeros(len(soles)))

@@ -12,6 +12,7 @@ from vrguide.space import Point, flat_distance
 
 SIGHT = 5.5  # metres
 SAME_FLOOR = 1.3  # of height
+_FURTHEST = math.hypot(SIGHT, SAME_FLOOR + SIGHT / 2) + 0.01  # a quick first test, for a crowd
 SLOWEST_SEEN, FASTEST_SEEN = 0.25, 3.5  # m/s: less is swaying, and more a teleport
 STALE = 1.5  # seconds after which the last look tells no velocity
 
@@ -31,7 +32,7 @@ class Passer(NamedTuple):
 
     @property
     def moving(self) -> bool:
-        return any(self.intent.velocity)
+        return self.intent.velocity != (0.0, 0.0)
 
 
 class Lookout:
@@ -43,14 +44,13 @@ class Lookout:
         self, time: float, here: Point, people: Mapping[str, Point], intents: Mapping[str, Intent]
     ) -> list[Passer]:
         elapsed, seen, passers = time - self._time, self._seen, []
-        for name, at in people.items():
+        for name, at in [person for person in people.items() if math.dist(person[1], here) < _FURTHEST]:
             apart = flat_distance(at, here)
             if apart > SIGHT or name == self._name or abs(at[1] - here[1]) > SAME_FLOOR + apart / 2:
                 continue
-            intent, before = intents.get(name), seen.get(name, at)
-            if intent is None:
-                walks = elapsed < STALE and SLOWEST_SEEN * elapsed < flat_distance(before, at)
-                if walks and flat_distance(before, at) < FASTEST_SEEN * elapsed:
+            if (intent := intents.get(name)) is None and (before := seen.get(name, at)) != at:
+                gone = flat_distance(before, at)
+                if elapsed < STALE and SLOWEST_SEEN * elapsed < gone < FASTEST_SEEN * elapsed:
                     intent = Intent(at, time, ((at[0] - before[0]) / elapsed, (at[2] - before[2]) / elapsed))
             passers.append(Passer(name, at, intent or Intent(at, time)))
         self._time, self._seen = time, {passer.name: passer.at for passer in passers}
