@@ -15,7 +15,8 @@ from vrguide.space import ORIGIN, Floats, Point, as_point, compose_all
 
 MOST_BYTES = 64_000_000
 MOST_JOINTS = 1000
-MOST_HIERARCHY_LINES = 20 * MOST_JOINTS
+MOST_HIERARCHY_BYTES = 4_000_000
+MOST_MOTION_LINES = 500_000
 LARGEST_NUMBER = 1e7
 FRAME_SECONDS = (0.0005, 10.0)
 
@@ -23,7 +24,7 @@ _AGAIN = "Export the clip again as BVH."
 _CHANNELS = tuple(axis + kind for kind in ("position", "rotation") for axis in "xyz")
 _PATHS: tuple[Literal["translation", "rotation"], ...] = ("translation", "rotation")
 _MOTION = re.compile(r"^[ \t]*motion[ \t]*$", re.IGNORECASE | re.MULTILINE)
-_HEADER = re.compile(r"\s*frames\s*:?\s*(\S+)\s+frame[ \t]*time\s*:?[ \t]*(\S+)", re.IGNORECASE)
+_HEADER = re.compile(r"\s*+frames\s*+:?\s*+(\S++)\s++frame[ \t]*+time\s*+:?[ \t]*+(\S+)", re.IGNORECASE)
 _WORD = re.compile(r"[{}]|[^\s{}]+")
 
 
@@ -41,10 +42,12 @@ def read_bvh(path: Path) -> Model:
 
 def parse_bvh(text: str, place: str, name: str = "") -> Model:
     """Lengths keep the file's unit. An end site becomes a node named after its joint, with `_end`."""
-    motion = _MOTION.search(text)
+    motion = _MOTION.search(text, endpos=MOST_HIERARCHY_BYTES)
+    if not motion and len(text) > MOST_HIERARCHY_BYTES:
+        raise InputError(
+            place, f"it has no MOTION line in its first {MOST_HIERARCHY_BYTES / 1e6:g} MB", _AGAIN
+        )
     hierarchy = text[: motion.start()] if motion else text
-    if hierarchy.count("\n") > MOST_HIERARCHY_LINES and motion:
-        raise InputError(place, f"its hierarchy has more than {MOST_HIERARCHY_LINES} lines", _AGAIN)
     if not motion or not re.search(r"\broot\b", hierarchy, re.IGNORECASE):
         raise InputError(place, f"it has no {'ROOT joint' if motion else 'MOTION line'}", _AGAIN)
     joints = _Hierarchy(hierarchy, place).joints()
@@ -138,10 +141,12 @@ def _frames(text: str, line: int, width: int, place: str) -> tuple[float, Floats
     if not FRAME_SECONDS[0] <= seconds <= FRAME_SECONDS[1]:
         remedy = "Give it in seconds, as in 0.0333333 for 30 frames a second."
         raise InputError(f"{place}, line {line}", f"a frame cannot last {seconds:g} s", remedy)
+    if text.count("\n") > MOST_MOTION_LINES:
+        raise InputError(place, f"its motion has more than {MOST_MOTION_LINES:,} lines", "Shorten the clip.")
     rows = [
         _row(words, width, f"{place}, line {number}")
         for number, written in enumerate(text[header.end() :].replace(",", ".").split("\n"), line)
-        if (words := written.split())
+        if (words := written.split(maxsplit=2 * width))
     ]
     if not rows or len(rows) < stated - 1:  # exporters miscount by one
         remedy = 'Copy the whole file, or correct "Frames:" if you have shortened it.'
@@ -151,7 +156,8 @@ def _frames(text: str, line: int, width: int, place: str) -> tuple[float, Floats
 
 def _row(words: list[str], width: int, place: str) -> Floats:
     if len(words) != width:
-        raise InputError(place, f"the frame has {len(words)} numbers for {width} channels", _AGAIN)
+        found = len(words) if len(words) <= 2 * width else f"more than {2 * width}"
+        raise InputError(place, f"the frame has {found} numbers for {width} channels", _AGAIN)
     try:
         row = np.array(words, float)
     except ValueError:

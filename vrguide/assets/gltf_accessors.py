@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from vrguide.assets import gltf_codes as codes
-from vrguide.assets.gltf_document import MAKE_SMALLER, Document
-from vrguide.assets.gltf_json import LARGEST_NUMBER, Entry
+from vrguide.assets.gltf_document import Document
+from vrguide.assets.gltf_json import LARGEST_NUMBER, MAKE_SMALLER, Entry
 from vrguide.space import Floats, Ints
 
 LONGEST_ACCESSOR = 60_000_000  # elements: the indices of twenty million triangles
@@ -35,16 +35,19 @@ def read_indices(document: Document, user: Entry, key: str, width: int) -> Ints:
     return _read(document, accessor, [width], _UNSIGNED_TYPES).astype(np.int64)
 
 
+def element_count(accessor: Entry) -> int:
+    if (count := accessor.whole("count")) > LONGEST_ACCESSOR:
+        raise accessor.error(f"it has {count:,} elements; the limit is {LONGEST_ACCESSOR:,}", MAKE_SMALLER)
+    return count
+
+
 def _read(
     document: Document, accessor: Entry, widths: Collection[int], kinds: Collection[int]
 ) -> NDArray[Any]:
     width = codes.WIDTHS[accessor.choice("type", [name for name, w in codes.WIDTHS.items() if w in widths])]
     kind = np.dtype(codes.COMPONENT_TYPES[accessor.choice("componentType", kinds)])
-    count = accessor.whole("count")
-    if count == 0:
+    if (count := element_count(accessor)) == 0:
         raise accessor.error("it has no elements")
-    if count > LONGEST_ACCESSOR:
-        raise accessor.error(f"it has {count:,} elements; the limit is {LONGEST_ACCESSOR:,}", MAKE_SMALLER)
     document.reserve(accessor, count * width * 4)
     if "bufferView" in accessor:
         values = _elements(document, accessor, kind, count, width)

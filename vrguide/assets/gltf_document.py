@@ -16,12 +16,11 @@ from numpy.typing import NDArray
 
 from vrguide.assets import gltf_codes as codes
 from vrguide.assets.gltf_compression import DRACO, MESHOPT, unpack_meshopt
-from vrguide.assets.gltf_json import EXPORT_AGAIN, Entry
+from vrguide.assets.gltf_json import EXPORT_AGAIN, MAKE_SMALLER, Entry
 from vrguide.errors import InputError
 
 LARGEST_FILE = 2**31  # bytes, for a model and for each file that it names
 LARGEST_DECODED = 2**32  # bytes in all, since a small file can name one big array many times
-MAKE_SMALLER = "Simplify the model or shrink its textures."
 
 _READ_EXTENSIONS = {
     DRACO,
@@ -79,8 +78,11 @@ class Document:
 
     def reserve(self, entry: Entry, size: int) -> None:
         """Counts `size` bytes against the limit, before they are allocated."""
+        self.check_room(entry, size)
         self._decoded += size
-        if self._decoded > LARGEST_DECODED:
+
+    def check_room(self, entry: Entry, size: int) -> None:
+        if self._decoded + size > LARGEST_DECODED:
             raise entry.error(
                 f"the model needs more than {LARGEST_DECODED >> 30} GiB of memory", MAKE_SMALLER
             )

@@ -11,7 +11,9 @@ from vrguide.errors import InputError
 Choice = TypeVar("Choice", str, int)
 
 LARGEST_NUMBER = 1e12  # leaves room for products of transforms in float32
+LONGEST_LIST = 1_000_000
 EXPORT_AGAIN = "Export the model again as glTF 2.0."
+MAKE_SMALLER = "Simplify the model or shrink its textures."
 
 
 @dataclass(frozen=True, slots=True)
@@ -105,6 +107,8 @@ class Entry:
         value = self._value(key, [])
         if not isinstance(value, list):
             raise self._wrong(key, value, "a list")
+        if len(value) > LONGEST_LIST:
+            raise self.error(f"it has {len(value):,} {key}; the limit is {LONGEST_LIST:,}", MAKE_SMALLER)
         return value
 
     def _number(self, value: object, key: str) -> float:

@@ -6,6 +6,7 @@ import numpy as np
 
 from vrguide.assets import gltf_codes as codes
 from vrguide.assets.gltf_accessors import read_floats, read_indices
+from vrguide.assets.gltf_budget import surfaces
 from vrguide.assets.gltf_compression import DRACO, unpack_draco
 from vrguide.assets.gltf_document import Document
 from vrguide.assets.gltf_json import Entry
@@ -20,10 +21,7 @@ def read_mesh(document: Document, entry: Entry, materials: list[Material]) -> Me
     parts = entry.children("primitives")
     morph_count = max((len(part.children("targets")) for part in parts), default=0)
     primitives = [
-        _primitive(document, _unpacked(document, part), materials, morph_count)
-        for part in parts
-        if part.choice("mode", range(codes.TRIANGLE_FAN + 1), codes.TRIANGLES) >= codes.TRIANGLES
-        and "POSITION" in part.child("attributes")
+        _primitive(document, _unpacked(document, part), materials, morph_count) for part in surfaces(entry)
     ]
     return Mesh(
         name=entry.text("name"),

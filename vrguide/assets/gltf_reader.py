@@ -6,14 +6,16 @@ from pathlib import Path
 import numpy as np
 
 from vrguide.assets.gltf_accessors import read_floats
+from vrguide.assets.gltf_budget import check_budget
 from vrguide.assets.gltf_document import Document, read_file
-from vrguide.assets.gltf_json import LARGEST_NUMBER, Entry
+from vrguide.assets.gltf_json import LARGEST_NUMBER, MAKE_SMALLER, Entry
 from vrguide.assets.gltf_materials import read_materials
 from vrguide.assets.gltf_meshes import read_mesh
 from vrguide.assets.gltf_nodes import read_nodes
 from vrguide.assets.model import Channel, Clip, Mesh, Model, Node, Skin
 from vrguide.assets.placement import model_from_nodes
 from vrguide.assets.vrm import read_expressions, read_humanoid
+from vrguide.errors import InputError
 
 _CHANNEL_WIDTHS = {"translation": 3, "rotation": 4, "scale": 3}
 
@@ -24,10 +26,16 @@ def read_model(path: Path) -> Model:
 
 def parse_model(data: bytes, place: str, folder: Path | None = None) -> Model:
     """`place` names the data in messages. Files that it refers to must lie within `folder`."""
-    document = Document(data, place, folder)
-    materials = read_materials(document)
+    try:
+        return _model(Document(data, place, folder))
+    except MemoryError:
+        raise InputError(place, "this computer has too little memory for it", MAKE_SMALLER) from None
+
+
+def _model(document: Document) -> Model:
+    materials, nodes = read_materials(document), read_nodes(document)
+    check_budget(document, nodes.values())
     meshes = [read_mesh(document, entry, materials) for entry in document.entries("meshes")]
-    nodes = read_nodes(document)
     places = {number: place for place, number in enumerate(nodes)}
     skins = [_skin(document, entry, places) for entry in document.entries("skins")]
     for number, node in nodes.items():

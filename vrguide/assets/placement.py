@@ -5,7 +5,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from vrguide.assets.model import Model, Primitive
+from vrguide.errors import InputError
 from vrguide.space import Floats, Point, Quaternion, as_point, rotation_matrices, unit
+
+MOST_TRIANGLES = 20_000_000  # in one model
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -99,6 +102,12 @@ def drawn_triangles(model: Model) -> int:
     """Instances counted."""
     sizes = [sum(len(primitive.triangles) for primitive in mesh.primitives) for mesh in model.meshes]
     return sum(sizes[node.mesh] for node in model.nodes if node.mesh is not None and node.visible)
+
+
+def check_triangles(count: int, place: object) -> None:
+    if count > MOST_TRIANGLES:
+        cause = f"it has {count:,} triangles, instances counted, and the limit is {MOST_TRIANGLES:,}"
+        raise InputError(place, cause, "Simplify the model.")
 
 
 def bounds(model: Model, posture: Posture | None = None) -> Floats:

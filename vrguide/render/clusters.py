@@ -8,12 +8,17 @@ import numpy as np
 import scipy  # which loads its parts at their first use
 
 from vrguide.assets.model import Model, Primitive
-from vrguide.assets.placement import drawn_triangles, model_from_nodes, normal_matrices, posed, rest_posture
-from vrguide.errors import InputError
+from vrguide.assets.placement import (
+    check_triangles,
+    drawn_triangles,
+    model_from_nodes,
+    normal_matrices,
+    posed,
+    rest_posture,
+)
 from vrguide.render import vertices
 from vrguide.space import Floats, Ints, unit
 
-MOST_TRIANGLES = 20_000_000  # instances counted
 _CLUSTER_TRIANGLES = 192  # fewer cull more tightly, but each cluster costs a little
 _ALWAYS = (0.0, np.inf)
 
@@ -34,9 +39,7 @@ class Piece:
 
 
 def check_size(model: Model, place: str) -> None:
-    if (count := drawn_triangles(model)) > MOST_TRIANGLES:
-        cause = f"it has {count:,} triangles, instances counted, and the limit is {MOST_TRIANGLES:,}"
-        raise InputError(place, cause, "Simplify the model.")
+    check_triangles(drawn_triangles(model), place)
 
 
 def flatten(model: Model, labels: Mapping[int, tuple[int, ...]] | None = None) -> Iterator[Piece]:

@@ -4,11 +4,14 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import Any, TypeVar
 
-from vrguide.errors import suggest
-from vrguide.site.problems import Problem
+from vrguide.errors import InputError, suggest
+from vrguide.site.problems import Problem, refuse_errors
 from vrguide.space import ORIGIN, Point, as_point
 
 Value = TypeVar("Value")
+
+MOST_ENTRIES = 10_000  # in any table or list
+MOST_PROBLEMS = 500  # after which reading stops
 
 _LARGEST = 1e5  # metres; beyond it float32 cannot place a foot
 _ESCAPED_PATH = re.compile(r"[^\b\t\n\f\r]*[\b\t\n\f\r].{0,200}\.\w{3,4}")  # as of "models\tower.glb"
@@ -20,6 +23,7 @@ class Fields:
 
     def __init__(self, values: dict[str, Any], file: str, path: str, problems: list[Problem]) -> None:
         self._values, self._file, self._path, self._problems = values, file, path, problems
+        self._check_length("", values)
         self._keys = {_folded(key): key for key in values}
         self._listed = False  # its keys are the author's own names
         self._asked: list[str] = []
@@ -31,6 +35,10 @@ class Fields:
 
     def complain(self, key: str, cause: str, remedy: str) -> None:
         self._problems.append(Problem(self.place(key), cause, remedy))
+        if len(self._problems) > MOST_PROBLEMS:
+            cause = f"there are more than {MOST_PROBLEMS} problems, so the rest is not read"
+            self._problems.append(Problem(self._file, cause, "Correct these first."))
+            refuse_errors(self._problems)
 
     def names(self) -> list[str]:
         self._listed = True
@@ -151,7 +159,12 @@ class Fields:
         value = self._values.get(key if key in self._values else self._keys.get(_folded(key), key))
         if value is None and required:
             self.complain(key, "this setting is missing", "Add it.")
+        self._check_length(key, value)
         return value
+
+    def _check_length(self, key: str, value: object) -> None:
+        if isinstance(value, list | dict) and len(value) > MOST_ENTRIES:
+            raise InputError(self.place(key), f"there are more than {MOST_ENTRIES:,} entries", "Remove some.")
 
     def _numbers(self, key: str, value: Any, columns: str) -> list[float]:
         count = columns.count(",") + 1

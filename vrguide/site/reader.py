@@ -58,6 +58,7 @@ MOST_BYTES = 2_000_000
 MOST_FEATURES = 200
 
 _ID = re.compile(r"\w[\w-]*")
+_DEEP_KEY = re.compile(r"""(?:\.[ \t]*+(?:[\w-]++|"(?:\\.|[^"\\\n])*+"|'[^'\n]*+')[ \t]*+){64}""")
 _INNER, _OUTER_MARGIN = 3.0, 4.0
 
 
@@ -172,6 +173,8 @@ def _placement(fields: Fields) -> Placement:
 def _parse(file: Path) -> dict[str, object]:
     text = decode(read_bytes(file, MOST_BYTES))
     try:
+        if _DEEP_KEY.search(text):  # tomllib's time and memory grow with the square of a key's parts
+            raise RecursionError
         return tomllib.loads(text)
     except (ValueError, RecursionError) as error:
         raise explained(file, text, error) from None
@@ -180,12 +183,10 @@ def _parse(file: Path) -> dict[str, object]:
 def _site(root: Fields, file: Path) -> Site:
     taken = {EGO}
     characters = _characters(root.table("characters"), taken, file.parent)
-    features = {
-        feature.id: feature for feature in (_feature(f, taken, file.parent) for f in root.tables("features"))
-    }
-    texts_lead = root.get("texts_lead", bool, False)
-    if not (texts_lead or 0 < len(features) <= MOST_FEATURES):
-        root.complain("features", f"there are {len(features)}", f"Give 1 to {MOST_FEATURES} [[features]].")
+    listed, texts_lead = list(root.tables("features")), root.get("texts_lead", bool, False)
+    if not (texts_lead or 0 < len(listed) <= MOST_FEATURES):
+        root.complain("features", f"there are {len(listed)}", f"Give 1 to {MOST_FEATURES} [[features]].")
+    features = {feature.id: feature for feature in (_feature(f, taken, file.parent) for f in listed)}
     languages = tuple(dict.fromkeys(map(language_code, root.texts("languages", ["en"]))))
     if not languages:
         root.complain("languages", "the list is empty", 'Name at least one, such as "en".')
@@ -248,6 +249,8 @@ def _voices(fields: Fields) -> dict[str, str]:
 
 
 def _characters(table: Fields, taken: set[str], folder: Path) -> dict[str, Character]:
+    if len(table.names()) > MOST_CHARACTERS:
+        table.complain("", f"there are more than {MOST_CHARACTERS}", "Remove some.")
     characters = {}
     for written in table.names():
         fields = table.table(written)
@@ -257,8 +260,6 @@ def _characters(table: Fields, taken: set[str], folder: Path) -> dict[str, Chara
         table.complain("", "there is no guide", f"Add [characters.{GUIDE}] with a model and a position.")
     elif characters[GUIDE].offstage:
         table.complain(GUIDE, "the guide cannot be offstage", "Remove that setting.")
-    if len(characters) > MOST_CHARACTERS:
-        table.complain("", f"there are more than {MOST_CHARACTERS}", "Remove some.")
     return characters
 
 
@@ -314,12 +315,12 @@ def _activation(fields: Fields) -> Activation:
 
 
 def _tours(table: Fields, features: list[str]) -> dict[str, Tour]:
-    tours = {}
+    tours, known = {}, set(features)
     for written in table.names():
         fields = table.table(written)
         stops = tuple(dict.fromkeys(stop.casefold() for stop in fields.texts("features", features)))
         for stop in stops:
-            if stop not in features:
+            if stop not in known:
                 fields.complain("features", f'there is no feature "{stop}"', suggest(stop, features))
         if features and not stops:
             fields.complain("features", "the list is empty", "Name some, or remove the line to take all.")

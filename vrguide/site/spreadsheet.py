@@ -18,7 +18,8 @@ from vrguide.files import decode, read_bytes
 SUFFIXES = (".csv", ".tsv", ".xlsx", ".xlsm")
 MOST_BYTES = 20_000_000
 MOST_ROWS = 20_000
-_MOST_COLUMNS = 200
+MOST_CSV_COLUMNS = 1000  # with anything in them
+_MOST_COLUMNS = 200  # that are read of a workbook
 _MOST_UNPACKED_BYTES = 200_000_000
 _MOST_TITLE_ROWS = 30
 _END = "\uffff"  # added as a last line: an unclosed quote gives itself away by swallowing it
@@ -172,7 +173,11 @@ def _readings(path: Path, text: str) -> list[_Table]:
         rows, fault = [], None
         try:
             for row in islice(reader, MOST_ROWS + 1):
-                rows.append([_GUARD.sub("", cell) for cell in row])  # kept if one fails
+                rows.append([_GUARD.sub("", cell) for cell in row[:MOST_CSV_COLUMNS]])  # kept if one fails
+                if any(map(str.strip, islice(row, MOST_CSV_COLUMNS, None))):
+                    cause = f"it has more than {MOST_CSV_COLUMNS} columns"
+                    fault = InputError(f"{path} row {len(rows)}", cause, "Remove those that are not used.")
+                    break
         except csv.Error as error:
             place, remedy = f"{path} line {reader.line_num}", "Look for a quote that is never closed."
             fault = InputError(place, f"cannot be read ({error})", remedy)

@@ -42,11 +42,11 @@ def stage_from(values: dict[str, Any], file: Path, model: str) -> Site:
     if root.number("format", FORMAT, 1) != FORMAT:
         raise InputError(file, f"its format is newer than {FORMAT}", "Upgrade vrguide.")
     cast, targets = root.table("characters"), root.table("targets")
-    characters = {name: read_character(cast.table(name), model) for name in cast.names()}
-    if not 0 < len(characters) <= MOST_CHARACTERS or EGO in characters:
+    if not 0 < len(cast.names()) <= MOST_CHARACTERS or EGO in cast.names():
         cast.complain(
             "", f"a stage takes 1 to {MOST_CHARACTERS} characters, none named {EGO}", "Change the list."
         )
+    characters = {name: read_character(cast.table(name), model) for name in cast.names()}
     places = {name: targets.point(name) for name in targets.names()}
     props = read_props(things := root.table("props"), characters)
     for name in props.keys() & {EGO, *characters, *places}:

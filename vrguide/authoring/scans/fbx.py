@@ -9,9 +9,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from vrguide.assets.placement import MOST_TRIANGLES
 from vrguide.authoring.scans.pictures import bare_name
 from vrguide.authoring.scans.prepared import Prepared, as_text, common_shift, numbers_in
-from vrguide.authoring.scans.source import MOST_TRIANGLES
 from vrguide.files import decode
 from vrguide.space import Floats
 

@@ -6,13 +6,12 @@ from pathlib import Path
 import numpy as np
 
 from vrguide.assets.gltf_reader import read_model
-from vrguide.assets.placement import drawn_triangles, model_from_nodes, posed, rest_posture
-from vrguide.authoring.scans.source import Part, Source, check_size, moved
+from vrguide.assets.placement import model_from_nodes, posed, rest_posture
+from vrguide.authoring.scans.source import Part, Source, moved
 
 
 def read_gltf(path: Path) -> Source:
     model = read_model(path)
-    check_size(path, drawn_triangles(model))
     posture, matrices = rest_posture(model), model_from_nodes(model)
     parts = []
     for place, node in enumerate(model.nodes):

@@ -5,10 +5,10 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from vrguide.assets.model import Material, Model, Node, Primitive
+from vrguide.assets.placement import MOST_TRIANGLES
 from vrguide.errors import InputError
 from vrguide.space import Bools, Floats, Ints, unit
 
-MOST_TRIANGLES = 20_000_000
 MATT = Material(metallic=0.0, roughness=0.9, double_sided=True)
 PLASTER = (0.55, 0.52, 0.48, 1.0)  # the colour of a model that has none
 EXPORT_AGAIN = "Export the model again, as .glb or .obj if you can."

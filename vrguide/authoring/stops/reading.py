@@ -1,6 +1,8 @@
 """A file of stops, as the rows of a spreadsheet."""
 
+import re
 from collections.abc import Mapping, Sequence
+from itertools import islice
 from pathlib import Path
 
 from vrguide.authoring.stops.geojson import read_geojson
@@ -14,6 +16,7 @@ from vrguide.site.site import EGO, GUIDE
 SUFFIXES = (".gpx", ".geojson", ".json", ".xml", ".tourml")
 MOST_BYTES = 50_000_000
 MOST_STOPS = 2000
+_STOP_MARK = re.compile(r'<(?:\w+:)?(?:wpt|stop)\b|"Feature"', re.IGNORECASE)
 
 
 def read_stops(path: Path) -> tuple[str, list[Stop]]:
@@ -22,13 +25,16 @@ def read_stops(path: Path) -> tuple[str, list[Stop]]:
     first = text.lstrip()[:1]
     if first not in ("<", "{"):
         raise InputError(path, "this is neither GPX, GeoJSON nor TourML", "Export it as one of those.")
+    too_many = InputError(path, f"it holds more than {MOST_STOPS} places", "Export only those of the tour.")
+    if any(islice(_STOP_MARK.finditer(text), 10 * MOST_STOPS, None)):  # far too many to be worth parsing
+        raise too_many
     name, stops = read_markup(text, path) if first == "<" else ("", read_geojson(text, path))
     if not stops:
         raise InputError(
             path, "it holds no places", "Mark each as a waypoint or a point. A track is not read."
         )
     if len(stops) > MOST_STOPS:
-        raise InputError(path, f"it holds more than {MOST_STOPS} places", "Export only those of the tour.")
+        raise too_many
     return name, stops
 
 
