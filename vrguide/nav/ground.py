@@ -32,7 +32,7 @@ class Ground(Protocol):
         """The closest place to stand."""
 
     def route(self, start: Point, goal: Point, *, step_free: bool = False) -> Route:
-        """Costs up to a few milliseconds."""
+        """Quick enough for a frame."""
 
     def distances(self, start: Point, goals: Sequence[Point], *, step_free: bool = False) -> Floats:
         """About how far it is to walk to each goal; infinite where there is no way. Too slow for a frame."""

@@ -20,39 +20,91 @@ def highest_rise(step_free: bool) -> float:
 
 
 @compiled
+def regions_of(points: Floats, links: Ints, clearance: Floats, rise: float) -> Ints:
+    """Nodes that can be reached from each other have one number. Those with no room to stand have -1."""
+    regions, waiting = np.full(len(points), -1, np.int32), np.empty(len(points), np.int32)
+    for seed in range(len(points)):
+        count = 0
+        if regions[seed] < 0 and clearance[seed] >= ROOMY:
+            regions[seed], waiting[0], count = seed, seed, 1
+        while count:
+            count -= 1
+            node = waiting[count]
+            for side in range(8):
+                other = links[node, side]
+                if other < 0 or regions[other] >= 0 or clearance[other] < ROOMY:
+                    continue
+                if abs(points[other, 1] - points[node, 1]) <= rise:
+                    regions[other], waiting[count] = seed, other
+                    count += 1
+    return regions
+
+
+@compiled
+def nearest_among(
+    points: Floats, regions: Ints, region: int, spans: Ints, x: float, y: float, z: float
+) -> int:
+    """Of the nodes in the (S, 2) ranges that are in `region`, or in any if that is -1. -1 if none is."""
+    best, least = -1, math.inf
+    for span in range(len(spans)):
+        for node in range(spans[span, 0], spans[span, 1]):
+            if regions[node] >= 0 and (region < 0 or regions[node] == region):
+                away = (points[node, 0] - x) ** 2 + (points[node, 1] - y) ** 2 + (points[node, 2] - z) ** 2
+                if away < least:
+                    best, least = node, away
+    return best
+
+
+@compiled
 def explore(
-    points: Floats, links: Ints, clearance: Floats, start: int, goal: int, rise: float, limit: float
-) -> tuple[Floats, Ints]:
-    """A* to `goal`, or Dijkstra to everywhere if it is -1. Gives each node's cost and the node before it."""
-    costs = np.full(len(points), math.inf)
-    before = np.full(len(points), -1, dtype=np.int32)
-    settled = np.zeros(len(points), dtype=np.bool_)
-    costs[start] = 0.0
+    points: Floats,
+    links: Ints,
+    clearance: Floats,
+    landmarks: Floats,
+    costs: Floats,
+    before: Ints,
+    start: int,
+    goal: int,
+    rise: float,
+    limit: float,
+    eagerness: float,
+) -> tuple[Ints, Floats]:
+    """A* to `goal`, or Dijkstra to everywhere if it is -1. Gives the nodes that it settled, and their costs.
+
+    What is left of a way is at least the difference of its ends' costs from any of the (N, L) `landmarks`
+    (Goldberg and Harrelson, 2005). `costs` is scratch space, found and left infinite. `before` is given the
+    node before each.
+    """
+    settled, paid = np.empty(len(points), np.int32), np.empty(len(points))
+    costs[start], before[start], count = 0.0, -1, 0
     frontier = [(0.0, start)]
-    while frontier:
-        promise, node = heapq.heappop(frontier)
-        if node == goal or promise > limit:
-            break
-        if settled[node]:
+    while frontier and frontier[0][0] <= limit:
+        node = heapq.heappop(frontier)[1]
+        if (so_far := costs[node]) < 0:
             continue
-        settled[node] = True
+        settled[count], paid[count], costs[node] = node, so_far, -1.0  # no later way to it counts
+        count += 1
+        if node == goal:
+            break
         for side in range(8):
             other = np.int64(links[node, side])
             if other < 0 or clearance[other] < ROOMY or abs(points[other, 1] - points[node, 1]) > rise:
                 continue
-            cost = costs[node] + LINK_LENGTHS[side] * (
-                1 + _WALL_AVERSION * max(COMFORTABLE - clearance[other], 0)
-            )
-            if cost < costs[other]:
-                costs[other], before[other] = cost, node
-                if goal >= 0:
-                    east, south = (
-                        abs(points[goal, 0] - points[other, 0]),
-                        abs(points[goal, 2] - points[other, 2]),
-                    )
-                    cost += max(east, south) + 0.4143 * min(east, south)
-                heapq.heappush(frontier, (cost, other))  # type: ignore[misc]
-    return costs, before
+            cost = so_far + LINK_LENGTHS[side] * (1 + _WALL_AVERSION * max(COMFORTABLE - clearance[other], 0))
+            if cost >= costs[other]:
+                continue
+            costs[other], before[other], left = cost, node, 0.0
+            if goal >= 0:
+                east, south = abs(points[goal, 0] - points[other, 0]), abs(points[goal, 2] - points[other, 2])
+                left = max(east, south) + 0.4143 * min(east, south)
+                for mark in range(landmarks.shape[1]):
+                    left = max(left, abs(landmarks[goal, mark] - landmarks[other, mark]))
+            heapq.heappush(frontier, (cost + eagerness * left, other))  # type: ignore[misc]
+    for index in range(count):
+        costs[settled[index]] = math.inf
+    for _, node in frontier:
+        costs[node] = math.inf
+    return settled[:count], paid[:count]
 
 
 @compiled
@@ -97,4 +149,4 @@ def straighten(points: Floats, links: Ints, clearance: Floats, before: Ints, goa
             room = min(clearance[node], clearance[ahead], COMFORTABLE)
         node = ahead
     corners[count] = node
-    return corners[: count + 1].copy()
+    return corners[: count + 1]

@@ -1,0 +1,66 @@
+"""What is worked out once of a grid, so that no search for a way has to cover all of it."""
+
+import math
+
+import numpy as np
+
+from vrguide.nav.grid import ROOMY, Grid
+from vrguide.nav.search import explore, highest_rise, nearest_among, regions_of, straighten
+from vrguide.space import Floats, Ints, Point
+
+_LANDMARKS = 6
+_MOST_SURVEYED = 3_000_000  # nodes times landmarks: under a second of loading, and 12 MB
+_EAGERNESS = 1.02  # a way may be this much longer than the shortest, which spares trying all its equals
+
+
+class Atlas:
+    """Places are node numbers. A search costs as much as it covers, whatever the size of the grid."""
+
+    def __init__(self, grid: Grid) -> None:
+        self._graph, count = (grid.points, grid.links, grid.clearance), len(grid.points)
+        self._costs, self._before = np.full(count, math.inf), np.empty(count, np.int32)
+        self._regions = {level: regions_of(*self._graph, highest_rise(level)) for level in (False, True)}
+        self._landmarks = np.zeros((count, 0), np.float32)
+        if (wanted := min(_LANDMARKS, _MOST_SURVEYED // count)) > 1 and grid.clearance.max() >= ROOMY:
+            self._landmarks = self._survey(wanted)
+
+    def way(self, start: int, end: int, goal: Point, *, step_free: bool) -> Ints:
+        """The corners to `end`. If that is -1 or cut off, they lead as near to `goal` as one can get."""
+        points, regions, rise = self._graph[0], self._regions[step_free], highest_rise(step_free)
+        if end < 0 or regions[end] != regions[start]:
+            end = nearest_among(points, regions, int(regions[start]), np.array([[0, len(points)]]), *goal)
+        reached, _ = self._explore(start, end, rise, math.inf, _EAGERNESS)
+        if end not in reached:  # a link may lead one way only
+            end = int(reached[np.linalg.norm(points[reached] - goal, axis=1).argmin()])
+        return straighten(*self._graph, self._before, end, rise)[::-1]
+
+    def cost(self, start: int, end: int, limit: float) -> float:
+        reached, costs = self._explore(start, end, highest_rise(False), limit, 1.0)
+        return float(costs[reached == end].min(initial=limit))
+
+    def costs_from(self, start: int, *, step_free: bool) -> Floats:
+        """(N,), infinite where there is no way."""
+        reached, costs = self._explore(start, -1, highest_rise(step_free), math.inf, 1.0)
+        everywhere = np.full(len(self._costs), math.inf)
+        everywhere[reached] = costs
+        return everywhere
+
+    def nearest(self, point: Point, spans: Ints) -> int:
+        """The closest with room to stand, of the (S, 2) ranges of nodes; or -1."""
+        return nearest_among(self._graph[0], self._regions[False], -1, spans, *point)
+
+    def _explore(
+        self, start: int, end: int, rise: float, limit: float, eagerness: float
+    ) -> tuple[Ints, Floats]:
+        scratch = self._costs, self._before
+        return explore(*self._graph, self._landmarks, *scratch, start, end, rise, float(limit), eagerness)
+
+    def _survey(self, count: int) -> Floats:
+        """(N, count) costs from landmarks, each as far as can be from those before."""
+        regions = self._regions[False]
+        landmark = int((regions == np.bincount(regions[regions >= 0]).argmax()).argmax())
+        columns: list[Floats] = []
+        for _ in range(count):
+            columns.append(np.nan_to_num(self.costs_from(landmark, step_free=False), posinf=0.0))
+            landmark = int(np.min(columns, axis=0).argmax())
+        return np.stack(columns, axis=1, dtype=np.float32)
