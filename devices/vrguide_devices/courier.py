@@ -46,6 +46,8 @@ class Courier(ABC, Generic[Asked, Given]):
 
     def collect(self, *, wait: bool = False) -> tuple[Given, ...]:
         """The finished requests in request order: with `wait`, all that are outstanding."""
+        if not (self._requests or self._notices):  # as in most frames; only the caller adds requests
+            return ()
         while True:
             self._pass_on_notices()
             with self._changed:

@@ -49,8 +49,9 @@ class Simulation:
                 visit.schedule(time, reading)
             audio, renderer = (studio.microphone, studio.light(premises)) if studio else (None, None)
             replay = self._rig(premises, visit, lambda time: over(visit, time), studio, stack)
-            with timing(replay, "offscreen", self.stats) as rig:
-                loop.run(rig, loop.Bare(visit), speech, audio, renderer, live=False, interpreter=interpreter)
+            with timing(replay, "offscreen", self.stats, renderer) as rig:
+                core = loop.Bare(visit, heard=studio is not None)
+                loop.run(rig, core, speech, audio, renderer, live=False, interpreter=interpreter)
         return visit
 
     def _rig(

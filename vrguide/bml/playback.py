@@ -11,6 +11,7 @@ from vrguide.bml.runs import Part
 from vrguide.bml.timing import STANCE, Cue, Refusal
 
 MOST_AT_ONCE = 100  # behaviours on one body
+_NO_CUES: list[Cue] = []
 
 
 class Playback:
@@ -20,6 +21,7 @@ class Playback:
         self.agenda: Agenda[Part] = Agenda()
         self._reports, self._done = reports, done
         self._showing: dict[str, dict[Cue, Part]] = {}  # by actor
+        self._listed: dict[str, tuple[list[Cue], list[Cue]]] = {}  # his cues, and those of them that are over
 
     def schedule(self, part: Part) -> None:
         """Of points at one time, the ends come before the starts."""
@@ -31,16 +33,23 @@ class Playback:
 
     def cues(self, actor: str) -> list[Cue]:
         """A movement that was given too little time goes on for a moment after its last point."""
-        showing, now = self._showing.get(actor, {}), self._reports.now
-        for cue in [cue for cue, part in showing.items() if part.over and cue.times["end"] <= now]:
-            del showing[cue]
-        return list(showing)
+        if (listed := self._listed.get(actor)) is None:
+            if not (showing := self._showing.get(actor)):
+                return _NO_CUES
+            listed = self._listed[actor] = list(showing), [cue for cue, part in showing.items() if part.over]
+        for cue in listed[1]:
+            if cue.times["end"] <= self._reports.now:
+                self._hide(actor, cue)
+                return self.cues(actor)
+        return listed[0]
 
-    def part_of(self, cue: Cue) -> Part | None:
-        return next((showing[cue] for showing in self._showing.values() if cue in showing), None)
+    def part_of(self, actor: str, cue: Cue) -> Part | None:
+        showing = self._showing.get(actor)
+        return showing.get(cue) if showing else None
 
     def forget(self, actor: str) -> None:
         self._showing.pop(actor, None)
+        self._listed.pop(actor, None)
 
     def show(self, part: Part) -> Refusal | None:
         """Gives a behaviour the body, unless another keeps that."""
@@ -63,6 +72,7 @@ class Playback:
                 if STANCE in taken or not rival.held:
                     self.release(rival)
         showing[part.cue] = part
+        self._listed.pop(part.run.actor, None)
         return None
 
     def pass_point(self, part: Part) -> None:
@@ -72,8 +82,9 @@ class Playback:
             self.schedule(part)
             return
         self.ledger.remove(part)
+        self._listed.pop(part.run.actor, None)
         if part.bodily and part.cue.times["end"] <= self._reports.now:
-            self._showing[part.run.actor].pop(part.cue, None)
+            self._hide(part.run.actor, part.cue)
         self._done(part)
 
     def stop(self, part: Part) -> None:
@@ -103,11 +114,15 @@ class Playback:
     def remove(self, part: Part) -> None:
         self.agenda.cancel(part)
         self.ledger.remove(part)
-        self._showing.get(part.run.actor, {}).pop(part.cue, None)
+        self._hide(part.run.actor, part.cue)
 
     def holds_open(self, part: Part) -> bool:
         persists = part.behaviour.persistence is Persistence.HOLDS_BLOCK
         return persists and part.cue in self._showing.get(part.run.actor, {})
+
+    def _hide(self, actor: str, cue: Cue) -> None:
+        if self._showing.get(actor, {}).pop(cue, None):
+            self._listed.pop(actor, None)
 
     def _report(self, part: Part, point: str) -> None:
         run, now = part.run, self._reports.now

@@ -4,7 +4,6 @@ import math
 from collections.abc import Iterable
 from dataclasses import replace
 
-from vrguide.bml.actions import Locomotion
 from vrguide.bml.feedback import Feedback, Warned
 from vrguide.bml.natures import NOT_YET
 from vrguide.bml.network import Network
@@ -97,17 +96,17 @@ class Realizer:
         self._reports.now = max(self.now, time)
 
     def cues(self, actor: str) -> list[Cue]:
-        """What the actor is doing now, in the order in which it began."""
+        """What the actor is doing now, in the order in which it began. Never change the list."""
         return self._playback.cues(actor)
 
-    def expect_end(self, cue: Cue, end: float) -> None:
+    def expect_end(self, actor: str, cue: Cue, end: float) -> None:
         """Takes the body's word on a predicted cue, after every tick. An end not after now is final."""
-        part = self._playback.part_of(cue)
+        part = self._playback.part_of(actor, cue)
         if part is None or part.over:
             return
         now, planned = self.now, part.times["end"]
         end = max(end, now + NOT_YET) if end > now else now
-        if _has_set_end(part) and end <= (agreed := part.times["start"] + part.phases[0].preferred):
+        if part.has_set_end and end <= (agreed := part.times["start"] + part.phases[0].preferred):
             end = agreed
         safe = planned >= now + NOT_YET or end == planned
         if end > now and safe and abs(end - planned) < 0.005 + 0.1 * (planned - now):
@@ -116,9 +115,9 @@ class Realizer:
         self._timeline.mark_stale(part.run)
         self._catch_up()
 
-    def fail(self, cue: Cue, refusal: Refusal) -> None:
+    def fail(self, actor: str, cue: Cue, refusal: Refusal) -> None:
         """The body could not do it after all."""
-        if part := self._playback.part_of(cue):
+        if part := self._playback.part_of(actor, cue):
             self._reports.warn(part.run, part.behaviour, refusal)
             self._playback.stop(part)
             self._catch_up()
@@ -159,10 +158,3 @@ class Realizer:
             message = f'it and "{other.block.id}" wait for each other, so it goes first. Let only one wait.'
             self._reports.warn(run, None, impossible(message))
         return bool(deadlocks)
-
-
-def _has_set_end(part: Part) -> bool:
-    """Someone who arrives before the end that was written for his walk stands until then."""
-    action = part.cue.action
-    paced = isinstance(action, Locomotion) and action.seconds is not None
-    return paced or any(relation.first.point == "end" for relation in part.behaviour.relations)

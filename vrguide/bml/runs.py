@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple, TypeAlias
 
-from vrguide.bml.actions import BodyAction, Speech
+from vrguide.bml.actions import BodyAction, Locomotion, Speech
 from vrguide.bml.block import ROUTINE, Behaviour, Block
 from vrguide.bml.timing import Cue, Phase, Timing
 
@@ -59,6 +59,7 @@ class Part:
         "behaviour",
         "bodily",
         "cue",
+        "has_set_end",
         "held",
         "hurries",
         "last",
@@ -92,6 +93,9 @@ class Part:
         self.cue = Cue(
             f"{run.block.id}:{behaviour.id}", timing.action, {}, timing.utterance, timing.predicted
         )
+        # Someone who arrives before the end that was written for his walk stands until then.
+        paced = isinstance(timing.action, Locomotion) and timing.action.seconds is not None
+        self.has_set_end = paced or any(relation.first.point == "end" for relation in behaviour.relations)
 
     @property
     def over(self) -> bool:

@@ -2,12 +2,12 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from vrguide.space import Point
 
 
-@dataclass(frozen=True, slots=True)
-class Sensed:
+class Sensed(NamedTuple):
     """A person or a prop of which at least one sense tells."""
 
     name: str  # as BML knows it. The visitor is `ego`
@@ -23,16 +23,14 @@ class Sensed:
     facing: Point = (0.0, 0.0, 1.0)  # of a person's head
 
 
-@dataclass(frozen=True, slots=True)
-class Heard:
+class Heard(NamedTuple):
     name: str  # of the effect, or `voice`
     position: Point
     loudness: float  # 1 at the edge of his hearing, and 2 at half that distance
     source: str | None = None  # whose voice it is
 
 
-@dataclass(frozen=True, slots=True)
-class LastSeen:
+class LastSeen(NamedTuple):
     position: Point
     time: float
 
@@ -45,7 +43,10 @@ class Awareness:
     memory: Mapping[str, LastSeen] = field(default_factory=dict)  # of all that he has seen or had near
 
     def of(self, name: str) -> Sensed | None:
-        return next((each for each in (*self.people, *self.props) if each.name == name), None)
+        for each in self.people + self.props:
+            if each.name == name:
+                return each
+        return None
 
     def sees(self, name: str) -> bool:
         return bool((sensed := self.of(name)) and sensed.seen)

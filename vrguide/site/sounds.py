@@ -1,5 +1,6 @@
 """What a site sounds like: its `[sounds]`, `[rooms]` and `[floors]`."""
 
+import math
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
@@ -42,9 +43,15 @@ class Area:
     outline: Outline = ()  # none: everywhere
     heights: tuple[float, float] = _ANY_HEIGHT  # from under the floor to the ceiling
     periods: tuple[str, ...] = ()  # none: all
+    _box: tuple[float, float, float, float] = field(init=False, repr=False, compare=False)
+
+    def __post_init__(self) -> None:
+        east, south = zip(*self.outline or ((-math.inf,) * 2, (math.inf,) * 2), strict=True)
+        object.__setattr__(self, "_box", (min(east), max(east), min(south), max(south)))
 
     def holds(self, feet: Point) -> bool:
-        if not self.heights[0] <= feet[1] <= self.heights[1]:
+        (west, east, north, south), (x, y, z) = self._box, feet
+        if not (west <= x <= east and north <= z <= south and self.heights[0] <= y <= self.heights[1]):
             return False
         return not self.outline or distance_outside(self.outline, feet) == 0
 

@@ -7,7 +7,9 @@ from collections.abc import Iterator, Mapping
 from vrguide.foley.effects import Effect
 from vrguide.frame import Sound
 from vrguide.site.sounds import SiteSound
-from vrguide.visit.noises import Noises
+from vrguide.space import Point
+from vrguide.visit.muffling import Muffler, dullness
+from vrguide.visit.noises import LOUDEST, Noises, carries
 
 _CHANGE_OF_TAKE = 23.0  # seconds over which one take of a loop gives way to the next
 _STAGGER = 3.7  # seconds between loops, so that two fires do not crackle as one
@@ -17,35 +19,42 @@ class Ambience:
     def __init__(
         self, sounds: Mapping[str, SiteSound], effects: Mapping[str, Effect], chance: random.Random
     ) -> None:
-        self._sounds = {name: sound for name, sound in sounds.items() if not sound.cued}
+        self._calls = [
+            (name, sound, sound.every) for name, sound in sounds.items() if sound.every and not sound.cued
+        ]
+        self._loops = [(name, sound) for name, sound in sounds.items() if sound.loop and not sound.cued]
         self._effects, self._chance = effects, chance
         self._due: dict[str, float] = {}
 
     def tick(self, time: float, noises: Noises, outside: float, *, on_site: bool) -> None:
         """`outside` is the gain of whatever has no position."""
-        for name, sound in self._heard(on_site):
-            if not sound.every:
+        for name, sound, every in self._calls:
+            if on_site and not sound.on_site:
                 continue
             if name not in self._due:
-                self._due[name] = time + self._chance.uniform(0, sound.every[1])
+                self._due[name] = time + self._chance.uniform(0, every[1])
             if time >= self._due[name]:
                 position = self._chance.choice(sound.positions) if sound.positions else None
                 noises.play(name, time, position, 1.0 if position else outside)
-                self._due[name] = time + self._chance.uniform(*sound.every)
+                self._due[name] = time + self._chance.uniform(*every)
 
-    def loops(self, time: float, outside: float, *, on_site: bool) -> Iterator[Sound]:
-        elapsed = time
-        for name, sound in self._heard(on_site):
+    def loops(
+        self, time: float, ear: Point, outside_db: float, muffler: Muffler, *, on_site: bool
+    ) -> Iterator[Sound]:
+        elapsed, outside, dull = time, 10 ** (outside_db / 20), dullness(outside_db)
+        for name, sound in self._loops:
+            if on_site and not sound.on_site:
+                continue
             effect = self._effects[name]
-            for number, position in enumerate((sound.positions or (None,)) if sound.loop else ()):
+            for number, position in enumerate(sound.positions or (None,)):
                 elapsed += _STAGGER
-                gain = effect.gain * (1.0 if position else outside)
+                if position and not carries(effect.gain, effect.radius, position, ear):
+                    continue
+                gain, source = effect.gain * (1.0 if position else outside), f"{name}/{number}"
+                muffled = muffler.amount(source, position) if position else dull
                 for take, share in _blend(len(effect.takes), elapsed):
-                    clip, label = effect.takes[take], f"{name}/{number}/{take}"
-                    yield Sound(label, clip, elapsed, position, gain * share, effect.radius, loop=True)
-
-    def _heard(self, on_site: bool) -> Iterator[tuple[str, SiteSound]]:
-        return ((name, sound) for name, sound in self._sounds.items() if sound.on_site or not on_site)
+                    label, clip, own = f"{source}/{take}", effect.takes[take], min(gain * share, LOUDEST)
+                    yield Sound(label, clip, elapsed, position, own, effect.radius, True, muffling=muffled)
 
 
 def _blend(takes: int, time: float) -> list[tuple[int, float]]:

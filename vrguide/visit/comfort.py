@@ -5,12 +5,11 @@ from collections.abc import Collection
 from vrguide.frame import FrameInput
 from vrguide.settings import Settings, Travel
 from vrguide.space import Point
+from vrguide.visit.clock import LONGEST_FRAME
 from vrguide.visit.ego import Ego
 from vrguide.visit.stranding import Stranding
 from vrguide.visit.usher import Usher
 from vrguide.visit.vignette import narrowed
-
-_LONGEST_FRAME = 2.0  # seconds
 
 
 class Comfort:
@@ -20,6 +19,7 @@ class Comfort:
         self._ego, self._usher = ego, usher
         self.settings, self.stranding = Settings(), Stranding()
         self.vignette = 0.0
+        self.accuracy: float | None = None  # of her position; only on site
         self._last_frame_at = 0.0
 
     @property
@@ -29,7 +29,7 @@ class Comfort:
     @property
     def conveyed(self) -> bool:
         """Whether the guide is to move her from stop to stop."""
-        return self.settings.travel is Travel.FOLLOW or self.stranding.stranded
+        return self.accuracy is None and (self.settings.travel is Travel.FOLLOW or self.stranding.stranded)
 
     def adopt(self, settings: Settings) -> None:
         self.settings, self._usher.seated = settings, settings.seated
@@ -38,11 +38,12 @@ class Comfort:
     def take_over_from(self, other: "Comfort") -> None:
         self.adopt(other.settings)
         self.stranding, self._last_frame_at = other.stranding, other._last_frame_at
+        self.accuracy = other.accuracy
 
     def attend(self, frame: FrameInput, people: Collection[Point]) -> None:
         """`people` are the characters' feet."""
-        ego, seconds = self._ego, min(max(frame.time - self._last_frame_at, 0.0), _LONGEST_FRAME)
-        self._last_frame_at = frame.time
+        ego, seconds = self._ego, min(max(frame.time - self._last_frame_at, 0.0), LONGEST_FRAME)
+        self._last_frame_at, self.accuracy = frame.time, frame.accuracy
         if frame.accuracy is not None:
             ego.find_at(frame.stage_from_head)
             return

@@ -12,7 +12,7 @@ from vrguide.bml.timing import Failure, Refusal
 from vrguide.body.body import Body
 from vrguide.body.motion import Motion
 from vrguide.body.prop_shapes import PropShape
-from vrguide.body.props import Props
+from vrguide.body.props import Props, PropState
 from vrguide.body.skeleton import Skeleton
 from vrguide.body.traffic import Intent
 from vrguide.errors import suggest
@@ -25,6 +25,7 @@ from vrguide.visit.noises import MOST_NOISES
 from vrguide.visit.targets import Coordinates, Named, Person
 
 MOST_MARKS = 1000  # places that BML may add to the site's own
+_CARRIED_AT = 0.8  # metres above his feet
 
 
 class Company:
@@ -43,6 +44,7 @@ class Company:
         """`skeletons` are by model, and `shapes` by prop."""
         self.ground, self._motion = ground, motion
         self.bodies: dict[str, Body] = {}
+        self.feet: dict[str, Point] = {EGO: ego.feet}  # whoever moves a body notes it here
         self.parts: dict[str, Character] = {}  # what each body was made from
         self.places = site.targets()
         self.props, self.time = Props(site.props, shapes), 0.0
@@ -58,6 +60,12 @@ class Company:
                 self.enter(name, character, character.placement.position)
 
     def sight(self, target: str) -> Point | None:
+        if target == EGO:  # the usual targets first, since every gaze asks at every tick
+            return self.ego.head.position
+        if target in self.bodies:
+            return self.bodies[target].eyes
+        if target in self.places and target not in self.props.all:
+            return self.places[target]
         match targets.resolve(target, self.bodies, self._named):
             case Person(name, joint):
                 if name == EGO:
@@ -75,7 +83,15 @@ class Company:
                 return self._point_of(thing)
 
     def people(self) -> Mapping[str, Point]:
-        return {EGO: self.ego.feet} | {name: body.position for name, body in self.bodies.items()}
+        self.feet[EGO] = self.ego.feet
+        return self.feet
+
+    def whereabouts(self, prop: PropState) -> Point:
+        """Its middle; or its holder's, since where a held one is would take a whole pose to tell."""
+        if holder := prop.holder and self.bodies.get(prop.holder.name):
+            x, y, z = holder.position
+            return x, y + _CARRIED_AT, z
+        return prop.middle(self.time)
 
     def things(self) -> Mapping[str, Point]:
         return self.places
@@ -154,12 +170,12 @@ class Company:
             name, skeleton, feet, part.placement.yaw, self, own, part.idle, self._motion, self.props
         )
         self.bodies[name].gives_way &= not part.work
-        self.parts[name] = part
+        self.parts[name], self.feet[name] = part, self.bodies[name].position
         self.props.enter(self.bodies[name].hands)
 
     def remove(self, name: str) -> None:
         self.props.leave(name, self.time, self.ground, self.bodies[name].position)
-        del self.bodies[name], self.parts[name]
+        del self.bodies[name], self.parts[name], self.feet[name]
         self.speaking.discard(name)
         self.intents.pop(name, None)
         self.early.discard(name)
@@ -177,6 +193,7 @@ class Company:
         )
         if body:
             body.place(spots.footing(self.ground, point), body.yaw if place.yaw is None else place.yaw)
+            self.feet[place.name] = body.position
         elif prop:
             prop.lay(prop.shape.resting(point, prop.declared.yaw if place.yaw is None else place.yaw))
         elif place.name in self.places or len(self.places) < self._most_places:

@@ -10,6 +10,9 @@ from vrguide.visit.company import Company
 from vrguide.visit.noises import Noises
 
 _EARSHOT = 30.0  # metres, for a footstep
+_MOST_WALKERS = 8  # whose steps are heard
+_CHOSEN_FOR = 0.2  # seconds
+_STANDING = 5.0  # metres by which one who only shifts his feet counts as further off
 _ANKLE = 0.1  # metres above the floor, from where a step is heard
 _HER_STEP, _HER_LONGEST_STEP, _HER_CADENCE = 0.65, 1.3, 2.0  # metres, and steps a second as she speeds up
 _HER_GAIN = 0.5
@@ -21,21 +24,36 @@ class Contacts:
     def __init__(self, company: Company, soundings: Soundings, noises: Noises) -> None:
         self._company, self._soundings, self._noises = company, soundings, noises
         self._time = -math.inf
+        self._in_earshot: list[Body] = []
+        self._chosen_at = -math.inf
         self._falling: dict[str, Footfall] = {}
         self._to_go, self._glided_at = 0.0, -math.inf  # the share of her step that is left
 
-    def tick(self, time: float, ear: Point) -> None:
-        company = self._company
+    def feet(self, time: float, ear: Point) -> None:
+        bodies = self._company.bodies
         for name, fall in self._falling.items():
-            if fall.time <= time + 1e-6 and name in company.bodies and math.dist(fall.at, ear) < _EARSHOT:
+            if fall.time <= time + 1e-6 and name in bodies and math.dist(fall.at, ear) < _EARSHOT:
                 self._step(fall)
+        if time >= self._chosen_at + _CHOSEN_FOR or len(bodies) <= _MOST_WALKERS:
+            self._chosen_at, self._in_earshot = time, self._nearest_walkers(ear)
         self._falling = {
-            name: coming
-            for name, body in company.bodies.items()
+            body.name: coming
+            for body in self._in_earshot
             if (coming := body.footfall) and coming.time > time + 1e-6
         }
+
+    def _nearest_walkers(self, ear: Point) -> list[Body]:
+        """In a crowd their steps drown those of the rest."""
+        bodies = list(self._company.bodies.values())
+        if len(bodies) > _MOST_WALKERS:
+            bodies.sort(key=lambda body: math.dist(body.position, ear) + (0 if body.walking else _STANDING))
+        return bodies[:_MOST_WALKERS]
+
+    def hands(self, time: float) -> None:
+        company = self._company
         for body in company.bodies.values():
-            self._gestures(body, time)
+            if body.gesturing:
+                self._gestures(body, time)
         while company.props.knocks:
             at, place, kind = company.props.knocks.popleft()
             self._noises.play(

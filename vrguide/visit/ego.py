@@ -36,16 +36,24 @@ class Ego:
         self._front = 0.0  # the yaw on the stage at which her chair faces
         self._begun = self._recentred = False
         self._blink = self._in_a_wall = self._in_the_dark_for = 0.0
+        # Both poses are asked for many times in a frame, so each is kept with what it was made of.
+        self._staged: tuple[object, Pose] = None, Pose()
+        self._headed: tuple[object, object, Pose] = None, None, Pose()
 
     @property
     def site_from_stage(self) -> Pose:
-        x, y, z = self._stage
-        return Pose((x, y + self.height.lift, z), yaw_pitch_rotation(self.stage_yaw))
+        if (makings := (self._stage, self.height.lift, self.stage_yaw)) != self._staged[0]:
+            x, y, z = self._stage
+            self._staged = makings, Pose((x, y + self.height.lift, z), yaw_pitch_rotation(self.stage_yaw))
+        return self._staged[1]
 
     @property
     def head(self) -> Pose:
         """site_from_head."""
-        return self.site_from_stage @ self._stage_from_head
+        stage, own = self.site_from_stage, self._stage_from_head
+        if stage is not self._headed[0] or own is not self._headed[1]:
+            self._headed = stage, own, stage @ own
+        return self._headed[2]
 
     @property
     def fade(self) -> float:

@@ -3,7 +3,6 @@
 import zlib
 from collections import ChainMap
 from collections.abc import Iterator
-from dataclasses import replace
 
 import numpy as np
 
@@ -15,6 +14,7 @@ from vrguide.minds.life.scenario import SCENARIO, Scenario
 from vrguide.minds.mind import Decision, Mind, Percept, TourEvent
 from vrguide.minds.wits import Doing
 from vrguide.site.site import Site
+from vrguide.space import Point
 from vrguide.visit.company import Company
 
 
@@ -40,24 +40,22 @@ class Household:
         if not isinstance(event, TourEvent) and self._lively and event.actor in self._unread:
             self._unread[event.actor].append(event)
 
-    def think(self, guide: Guide, common: Percept) -> Iterator[tuple[str, Decision]]:
+    def think(self, guide: Guide, time: float, ego: Point) -> Iterator[tuple[str, Decision]]:
         if not self._lively:
             return
         company, scene = self._company, self.scene
         people = dict(company.people())
-        props = {prop.name: prop.middle(common.time) for prop in company.props.present()}
+        props = {prop.name: company.whereabouts(prop) for prop in company.props.present()}
         scene.positions, scene.people = ChainMap(people, props, company.places), tuple(people)
         presenting = guide.doing is Doing.PRESENTING
         scene.stop = guide.feature if presenting or guide.doing is Doing.LEADING else None
         scene.speech = presenting or guide.respondent.engaged or bool(company.speaking)
-        scene.speech_at = common.time if scene.speech else scene.speech_at
+        scene.speech_at = time if scene.speech else scene.speech_at
         for name, mind in self._minds.items():
             feedback, self._unread[name] = tuple(self._unread[name]), []
             own = scene.positions.get(name)
             away = own is None and name != SCENARIO  # with its owner
-            for decision in mind.think(
-                replace(common, own=own or common.ego, feedback=feedback, scripted=away)
-            ):
+            for decision in mind.think(Percept(time, own or ego, ego, feedback, scripted=away)):
                 yield name, decision
 
     def _random(self, name: str) -> np.random.Generator:

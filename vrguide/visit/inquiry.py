@@ -35,6 +35,10 @@ class Inquiry:
     def heard(self, now: float) -> str:
         return self._heard if self.turn is Turn.THINKING or now < self._heard_until else ""
 
+    def stirs(self, frame: FrameInput) -> bool:
+        """Unless it does, there is nothing to follow."""
+        return self.turn is not Turn.NONE or self._held or frame.intents.talking or bool(frame.intents.wishes)
+
     def follow(self, frame: FrameInput, now: float, near: str | None) -> Iterator[Answer]:
         """Gives what the guide is to respond to. `near` is the feature that "this" would mean."""
         talking, wishes = frame.intents.talking and frame.present, frame.intents.wishes

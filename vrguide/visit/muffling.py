@@ -3,14 +3,15 @@
 import math
 
 from vrguide.nav.ground import Ground
-from vrguide.site.sounds import Acoustic, Soundings
-from vrguide.space import Point
+from vrguide.site.sounds import KINDS, Acoustic, Soundings
+from vrguide.space import ORIGIN, Point
 
 # Metres to one side or above, and the muffling if that way is clear: a post or a rail, a corner, a hut.
 _DETOURS = ((0.7, 0.1), (2.0, 0.45), (5.0, 0.7))
 _OWN_BULK = 0.4  # metres round a source in which nothing counts, so that an anvil does not hide its ring
 _MOVED = 0.25  # metres that either end goes before the rays are cast again
-_MOST_EACH_FRAME = 4  # that are cast again; a new sound never waits
+_OVERDUE = 1.0
+_MOST_EACH_FRAME = 2  # that are cast again, and as many that are overdue; a new sound never waits
 _INDOORS = 0.2  # the echo from which a room carries sound round all that stands in it
 _DULLEST_DB = -18.0  # an outdoors that is turned down so far is wholly muffled
 _AT_THE_DOOR = 8.0  # metres within which rays alone judge a sound from outside
@@ -49,19 +50,36 @@ class Muffler:
 
     def __init__(self, ground: Ground, soundings: Soundings) -> None:
         self._ground, self._soundings = ground, soundings
+        self._ear, self._room, self._through_walls = ORIGIN, KINDS["open"], False
         self._known: dict[str, tuple[Point, Point, float]] = {}  # ear, source and muffling
+        self._before = self._known
+        self._rays_left = 0
 
-    def amounts(self, ear: Point, room: Acoustic, sources: dict[str, Point]) -> dict[str, float]:
-        known = {name: self._known[name] for name in sources if name in self._known}
-        moved = {
-            name: max(math.dist(ear, then), math.dist(sources[name], there))
-            for name, (then, there, _) in known.items()
-        }
-        stale = sorted((name for name in moved if moved[name] > _MOVED), key=lambda name: -moved[name])
-        for name in [*stale[:_MOST_EACH_FRAME], *(name for name in sources if name not in known)]:
-            known[name] = ear, sources[name], self._judged(ear, room, sources[name])
-        self._known = known
-        return {name: amount for name, (_, _, amount) in known.items()}
+    def listen(self, ear: Point, room: Acoustic, *, through_walls: bool) -> None:
+        """Begins a frame."""
+        self._ear, self._room, self._through_walls = ear, room, through_walls
+        self._before, self._known, self._rays_left = self._known, {}, _MOST_EACH_FRAME
+
+    def amount(self, name: str, source: Point) -> float:
+        if self._through_walls:
+            return 0.0
+        known = self._before.get(name)
+        if known is None or self._is_due(*known[:2], source):
+            known = self._ear, source, self._judged(self._ear, self._room, source)
+        self._known[name] = known
+        return known[2]
+
+    def _is_due(self, ear_then: Point, source_then: Point, source: Point) -> bool:
+        """One that has long waited for its turn goes out of turn."""
+        moved = max(math.dist(self._ear, ear_then), math.dist(source, source_then))
+        if (
+            moved <= _MOVED
+            or (self._rays_left <= 0 and moved < _OVERDUE)
+            or self._rays_left <= -_MOST_EACH_FRAME
+        ):
+            return False
+        self._rays_left -= 1
+        return True
 
     def _judged(self, ear: Point, room: Acoustic, source: Point) -> float:
         """Rooms mend what rays get wrong: a model's roof may not be solid, and its hearth may be."""

@@ -4,13 +4,16 @@ import math
 import random
 from collections import deque
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from vrguide.foley.effects import Effect
 from vrguide.frame import Sound
 from vrguide.space import Point
+from vrguide.visit.muffling import Muffler
 
 MOST_NOISES = 64
+LOUDEST = 4.0
+_FAINTEST = 3e-4  # gain at the ear, below which a loop is left out
 _UNEVEN_DB = 1.5
 _DYING = 1.0  # seconds in which a loop fades, when its time is up
 
@@ -64,8 +67,27 @@ class Noises:
             if noise.name == name:
                 noise.end = min(noise.end, time + _DYING * noise.sound.loop)
 
-    def at(self, time: float) -> Iterator[Sound]:
+    def at(self, time: float, ear: Point, muffler: Muffler) -> Iterator[Sound]:
+        """Only loops are left out when faint: an effect that came back within earshot would start again."""
         for noise in self._sounding:
-            if time < noise.end:
-                left = min((noise.end - time) / _DYING, 1.0) if noise.sound.loop else 1.0
-                yield replace(noise.sound, elapsed=max(time - noise.start, 0.0), gain=noise.sound.gain * left)
+            if time >= noise.end:
+                continue
+            sound, position = noise.sound, noise.sound.position
+            gain = sound.gain * (min((noise.end - time) / _DYING, 1.0) if sound.loop else 1.0)
+            if not (sound.loop and position) or carries(gain, sound.radius, position, ear):
+                yield Sound(
+                    sound.id,
+                    sound.clip,
+                    max(time - noise.start, 0.0),
+                    position,
+                    min(gain, LOUDEST),
+                    sound.radius,
+                    sound.loop,
+                    sound.speed,
+                    muffler.amount(sound.id, position) if position else 0.0,
+                    sound.ducks,
+                )
+
+
+def carries(gain: float, radius: float, source: Point, ear: Point) -> bool:
+    return gain * radius > _FAINTEST * math.dist(ear, source)

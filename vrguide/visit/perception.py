@@ -1,8 +1,10 @@
 """Each character's senses, after the PUPPET platform's: sight, hearing, touch and nearness."""
 
 import math
-from collections.abc import Iterable, Iterator, Mapping
+from collections import deque
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from itertools import repeat
 
 from vrguide.minds.awareness import Awareness, Heard, LastSeen, Sensed
 from vrguide.site.senses import Senses
@@ -20,6 +22,7 @@ _FACE_TO_CHEST = 0.5  # metres; a look that passes so near his face is at him, h
 _WITHIN_REACH = 2.0  # metres above or below his feet
 _STEPS, _THROUGH_A_WALL = 0.2, 0.3  # amplitudes, of which a voice has 1
 _A_WALK = 0.03  # metres that she goes between two percepts
+_MOMENTS_KEPT = 5  # of sounds, for those who perceive only twice a second
 
 
 @dataclass(slots=True)
@@ -32,6 +35,7 @@ class _Presence:
     facing: Point = (0.0, 0.0, 1.0)
     voice: float = 0.0  # amplitude
     walking: bool = False
+    is_person: bool = True
 
 
 class Perception:
@@ -43,70 +47,81 @@ class Perception:
         self.ranges: Mapping[str, Senses] = {}  # in place of those characters' own
         self._company, self._ego, self._lines = company, company.ego, Sightlines(company.ground)
         self._her_feet, self._she_walks = company.ego.feet, False
-        self._people: dict[str, _Presence] = {}
-        self._props: list[_Presence] = []
-        self._noises: list[Heard] = []  # each with its amplitude for loudness
+        self._people: dict[str, _Presence] = {}  # those who have been asked after in this moment
+        self._props: dict[str, _Presence] | None = None
+        # Each moment with its effects, which have their amplitude for loudness.
+        self._noises: deque[tuple[float, list[Heard]]] = deque(maxlen=_MOMENTS_KEPT)
+        self._perceived_at: dict[str, float] = {}
         self._aware: dict[str, Awareness] = {}
         self._memories: dict[str, dict[str, LastSeen]] = {}
 
     def begin(self, time: float, noises: Iterable[tuple[str, Point, float]]) -> None:
         """The next of the ten moments in a second, with the name, place and amplitude of each new effect."""
-        self._noises = [Heard(*noise) for noise in noises]
+        self._noises.append((time, [Heard(*noise) for noise in noises]))
         self._she_walks = flat_distance(self._her_feet, self._ego.feet) > _A_WALK
         self.time, self._her_feet = time, self._ego.feet
-        self._people, self._aware = {}, {}
+        self._people, self._props, self._aware = {}, None, {}
+        for gone in self._memories.keys() - self._company.bodies.keys():
+            del self._memories[gone], self._perceived_at[gone]
 
     def of(self, name: str) -> Awareness:
         if name not in self._company.bodies:  # another's decision has just removed him
             return Awareness()
         if name not in self._aware:
-            if name not in self._people:
-                self._survey()
-            self._aware[name] = self._perceive(self._people[name])
+            self._aware[name] = self._perceive(self._person(name))
         return self._aware[name]
 
-    def _survey(self) -> None:
-        company, head, time = self._company, self._ego.head, self.time
-        self._people = {
-            name: _Presence(
-                name, body.position, body.eyes, body.facing, float(name in company.speaking), body.walking
-            )
-            for name, body in company.bodies.items()
-        }
-        voice = self.her_voice.amplitude(time)
-        self._people[EGO] = _Presence(
-            EGO, self._ego.feet, head.position, head.looking, voice, self._she_walks
-        )
-        self._props = []
-        for prop in company.props.present():
-            # Where a held one is would take a whole pose to tell.
-            holder = self._people.get(prop.holder.name) if prop.holder else None
-            middle = _waist(holder) if holder else prop.middle(company.time)
-            self._props.append(_Presence(prop.name, middle, middle))
-        self._memories = {name: kept for name, kept in self._memories.items() if name in company.bodies}
+    def _person(self, name: str) -> _Presence:
+        if known := self._people.get(name):
+            return known
+        if name == EGO:
+            head, voice = self._ego.head, self.her_voice.amplitude(self.time)
+            found = _Presence(EGO, self._ego.feet, head.position, head.looking, voice, self._she_walks)
+        else:
+            body, voice = self._company.bodies[name], float(name in self._company.speaking)
+            found = _Presence(name, body.position, body.eyes, body.facing, voice, body.walking)
+        self._people[name] = found
+        return found
+
+    def _people_round(self, own: _Presence, within: float) -> list[_Presence]:
+        """Nearest first. A crowd never crowds out the visitor, whose voice may carry any distance."""
+        names = _nearest(self._company.people(), own.position, within, MOST_SENSED + 1)
+        return [self._person(name) for name in (names if EGO in names else (*names, EGO)) if name != own.name]
+
+    def _props_round(self, own: _Presence, within: float) -> list[_Presence]:
+        if self._props is None:
+            middles = ((prop.name, self._company.whereabouts(prop)) for prop in self._company.props.present())
+            self._props = {name: _Presence(name, middle, middle, is_person=False) for name, middle in middles}
+        places = {name: prop.position for name, prop in self._props.items()}
+        return [self._props[name] for name in _nearest(places, own.position, within, MOST_SENSED)]
 
     def _perceive(self, own: _Presence) -> Awareness:
         senses = self.ranges.get(own.name) or self._company.parts[own.name].senses
-        others = [other for other in self._people.values() if other is not own]
-        people, props = (tuple(self._sense_all(own, senses, each)) for each in (others, self._props))
-        sounds = [
-            Heard("voice", voice.face, self._loudness(own, senses, voice.face, voice.voice), voice.name)
-            for voice in (self._people[each.name] for each in people if each.speaking)
-        ]
-        for noise in self._noises:
-            if noise.loudness * senses.hearing >= math.dist(own.face, noise.position):
-                loudness = self._loudness(own, senses, noise.position, noise.loudness)
-                sounds += [Heard(noise.name, noise.position, loudness, noise.source)] * (loudness >= 1)
-        sounds.sort(key=lambda sound: -sound.loudness)
-        memory = self._remember(own.name, senses, (*people, *props))
-        return Awareness(people, props, tuple(sounds[:MOST_SENSED]), memory)
+        reach = max(senses.sight, senses.hearing, max(senses.near, senses.touch) + 2 * _WITHIN_REACH)
+        people = self._sense_all(own, senses, self._people_round(own, reach))
+        props = self._sense_all(own, senses, self._props_round(own, reach))
+        sounds = self._sounds(own, senses, [self._people[each.name] for each in people if each.speaking])
+        self._perceived_at[own.name] = self.time
+        return Awareness(people, props, sounds, self._remember(own.name, senses, people + props))
 
-    def _sense_all(self, own: _Presence, senses: Senses, others: list[_Presence]) -> Iterator[Sensed]:
-        """A crowd never crowds out the visitor."""
-        others = sorted(others, key=lambda other: math.dist(own.position, other.position))
-        for rank, other in enumerate(others):
-            if (rank < MOST_SENSED or other.name == EGO) and (sensed := self._sense(own, senses, other)):
-                yield sensed
+    def _sounds(self, own: _Presence, senses: Senses, speakers: list[_Presence]) -> tuple[Heard, ...]:
+        sounds = []
+        for speaker in speakers:
+            clear = self._lines.between(own.name, own.face, speaker.name, speaker.face)
+            loudness = _loudness(own, senses, speaker.face, speaker.voice, clear=clear)
+            sounds.append(Heard("voice", speaker.face, loudness, speaker.name))
+        since = self._perceived_at.get(own.name, self.time - 1e-6)
+        for time, noises in self._noises:
+            for name, position, amplitude, _ in noises if time > since else ():
+                if amplitude * senses.hearing >= math.dist(own.face, position):
+                    clear = self._lines.clear(own.face, position)
+                    loudness = _loudness(own, senses, position, amplitude, clear=clear)
+                    sounds += [Heard(name, position, loudness)] * (loudness >= 1)
+        sounds.sort(key=lambda sound: -sound.loudness)
+        return tuple(sounds[:MOST_SENSED])
+
+    def _sense_all(self, own: _Presence, senses: Senses, others: list[_Presence]) -> tuple[Sensed, ...]:
+        return tuple([sensed for other in others if (sensed := self._sense(own, senses, other))])
 
     def _sense(self, own: _Presence, senses: Senses, other: _Presence) -> Sensed | None:
         distance, across = math.dist(own.position, other.position), flat_distance(own.face, other.face)
@@ -123,7 +138,7 @@ class Perception:
         heard = distance < carries
         if not (seen or near or touching or heard):
             return None
-        looking = (seen or near) and other.name in self._people and _looks_at(other, own.face)
+        looking = (seen or near) and other.is_person and _looks_at(other, own.face)
         speaking = heard and other.voice > _STEPS * other.walking
         return Sensed(
             other.name,
@@ -139,10 +154,6 @@ class Perception:
             other.facing,
         )
 
-    def _loudness(self, own: _Presence, senses: Senses, source: Point, amplitude: float) -> float:
-        loudness = amplitude * senses.hearing / max(math.dist(own.face, source), 1.0)
-        return loudness if self._lines.clear(own.face, source) else loudness * _THROUGH_A_WALL
-
     def _remember(self, name: str, senses: Senses, sensed: tuple[Sensed, ...]) -> dict[str, LastSeen]:
         """A new mapping each time, so that a percept never changes."""
         oldest = self.time - senses.memory
@@ -156,9 +167,15 @@ class Perception:
         return memory
 
 
-def _waist(person: _Presence) -> Point:
-    x, y, z = person.position
-    return x, (y + person.face[1]) / 2, z
+def _nearest(places: Mapping[str, Point], centre: Point, within: float, most: int) -> list[str]:
+    names, away = list(places), list(map(math.dist, places.values(), repeat(centre)))
+    order = sorted(range(len(away)), key=away.__getitem__)
+    return [names[index] for index in order[:most] if away[index] < within]
+
+
+def _loudness(own: _Presence, senses: Senses, source: Point, amplitude: float, *, clear: bool) -> float:
+    loudness = amplitude * senses.hearing / max(math.dist(own.face, source), 1.0)
+    return loudness if clear else loudness * _THROUGH_A_WALL
 
 
 def _in_view(own: _Presence, point: Point, field_deg: float) -> bool:

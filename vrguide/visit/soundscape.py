@@ -3,22 +3,21 @@
 import math
 import random
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from vrguide.foley.effects import Effect
-from vrguide.frame import Room, Snapshot, Sound
+from vrguide.frame import Room, Sound, Voice
 from vrguide.site.sounds import Soundings
 from vrguide.space import Point
 from vrguide.visit.ambience import Ambience
 from vrguide.visit.company import Company
 from vrguide.visit.contacts import Contacts
-from vrguide.visit.muffling import Muffler, dullness
+from vrguide.visit.muffling import Muffler
 from vrguide.visit.noises import Noises
 
 _CUED_LOOP = 10.0  # seconds, unless BML says otherwise
 _THRESHOLD = 0.5  # seconds in which the outdoors fades as she goes in
-_FAINTEST = 3e-4  # gain at the ear, below which a sound is left out
-_LOUDEST = 4.0
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,11 +28,21 @@ class Soundtrack:
     soundings: Soundings = field(default_factory=Soundings)
 
 
+class Audio(NamedTuple):
+    voices: tuple[Voice, ...] = ()
+    sounds: tuple[Sound, ...] = ()
+    room: Room = Room()
+
+
+SILENCE = Audio()
+
+
 class Soundscape:
     """It has chances of its own, so nothing else that happens depends on it."""
 
     def __init__(self, soundtrack: Soundtrack, company: Company, seed: int) -> None:
         self.on_site = False  # the real place has its own weather, and may have lost its walls
+        self.audible = True  # otherwise only what the characters notice is worked out
         self.camera: Point | None = None  # from where it is heard, while a window's view is away from her
         self._effects, self._soundings, self._company = soundtrack.effects, soundtrack.soundings, company
         self._noises = Noises(self._effects, random.Random(seed))
@@ -45,7 +54,9 @@ class Soundscape:
     def tick(self, time: float, feet: Point) -> None:
         if self._effects:
             self._take_cues()
-            self._contacts.tick(time, self.camera or feet)
+            self._contacts.hands(time)
+        if self._effects and self.audible:
+            self._contacts.feet(time, self.camera or feet)
             self._ambience.tick(time, self._noises, 10 ** (self._outside_db / 20), on_site=self.on_site)
 
     def take_striking(self) -> list[tuple[str, Point, float]]:
@@ -55,33 +66,21 @@ class Soundscape:
         return taken
 
     def glide(self, time: float, seconds: float, start: Point, end: Point) -> None:
-        if self._effects:
+        if self._effects and self.audible:
             self._contacts.glide(time, seconds, start, end)
 
-    def heard(self, snapshot: Snapshot, feet: Point) -> Snapshot:
-        """With the sounds and the room of its listener, who stands at `feet`."""
+    def heard(self, time: float, ear: Point, feet: Point, voices: tuple[Voice, ...]) -> Audio:
+        """The voices, the sounds and the room, as they come to a listener who stands at `feet`."""
         if not self._effects:
-            return snapshot
-        time, ear = snapshot.time, self.camera or snapshot.listener.position
-        room = self._soundings.room_at(self.camera or feet)
+            return Audio(voices)
+        room, muffler = self._soundings.room_at(self.camera or feet), self._muffler
         kept = math.exp(max((self._time - time) / _THRESHOLD, -30))
         self._time, self._outside_db = time, room.outside_db + (self._outside_db - room.outside_db) * kept
-        loops = self._ambience.loops(time, 10 ** (self._outside_db / 20), on_site=self.on_site)
-        dull = dullness(self._outside_db)
-        sounds = [sound if sound.position else replace(sound, muffling=dull) for sound in loops]
-        sounds = [sound for sound in (*sounds, *self._noises.at(time)) if _carries(sound, ear)]
-        places = {voice.id: voice.position for voice in snapshot.voices}
-        places |= {sound.id: sound.position for sound in sounds if sound.position}
-        amounts = {} if self.on_site else self._muffler.amounts(ear, room, places)
-        return replace(
-            snapshot,
-            voices=tuple(replace(voice, muffling=amounts.get(voice.id, 0.0)) for voice in snapshot.voices),
-            sounds=tuple(
-                replace(sound, gain=min(sound.gain, _LOUDEST), muffling=amounts.get(sound.id, sound.muffling))
-                for sound in sounds
-            ),
-            room=Room(room.decay, room.level, room.brightness, room.size),
-        )
+        muffler.listen(ear, room, through_walls=self.on_site)
+        voices = tuple([_muffled(voice, muffler.amount(voice.id, voice.position)) for voice in voices])
+        loops = self._ambience.loops(time, ear, self._outside_db, muffler, on_site=self.on_site)
+        sounds = (*loops, *self._noises.at(time, ear, muffler))
+        return Audio(voices, sounds, Room(room.decay, room.level, room.brightness, room.size))
 
     def _take_cues(self) -> None:
         while self._company.sound_cues:
@@ -94,8 +93,7 @@ class Soundscape:
             self._noises.play(cue.name, time, position, cue.gain, seconds=seconds, ducks=loops)
 
 
-def _carries(sound: Sound, ear: Point) -> bool:
-    """Only loops are left out: an effect that came back within earshot would start again."""
-    if not (sound.loop and sound.position):
-        return True
-    return sound.gain * sound.radius > _FAINTEST * math.dist(ear, sound.position)
+def _muffled(voice: Voice, amount: float) -> Voice:
+    if not amount:
+        return voice
+    return Voice(voice.id, voice.utterance, voice.elapsed, voice.position, voice.facing, amount)

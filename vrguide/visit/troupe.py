@@ -1,9 +1,8 @@
 """The characters' bodies on their shared timeline. BML goes in; feedback, poses and voices come out."""
 
-import bisect
-from collections.abc import Mapping
+import math
+from collections.abc import Collection, Mapping
 from dataclasses import replace
-from functools import lru_cache
 from typing import Any
 
 from vrguide.bml.actions import (
@@ -24,9 +23,9 @@ from vrguide.bml.realizer import Realizer
 from vrguide.bml.timing import Cue, Failure, Refusal, Timing
 from vrguide.frame import ActorPose, Caption, Voice
 from vrguide.site.site import Site
-from vrguide.site.story import MOST_WORDS, sentence_edges
 from vrguide.space import Point
 from vrguide.utterance import Utterance
+from vrguide.visit.captioning import Captioning
 from vrguide.visit.company import Company
 from vrguide.visit.dressing import Dressing
 from vrguide.visit.prop_poses import prop_poses
@@ -35,7 +34,7 @@ from vrguide.visit.targets import as_known
 
 _EYES_TO_MOUTH = 0.07
 _SHORT_OF_A_PROP = 0.5  # metres at which a walk to one ends
-_CAPTION_LINGERS = 0.9  # seconds; it bridges the pause between two sentences
+_MOST_VOICES, _MOST_CAPTIONS = 16, 4  # the nearest; no more are played or shown
 
 
 class Troupe:
@@ -48,7 +47,7 @@ class Troupe:
         self.dressing = Dressing(site.life)
         self.cues: dict[str, list[Cue]] = {name: [] for name in self.bodies}
         self._site, self._language, self._indispensable = site, language, indispensable
-        self._captions: dict[str, tuple[Caption, float]] = {}  # each with the time at which it goes
+        self._captioning = Captioning(site, language)
 
     def actors(self) -> list[str]:
         return list(self.bodies)
@@ -89,56 +88,58 @@ class Troupe:
                 return self._answer(actor, action) if actor in self.bodies else self.company.absent(actor)
 
     def tick(self, time: float) -> None:
-        self.company.time = time
-        self.realizer.advance(time)
+        company, realizer = self.company, self.realizer
+        company.time = time
+        realizer.advance(time)
         for name, body in list(self.bodies.items()):
             if self.bodies.get(name) is not body:  # the end of another's walk was his cue to go
                 continue
-            cues = self.cues[name] = self.realizer.cues(name)
+            cues = self.cues[name] = realizer.cues(name)
             body.step(time, cues)
+            company.feet[name] = body.position
             while body.hands.mishaps:
-                self.realizer.fail(*body.hands.mishaps.pop(0))
-            if not any(cue.utterance for cue in cues):
-                self.company.speaking.discard(name)
+                realizer.fail(name, *body.hands.mishaps.pop(0))
+            company.speaking.discard(name)
             for cue in cues:
-                if cue.utterance:
-                    self._hear(name, cue.utterance, time, cue.times["start"])
+                if cue.utterance and name in self.bodies:
+                    company.speaking.add(name)
+                    self._captioning.hear(name, cue.utterance, cue.times["start"], time)
                 elif cue.predicted:
-                    self.realizer.expect_end(cue, body.arrival(cue))
-        self.realizer.advance(time)  # a walk may have ended just now
+                    realizer.expect_end(name, cue, body.arrival(cue))
+        self._captioning.give_way_to(company.speaking)
+        realizer.advance(time)  # a walk may have ended just now
 
     def poses(self, time: float) -> tuple[ActorPose, ...]:
         parts = self.company.parts
         people = [ActorPose(name, parts[name].model, *body.pose(time)) for name, body in self.bodies.items()]
         return tuple(map(self.dressing.dressed, (*people, *prop_poses(self.company.props, time))))
 
-    def voices(self, time: float) -> tuple[Voice, ...]:
+    def voices(self, time: float, ear: Point) -> tuple[Voice, ...]:
+        speakers = [name for name in self.bodies if name in self.company.speaking]
         return tuple(
-            Voice(cue.id, cue.utterance, time - cue.times["start"], self._mouth(name), body.facing)
-            for name, body in self.bodies.items()
-            for cue in self.cues.get(name, ())
+            Voice(
+                cue.id, cue.utterance, time - cue.times["start"], self._mouth(name), self.bodies[name].facing
+            )
+            for name in self._nearest(speakers, ear, _MOST_VOICES)
+            for cue in self.cues[name]
             if cue.utterance
         )
 
     def captions(self, time: float) -> tuple[Caption, ...]:
-        return tuple(
-            replace(caption, position=self._mouth(name))
-            for name, (caption, until) in self._captions.items()
-            if time < until
-        )
+        speakers = self._nearest(self._captioning.speakers(time), self.company.ego.feet, _MOST_CAPTIONS)
+        return tuple(self._captioning.caption(name, self._mouth(name)) for name in speakers)
+
+    def _nearest(self, names: Collection[str], ear: Point, most: int) -> Collection[str]:
+        """In the order given. The guide is always among them."""
+        if len(names) <= most:
+            return names
+        feet, guide = self.company.feet, self._indispensable
+        kept = set(sorted(names, key=lambda name: name != guide and math.dist(feet[name], ear))[:most])
+        return [name for name in names if name in kept]
 
     def _mouth(self, name: str) -> Point:
         x, y, z = self.bodies[name].eyes
         return x, y - _EYES_TO_MOUTH, z
-
-    def _hear(self, name: str, utterance: Utterance, time: float, start: float) -> None:
-        self.company.speaking.add(name)
-        if text := _captioned(utterance, time - start):
-            claims = self._site.evidence.of_caption(text, self._language)
-            caption = Caption(self._site.title(name, self._language), text, claims=claims)
-            # An answer takes the place of the caption that it follows.
-            self._captions = {n: kept for n, kept in self._captions.items() if n in self.company.speaking}
-            self._captions[name] = caption, time + _CAPTION_LINGERS
 
     def _destroy(self, name: str) -> Refusal | None:
         if name not in self.bodies:
@@ -149,30 +150,13 @@ class Troupe:
             )
         self.company.remove(name)
         self.cues.pop(name, None)
-        self._captions.pop(name, None)
+        self._captioning.forget(name)
         return None
 
     def _answer(self, actor: str, query: Query) -> Mapping[str, float] | None:
         if query.subject == "position":
             return dict(zip("xyz", self.bodies[actor].position, strict=True))
         return {} if any(isinstance(cue.action, Locomotion) for cue in self.realizer.cues(actor)) else None
-
-
-def _captioned(utterance: Utterance, elapsed: float) -> str:
-    """The whole line; or, of one that is too long to show, the sentence that is being spoken."""
-    if len(utterance.words) <= MOST_WORDS:
-        return utterance.line.text
-    firsts, texts = _sentences_of(utterance.line.text)
-    begun = bisect.bisect(firsts, elapsed, key=lambda word: utterance.words[word].start)
-    return texts[max(begun - 1, 0)]
-
-
-@lru_cache(maxsize=16)
-def _sentences_of(text: str) -> tuple[list[int], list[str]]:
-    """The number of each one's first word, and its text."""
-    words = text.split()
-    edges = list(sentence_edges(words))
-    return [first for first, _ in edges], [" ".join(words[first:end]) for first, end in edges]
 
 
 def _targets_of(action: object) -> dict[str, str]:

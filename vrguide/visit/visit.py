@@ -2,12 +2,13 @@
 
 import copy
 import math
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Protocol, TypeAlias
 
 import numpy as np
 
+from vrguide.bml.actions import Place
 from vrguide.bml.feedback import Feedback
 from vrguide.bml.readers.text import read_bml
 from vrguide.bml.reading import Reading
@@ -16,34 +17,32 @@ from vrguide.body.prop_shapes import PropShape
 from vrguide.body.skeleton import Skeleton
 from vrguide.frame import Caption, FrameInput, Snapshot
 from vrguide.minds.guide import Guide
-from vrguide.minds.mind import Convey, Percept, PointedAt, Request, TourEvent
+from vrguide.minds.mind import Convey, Decision, TourEvent
 from vrguide.minds.wits import Doing
 from vrguide.nav.ground import Ground
 from vrguide.settings import Settings
 from vrguide.site.site import GUIDE, Site
-from vrguide.site.story import sentences
 from vrguide.space import Point, yaw_towards
-from vrguide.talk import Talk, Turn
+from vrguide.talk import Talk
 from vrguide.visit.adapting import adapted
 from vrguide.visit.agenda import Agenda
+from vrguide.visit.clock import Clock
 from vrguide.visit.comfort import Comfort
 from vrguide.visit.company import Company
+from vrguide.visit.conversation import Conversation
+from vrguide.visit.detail import TICKS_PER_THOUGHT
 from vrguide.visit.director import Director
 from vrguide.visit.ego import Ego
-from vrguide.visit.handover import places_in
-from vrguide.visit.inquiry import Inquiry
+from vrguide.visit.handover import Handover, places_in
 from vrguide.visit.progress import Progress, progress_of
-from vrguide.visit.repertoire import line_for
 from vrguide.visit.sights import Sights
-from vrguide.visit.soundscape import Soundscape, Soundtrack
-from vrguide.visit.thinkers import Thinkers
+from vrguide.visit.soundscape import SILENCE, Soundscape, Soundtrack
+from vrguide.visit.thinkers import Common, Thinkers
 from vrguide.visit.troupe import Troupe
 from vrguide.visit.usher import Usher
-from vrguide.wishes import Ask, Listen, TellOf
 
 TICKS_PER_SECOND = 60
-_TICKS_PER_THOUGHT = 6
-_LONGEST_FRAME = 2.0  # seconds; the rest of a longer stall is not made up for
+_TICKS_PER_REVIEW = 30  # of the levels of detail
 _STILL_THERE = 1.0  # metres; moved further by a change of period, she is turned to the guide
 
 Event: TypeAlias = Feedback | TourEvent
@@ -80,11 +79,13 @@ class Visit:
         witnesses: Sequence[Witness] = (),
         *,
         ego: Ego | None = None,
+        handover: Handover | None = None,
     ) -> None:
         """With no `tour` no mind runs, and the characters do only what is scheduled."""
         site, ground = venue.site, venue.ground
         for_bodies, for_minds = np.random.default_rng(seed).spawn(2)
-        self.venue, self.language, self.tour, self.time = venue, language, tour, 0.0
+        self.venue, self.language, self.tour = venue, language, tour
+        self._clock = handover.clock if handover else Clock()
         self.ego = ego or Ego(site.visitor, ground)
         company = Company(site, ground, venue.skeletons, self.ego, for_bodies, venue.motion, venue.shapes)
         self.troupe = Troupe(site, language, company, None if tour is None else GUIDE)
@@ -98,10 +99,18 @@ class Visit:
         self._seed, self._witnesses = seed, witnesses
         self.overhear: Callable[[str, str], None] | None = None  # is given each mind's name and its BML
         self._agenda = Agenda()
-        self.inquiry, self.talk = Inquiry(language), Talk()
-        self._ticks = 0
-        self._accuracy: float | None = None
-        self._behind = 0.0  # the rig's time less the visit's, which grows in pauses and stalls
+        self._conversation = Conversation(site, language, self.guide, self._sights, self.troupe.repertoire)
+        self.inquiry = self._conversation.inquiry
+        if handover:
+            self._take(handover)
+
+    @property
+    def time(self) -> float:
+        return self._clock.time
+
+    @property
+    def talk(self) -> Talk:
+        return self._conversation.talk
 
     @property
     def settings(self) -> Settings:
@@ -145,11 +154,11 @@ class Visit:
 
     def recentre(self) -> None:
         """She stays where she is, with the guide straight ahead."""
-        if self._accuracy is None and (guide := self.troupe.bodies.get(GUIDE)):
+        if self._comfort.accuracy is None and (guide := self.troupe.bodies.get(GUIDE)):
             self.ego.recentre(yaw_towards(self.ego.feet, guide.position))
 
     def return_to_guide(self) -> None:
-        if self._accuracy is None:
+        if self._comfort.accuracy is None:
             self._usher.fetch()
 
     def pointed_at(self, origin: Point, direction: Point) -> tuple[str, Point] | None:
@@ -173,121 +182,123 @@ class Visit:
         """Or a mind's leaving off would cut short the first thing that its character is told."""
         if self.guide:
             self._catch_up()
-            self._think(self.guide)
+            self._lead(self.guide)
 
     def carry_on(
         self, venue: Venue | None = None, language: str | None = None, tour: str | None = None
     ) -> "Visit":
         """A visit that goes on from this one, on the same clock, with whatever is named changed."""
-        venue, ego = venue or self.venue, copy.copy(self.ego)
         if telling := self.guide and self.guide.telling:
             self._tell(TourEvent(self.time, "featureAbort", telling.id))
-        new = Visit(venue, language or self.language, tour or self.tour, self._seed, self._witnesses, ego=ego)
-        new.time, new._ticks = self.time, self._ticks
-        new._behind, new._accuracy = self._behind, self._accuracy
-        new._comfort.take_over_from(self._comfort)
-        new.troupe.realizer.advance(self.troupe.realizer.now)
-        if self.guide and new.guide:
-            new.guide.take_over_from(self.guide)
-            new._thinkers.requests += self._thinkers.requests
-        feet, guide = places_in(venue.site, venue.ground, self.progress, ego.feet)
-        ego.move_to(venue.ground, feet)
-        if guide:
-            new.troupe.bodies[GUIDE].place(guide, yaw_towards(guide, feet))
-        if self._accuracy is None:
-            new._usher.open_from_black()
-            if math.dist(feet, self.ego.feet) > _STILL_THERE:
-                new.recentre()
-        return new
+        handover = Handover(
+            copy.copy(self._clock),
+            self._comfort,
+            self.progress,
+            self.guide,
+            self._thinkers.requests,
+            self.troupe.realizer.now,
+        )
+        venue, language, tour = venue or self.venue, language or self.language, tour or self.tour
+        return Visit(
+            venue, language, tour, self._seed, self._witnesses, ego=copy.copy(self.ego), handover=handover
+        )
 
-    def advance(self, frame: FrameInput, *, posed: bool = True) -> Snapshot:
-        """Runs the ticks up to the frame's time. Unless `posed`, the snapshot has no actors."""
-        self.troupe.repertoire.learn(frame.utterances)
-        self._behind = max(self._behind, frame.time - self.time - (_LONGEST_FRAME if frame.present else 0.0))
-        until = max(frame.time - self._behind, self.time)
-        self._accuracy, self.soundscape.on_site = frame.accuracy, frame.accuracy is not None
-        self._comfort.attend(frame, self._people())
-        self._thinkers.requests += self._requests(frame)
-        level = frame.hearing.loudness if self.talk.overhears or self.talk.turn is Turn.LISTENING else None
-        self.perception.her_voice.note(self.time, level, others_speak=bool(self.troupe.company.speaking))
-        while frame.present and (time := self._ticks / TICKS_PER_SECOND) <= until + 1e-9:
-            self._walk(frame, time)
-            self._tick()
-        self._walk(frame, until)
-        talk = self.talk = self._talk(frame)
+    def _take(self, handover: Handover) -> None:
+        self._comfort.take_over_from(handover.comfort)
+        self.troupe.realizer.advance(handover.timeline_at)
+        if handover.guide and self.guide:
+            self.guide.take_over_from(handover.guide)
+            self._thinkers.requests += handover.requests
+        before = self.ego.feet
+        feet, guide = places_in(self.venue.site, self.venue.ground, handover.progress, before)
+        self.ego.move_to(self.venue.ground, feet)
+        if guide:
+            self.troupe.company.put(Place(GUIDE, guide, yaw_towards(guide, feet)))
+        if self._comfort.accuracy is None:
+            self._usher.open_from_black()
+            if math.dist(feet, before) > _STILL_THERE:
+                self.recentre()
+
+    def advance(self, frame: FrameInput, *, posed: bool = True, heard: bool = True) -> Snapshot:
+        """Runs the ticks up to the frame's time.
+
+        Unless `posed`, the snapshot has no actors; unless `heard`, no voices, captions or sounds.
+        """
+        self.soundscape.on_site, self.soundscape.audible = frame.accuracy is not None, heard
+        self._run(frame)
+        time, troupe, head = self._clock.time, self.troupe, self.ego.head
+        talk, ear = self._conversation.sum_up(frame, time), self.soundscape.camera or head.position
         echo = (Caption("", f"“{talk.heard}”"),) if talk.heard else ()
-        snapshot = Snapshot(
-            self.time,
+        audio = SILENCE
+        if heard and frame.present:
+            audio = self.soundscape.heard(time, ear, self.ego.feet, troupe.voices(time, ear))
+        return Snapshot(
+            time,
             self.ego.site_from_stage,
-            self.ego.head,
-            actors=self.troupe.poses(self.time) if posed else (),
-            voices=self.troupe.voices(self.time) if frame.present else (),
-            captions=(*echo, *self.troupe.captions(self.time)),
+            head,
+            actors=troupe.poses(time) if posed else (),
+            voices=audio.voices,
+            captions=(*echo, *troupe.captions(time)) if heard else (),
             aim=self.ego.aim,
             fade=self._comfort.fade,
             vignette=self._comfort.vignette,
-            wanted=self.troupe.repertoire.take_wanted(),
+            wanted=troupe.repertoire.take_wanted(),
             talk=talk,
+            sounds=audio.sounds,
+            room=audio.room,
         )
-        return self.soundscape.heard(snapshot, self.ego.feet) if frame.present else snapshot
 
-    def _requests(self, frame: FrameInput) -> Iterator[Request]:
-        for wish in frame.intents.wishes:
-            if isinstance(wish, TellOf):
-                found = self._sights.along(wish.origin, wish.direction, self.time)
-                yield PointedAt(*found[:2]) if found else PointedAt(None)
-            elif not isinstance(wish, Ask | Listen):
-                yield wish
-        if self.inquiry.pending and (answer := frame.hearing.answer):
-            for sentence in sentences(answer.text):  # all at once, so that he need not wait between them
-                self.troupe.repertoire.get(line_for(self.venue.site, self.language, GUIDE, sentence.text))
-        if self.guide:
-            yield from self.inquiry.follow(frame, self.time, self.guide.subject)
-
-    def _talk(self, frame: FrameInput) -> Talk:
-        if self.guide is None:
-            return Talk()
-        inquiry, respondent = self.inquiry, self.guide.respondent
-        offer = respondent.offer if inquiry.turn is Turn.NONE else None
-        heard, loudness = inquiry.heard(self.time), frame.hearing.loudness
-        talk = Talk(inquiry.turn, inquiry.pending, loudness, heard, offer, respondent.halted, self.language)
-        overhears = self.venue.site.questions.hear_loudness and frame.present and not self.guide.ended
-        return replace(talk, overhears=True) if overhears else talk
+    def _run(self, frame: FrameInput) -> None:
+        clock, company, conversation = self._clock, self.troupe.company, self._conversation
+        self.troupe.repertoire.learn(frame.utterances)
+        until = clock.end_of(frame)
+        self._comfort.attend(frame, self._people() if frame.intents.aim else ())
+        self._thinkers.requests += conversation.requests(frame, clock.time)
+        self.perception.her_voice.note(
+            clock.time, conversation.level(frame), others_speak=bool(company.speaking)
+        )
+        while frame.present and (time := clock.ticks / TICKS_PER_SECOND) <= until + 1e-9:
+            self._walk(frame, time)
+            self._tick(clock.ticks, clock.time)
+            clock.ticks += 1
+        self._walk(frame, until)
 
     def _people(self) -> list[Point]:
         return [body.position for body in self.troupe.bodies.values()]
 
     def _walk(self, frame: FrameInput, until: float) -> None:
-        if until > self.time and frame.accuracy is None:
-            start = self.ego.feet
-            self.ego.walk(frame.intents.walk, until - self.time, self._people())
-            if any(frame.intents.walk):
-                self.soundscape.glide(until, until - self.time, start, self.ego.feet)
-        self.time = max(self.time, until)
+        if (seconds := until - self._clock.time) <= 0:
+            return
+        if frame.accuracy is None:
+            start, gliding = self.ego.feet, any(frame.intents.walk)
+            self.ego.walk(frame.intents.walk, seconds, self._people() if gliding else ())
+            if gliding:
+                self.soundscape.glide(until, seconds, start, self.ego.feet)
+        self._clock.time = until
 
-    def _tick(self) -> None:
+    def _tick(self, tick: int, time: float) -> None:
         self._deliver_scheduled()
-        self.troupe.tick(self.time)
-        self.director.tick(self.time)
-        self.soundscape.tick(self.time, self.ego.feet)
+        self.troupe.tick(time)
+        self.director.tick(time)
+        self.soundscape.tick(time, self.ego.feet)
         self._usher.step(1 / TICKS_PER_SECOND)
         self._report()
-        if self._ticks % _TICKS_PER_THOUGHT == 0:
-            self.perception.begin(self.time, self.soundscape.take_striking())
-        if self.guide and self._ticks % _TICKS_PER_THOUGHT == 0:
-            self._think(self.guide)
+        if tick % TICKS_PER_THOUGHT == 0:
+            self.perception.begin(time, self.soundscape.take_striking())
+        if self.guide:
+            self._think(self.guide, tick)
         for witness in self._witnesses:
             witness.tick(self)
-        self._ticks += 1
 
     def _deliver_scheduled(self) -> None:
         """Blocks that fell due before this tick go in at their exact times."""
         realizer = self.troupe.realizer
-        for reading in self._agenda.coming_up(self.time):
-            realizer.prepare(reading)
-        for time, readings in self._agenda.due_before(self.time):
-            realizer.advance(max(time, realizer.now))
-            realizer.send(*readings)
+        if not self._agenda.empty:
+            for reading in self._agenda.coming_up(self.time):
+                realizer.prepare(reading)
+            for time, readings in self._agenda.due_before(self.time):
+                realizer.advance(max(time, realizer.now))
+                realizer.send(*readings)
         if not (self._agenda.imminent or realizer.waiting):
             self.troupe.repertoire.forget_the_oldest()
 
@@ -296,13 +307,28 @@ class Visit:
         self._deliver_scheduled()
         self.troupe.realizer.advance(self.time)
 
-    def _think(self, guide: Guide) -> None:
-        feet, accuracy = self.ego.feet, self._accuracy
+    def _think(self, guide: Guide, tick: int) -> None:
+        if tick % _TICKS_PER_REVIEW == 0:
+            self._thinkers.review(self.ego.feet)
+        if tick % TICKS_PER_THOUGHT == 0:
+            self._lead(guide)
+        for name in self._thinkers.due(tick):
+            self._act_on(self._thinkers.think(name, self._common()))
+
+    def _lead(self, guide: Guide) -> None:
         if guide.doing is Doing.WAITING and not guide.respondent.engaged:
-            self._comfort.stranding.wait(_TICKS_PER_THOUGHT / TICKS_PER_SECOND)
-        conveyed = self._comfort.conveyed and accuracy is None
-        common = Percept(self.time, feet, feet, (), accuracy, conveyed=conveyed, in_transit=self._usher.busy)
-        for name, decision in self._thinkers.think(guide, replace(common, turn=self.inquiry.turn)):
+            self._comfort.stranding.wait(TICKS_PER_THOUGHT / TICKS_PER_SECOND)
+        self._act_on(self._thinkers.lead(guide, self._common()))
+        heading_for = guide.feature if guide.doing is Doing.LEADING else None
+        self.director.think(heading_for, self._comfort.accuracy or 0.0)
+        self._report()
+
+    def _common(self) -> Common:
+        comfort, turn = self._comfort, self.inquiry.turn
+        return Common(self.time, self.ego.feet, comfort.accuracy, comfort.conveyed, self._usher.busy, turn)
+
+    def _act_on(self, decisions: Iterable[tuple[str, Decision]]) -> None:
+        for name, decision in decisions:
             if isinstance(decision, str):
                 if self.overhear:
                     self.overhear(name, decision)
@@ -314,8 +340,6 @@ class Visit:
             if isinstance(decision, TourEvent):
                 self._tell(decision)
             self._report()
-        self.director.think(guide.feature if guide.doing is Doing.LEADING else None, accuracy or 0.0)
-        self._report()
 
     def _report(self) -> None:
         for feedback in self.troupe.realizer.take_feedback():

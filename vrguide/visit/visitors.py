@@ -1,4 +1,4 @@
-"""Simulated visitors, for rehearsals and recordings. Each `yield` lets one frame pass."""
+"""Simulated visitors, for rehearsals and recordings. Each `yield` waits for her next decision."""
 
 import math
 from collections.abc import Callable, Iterator, Sequence
@@ -22,6 +22,7 @@ STEP_FREE = "step-free"
 
 _BRISK, _ROLLING, _DAWDLING = 1.4, 1.0, 0.55  # m/s
 _LEFT_WAITING = 6.0  # seconds
+_DECIDES_EVERY = 0.1  # seconds; her neck and legs smooth that over
 _BEHIND = 3.0  # metres
 _FRAMING = (0.22, 0.12)  # radians of yaw and pitch by which she looks from the guide towards his subject
 _FRAMING_A_GESTURE = (0.4, 0.18)
@@ -40,11 +41,14 @@ class Visitor:
         self._legs = Stroller(visit, step_free=self._step_free, ego=ego)
         self._random = np.random.default_rng(seed)
         self._wishes: tuple[Wish, ...] = ()
-        self._conduct = KINDS[kind](self)
+        self._conduct, self._decides_in = KINDS[kind](self), 0.0
 
     def move(self, seconds: float) -> tuple[Pose, Intents]:
         """stage_from_head and her intents for a frame that long."""
-        next(self._conduct)
+        if self._decides_in < seconds / 2:
+            next(self._conduct)
+            self._decides_in = _DECIDES_EVERY
+        self._decides_in -= seconds
         head, intents = self._legs.move(seconds)
         wishes, self._wishes = self._wishes, ()
         return head, replace(intents, wishes=wishes) if wishes else intents

@@ -7,6 +7,7 @@ from dataclasses import asdict, dataclass, replace
 from typing import Any
 
 from vrguide.errors import InputError, suggest
+from vrguide.minds.awareness import Heard, LastSeen, Sensed
 from vrguide.site.senses import LIMITS, Senses
 from vrguide.visit.visit import Visit
 from vrguide_devices.remote.client import Client
@@ -79,6 +80,8 @@ def percept_row(visit: Visit, name: str) -> dict[str, Any]:
 
 
 def _rounded(value: Any) -> Any:
+    if isinstance(value, Sensed | Heard | LastSeen):
+        value = value._asdict()
     if isinstance(value, dict):
         return {key: _rounded(each) for key, each in value.items()}
     if isinstance(value, tuple):

@@ -1,0 +1,46 @@
+"""How closely each character is simulated. It goes by where people stand, never by what is drawn."""
+
+import math
+from collections.abc import Collection, Mapping
+from typing import NamedTuple
+
+from vrguide.body.body import Body
+from vrguide.space import Point
+
+TICKS_PER_THOUGHT = 6  # at full detail
+
+
+class Level(NamedTuple):
+    within: float  # metres from the visitor
+    among: float  # so many who are nearest to her; those behind them are mostly hidden
+    stint: int  # ticks between the moments at which his body attends to gaze, face and gestures
+    ticks_per_thought: int
+
+
+FULL = Level(4.0, math.inf, 1, TICKS_PER_THOUGHT)
+_LEVELS = (
+    FULL,
+    Level(9.0, 6, 1, TICKS_PER_THOUGHT),
+    Level(15.0, 14, 3, 12),
+    Level(22.0, 24, 6, 18),
+    Level(math.inf, math.inf, 6, 30),
+)
+
+
+class Detail:
+    def __init__(self, bodies: Mapping[str, Body]) -> None:
+        self._bodies = bodies
+        self._levels: dict[str, Level] = {}
+
+    def of(self, name: str) -> Level:
+        return self._levels.get(name, FULL)
+
+    def review(self, visitor: Point, leading: Collection[str]) -> None:
+        """The `leading` characters have full detail wherever they are."""
+        away = sorted([(math.dist(body.position, visitor), name) for name, body in self._bodies.items()])
+        self._levels, grade = {}, 0
+        for rank, (distance, name) in enumerate(away):
+            while distance > _LEVELS[grade].within or rank >= _LEVELS[grade].among:
+                grade += 1
+            level = self._levels[name] = FULL if name in leading else _LEVELS[grade]
+            self._bodies[name].stint = level.stint
