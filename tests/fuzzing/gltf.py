@@ -1,4 +1,4 @@
-"""glTF and VRM files, packed or plain, whose models are then measured and played."""
+"""glTF and VRM files, packed or plain, whose models are then measured, played and written."""
 
 import base64
 import copy
@@ -85,3 +85,4 @@ def exercise(data, folder):
     except InputError:
         return
     use(model)
+    write_glb(model)
