@@ -78,9 +78,13 @@ def explore(
     settled, paid = np.empty(len(points), np.int32), np.empty(len(points))
     costs[start], before[start], count = 0.0, -1, 0
     frontier = [(0.0, start)]
-    while frontier and frontier[0][0] <= limit:
-        node = heapq.heappop(frontier)[1]
-        if (so_far := costs[node]) < 0:
+    while frontier:
+        promise, node = heapq.heappop(frontier)
+        so_far = costs[node]
+        if promise > limit:
+            costs[node] = math.inf
+            break
+        if so_far < 0:
             continue
         settled[count], paid[count], costs[node] = node, so_far, -1.0  # no later way to it counts
         count += 1
@@ -102,8 +106,8 @@ def explore(
             heapq.heappush(frontier, (cost + eagerness * left, other))  # type: ignore[misc]
     for index in range(count):
         costs[settled[index]] = math.inf
-    for _, node in frontier:
-        costs[node] = math.inf
+    for entry in frontier:
+        costs[entry[1]] = math.inf
     return settled[:count], paid[:count]
 
 
