@@ -11,6 +11,8 @@ from benchmarks.result import Result, measure_module
 ROWS = {
     "crowd": "benchmarks.frame.contest",
     "tour": "benchmarks.frame.tour",
+    "software": "benchmarks.frame.software",
+    "rehearsal": "benchmarks.rehearsal",
     "blocks": "benchmarks.scheduling",
     "answers": "benchmarks.questions.accuracy",
     "asking": "benchmarks.questions.frames",
