@@ -9,11 +9,12 @@ from scipy.spatial.transform import Rotation
 from tests.body.stage import TICK, Stage, World, polar
 from tests.support.manual import ROOT
 from vrguide.bml.actions import Face, FaceLexeme, Gaze, Gesture, Head, Locomotion, Pointing, Posture
-from vrguide.body import solver
+from vrguide.body import arm_solver, arms, articulation, lids, solver, trunk
 from vrguide.body.gaits import SPEEDS
 from vrguide.body.motion import standard_postures
 from vrguide.body.posing import warm_up
 from vrguide.body.repertoire import squashed, standard_repertoire
+from vrguide.body.rigs import face_map
 
 
 def muddle(seed, seconds, *, watch=True, each_tick=lambda stage: None):
@@ -138,8 +139,12 @@ def test_he_can_be_his_own_target():
 
 def test_nothing_is_compiled_after_the_warm_up():
     warm_up()
+    modules = (arm_solver, arms, articulation, face_map, lids, solver, trunk)
+    kernels = [each for module in modules for each in vars(module).values() if hasattr(each, "signatures")]
+    before = {kernel: len(kernel.signatures) for kernel in kernels}
+    assert before[trunk.carried]
     muddle(9, 10, each_tick=lambda stage: stage.body.pose(stage.time))
     stage = Stage(World({"thing": (1, 0, 2)}), position=(0, 0, 0), yaw=0)
+    stage.say("mama")
     stage.play(Gaze("thing"), Pointing("thing"), Locomotion("thing"))
-    kernels = (solver.pose_trunk, solver.pose_arm, solver.pose_eye, solver.fill_matrices)
-    assert [len(kernel.signatures) for kernel in kernels] == [1, 1, 1, 1]
+    assert {kernel: len(kernel.signatures) for kernel in kernels} == before

@@ -4,7 +4,7 @@ import math
 
 from vrguide.body import arm_pose, bones
 from vrguide.body.arm_pose import DEVIATIONS, FLEXES, SWIVELS, TWISTS, USUAL_EYES
-from vrguide.body.bulk import Bulk
+from vrguide.body.bulk import PlainBulk
 from vrguide.body.clearance import clearing
 from vrguide.body.links import attach, length_of, point_of, turn_of, two_bones
 from vrguide.body.rotations import (
@@ -50,7 +50,7 @@ def pose_arm(offsets: Floats, posed: Floats, first: int, side: float, resting: F
 
 @compiled
 def pose_arm_clear(
-    offsets: Floats, posed: Floats, bulk: Bulk, side: float, resting: Floats, pose: Floats
+    offsets: Floats, posed: Floats, bulk: PlainBulk, side: float, resting: Floats, pose: Floats
 ) -> None:
     """Like `pose_arm`, but the wrist and the elbow give way to the posed trunk, head and legs."""
     first = bones.LEFT if side > 0 else bones.RIGHT

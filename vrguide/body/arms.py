@@ -1,30 +1,22 @@
-"""Arms: hanging and swinging at rest, with gestures and pointing laid over that in the order they began."""
+"""Gestures and pointing, which are laid over the hanging arms in the order they began."""
 
-import cmath
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
 from typing import NamedTuple
-
-import numpy as np
 
 from vrguide.bml.actions import STROKED, Hand
 from vrguide.bml.timing import Cue
 from vrguide.body import arm_pose
-from vrguide.body.arm_swing import swing_arm
-from vrguide.body.carriage import Carriage
 from vrguide.body.curves import bump, clamp, ease, glide, mix
-from vrguide.body.skeleton import Skeleton
+from vrguide.body.rotations import add, dot
 from vrguide.body.tracks import LEAST_SHARE, READY, RELAX, Track
+from vrguide.compiled import compiled, portable
 from vrguide.space import Floats, Point
 
 SIDES: dict[Hand, tuple[float, ...]] = {"LEFT_HAND": (1.0,), "RIGHT_HAND": (-1.0,), "BOTH_HANDS": (1.0, -1.0)}
 
 RELEASE = 0.7  # seconds in which an interrupted arm sinks
 SLOWEST_RISE = 0.9  # seconds: with more time to prepare, the arm waits before it rises
-HANGING_REACH = 0.982  # of the arm's length: the elbow is bent by about 22 degrees
-HANGING_AHEAD = math.radians(8)
-HAND_ROOM = 0.06  # metres between the wrist and the clothes
 PATH_BOW = (0.07, 0.05)  # arm lengths out and forward, midway between two poses: clear of the body
 LONG_BOW = 0.4  # and further forward on the way from hanging to overhead, so that the arm does not fold up
 FACE_BOW = 0.12  # and on the way to or from the face
@@ -45,25 +37,34 @@ class Chest(NamedTuple):
     clearance: float  # arm lengths by which low hands must be raised over the knees
 
 
+@compiled
 def move_towards(pose: Floats, goal: Floats, share: float) -> float:
     """Moves `pose` along an arc. Returns how far out on the arc it is, from 0 to 1."""
-    start, end = pose[: arm_pose.FORWARD + 1].tolist(), goal[: arm_pose.FORWARD + 1].tolist()
-    midway, apart = 4 * share * (1 - share), math.dist(start, end)
-    way = midway * min(apart / 0.6, 1.0)
-    by_head = abs(float(goal[arm_pose.BY_HEAD] - pose[arm_pose.BY_HEAD]))
-    pose += (goal - pose) * share
+    start, end = (pose[0], pose[1], pose[2]), (goal[0], goal[1], goal[2])  # the wrist's places
+    midway, apart = 4 * share * (1 - share), add(end, start, -1.0)
+    way = midway * min(math.sqrt(dot(apart, apart)) / 0.6, 1.0)
+    by_head = abs(goal[arm_pose.BY_HEAD] - pose[arm_pose.BY_HEAD])
+    for place in range(arm_pose.SIZE):
+        pose[place] = mix(pose[place], goal[place], share)
     pose[arm_pose.FORWARD] += FACE_BOW * by_head * way
     pose[arm_pose.OUT] += PATH_BOW[0] * way
-    pose[arm_pose.FORWARD] += PATH_BOW[1] * way + LONG_BOW * midway * ease(end[1] - start[1] - 0.8)
-    if way and (behind := ease(-min(start[2], end[2]) / BEHIND)):
-        (a, first), (b, last) = (
-            cmath.polar(complex(o - TRUNK_AXIS, f / TRUNK_FLATNESS)) for o, _, f in (start, end)
-        )
-        round_trunk = cmath.rect(mix(a, b, share) + PATH_BOW[0] * way, mix(first, last, share))
-        pose[arm_pose.OUT] = mix(pose[arm_pose.OUT], round_trunk.real + TRUNK_AXIS, behind)
-        pose[arm_pose.FORWARD] = mix(pose[arm_pose.FORWARD], round_trunk.imag * TRUNK_FLATNESS, behind)
+    pose[arm_pose.FORWARD] += PATH_BOW[1] * way + LONG_BOW * midway * ease(apart[1] - 0.8)
+    behind = ease(-min(start[2], end[2]) / BEHIND)
+    if way and behind:
+        (near, first), (far, last) = _round_the_trunk(start), _round_the_trunk(end)
+        radius, angle = mix(near, far, share) + PATH_BOW[0] * way, mix(first, last, share)
+        out, forward = radius * math.cos(angle) + TRUNK_AXIS, radius * math.sin(angle) * TRUNK_FLATNESS
+        pose[arm_pose.OUT] = mix(pose[arm_pose.OUT], out, behind)
+        pose[arm_pose.FORWARD] = mix(pose[arm_pose.FORWARD], forward, behind)
         pose[arm_pose.UP] -= ROUND_DROP * way * behind
     return way
+
+
+@portable
+def _round_the_trunk(wrist: Point) -> tuple[float, float]:
+    """Its radius and angle, as if the trunk were round."""
+    out, forward = wrist[0] - TRUNK_AXIS, wrist[2] / TRUNK_FLATNESS
+    return math.hypot(out, forward), math.atan2(forward, out)
 
 
 def raised(pose: Floats, clearance: float) -> Floats:
@@ -112,24 +113,3 @@ class ArmTrack(Track, ABC):
 
     def _sunk(self, time: float, phase: float) -> float:
         return min(phase - RELAX, (time - self._times[int(RELAX)]) / self._quickest[1])
-
-
-class HangingArm:
-    def __init__(self, skeleton: Skeleton, side: float, hands: Mapping[str, Floats]) -> None:
-        girth = skeleton.girth[side < 0]
-        self._side = side
-        self._out = clamp((girth + HAND_ROOM - skeleton.shoulder[0]) / skeleton.arm, 0.08, 0.35)
-        self._pose, self._running = hands["relaxed"].copy(), (hands["relaxed"] + 2 * hands["fist"]) / 3
-        self._running[[arm_pose.SWIVEL, arm_pose.TWIST]] = np.radians([20, 10])
-        self._pose[[arm_pose.SWIVEL, arm_pose.TWIST, arm_pose.FLEX]] = np.radians([9, -8, 0])
-
-    def pose(self, carriage: Carriage, pitch: float, roll: float, breath: float) -> Floats:
-        """The arm hangs upright against the chest's `pitch` and `roll`."""
-        angle, reach = HANGING_AHEAD + 0.8 * pitch, HANGING_REACH
-        out = self._out - self._side * roll
-        down = math.sqrt(reach * reach - out * out)
-        pose = self._pose.copy()
-        pose[: arm_pose.FORWARD + 1] = out, -down * math.cos(angle), down * math.sin(angle)
-        pose[arm_pose.SHRUG] = 0.012 * breath
-        swing_arm(pose, self._running, self._side, carriage)
-        return pose

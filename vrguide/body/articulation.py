@@ -4,14 +4,15 @@ Sounds mingle by firmness, after Cohen and Massaro's dominance model. Three thin
 rounding begins in the consonants before its vowel, the lips meet quickly, and the jaw follows more slowly.
 """
 
-import bisect
 import functools
-from operator import attrgetter
 from typing import NamedTuple
 
+import numpy as np
+
 from vrguide.body import arkit
-from vrguide.body.curves import ease
-from vrguide.body.faces import Faces, Viseme
+from vrguide.body.curves import ease, mix
+from vrguide.body.faces import SHAPES, Faces, Viseme
+from vrguide.compiled import compiled, portable
 from vrguide.space import Floats
 from vrguide.utterance import Span
 
@@ -27,7 +28,7 @@ GAPE_KEPT = 0.1  # of a jaw that an expression has dropped
 GAPE_CLOSING, FIRST_CLENCH = 0.25, 0.14  # seconds into speech by which it has risen so far, and can shut
 SMILE_LOST = 0.9  # to fully rounded lips
 
-_START, _END = attrgetter("start"), attrgetter("end")
+_FIRST_OF_MOUTH = arkit.MOUTH.start
 _JAW, _CLOSE, _PUCKER = (arkit.PLACES[name] for name in ("jawOpen", "mouthClose", "mouthPucker"))
 _ROUNDING = arkit.weights({"mouthPucker": 1, "mouthFunnel": 1})
 _PUCKERING = arkit.weights({"mouthPucker": 1})  # a funnel would part the lips
@@ -43,40 +44,64 @@ class Sound(NamedTuple):
 
 class Articulation:
     def __init__(self, phonemes: tuple[Span, ...], faces: Faces) -> None:
-        self._sounds = _anticipating(_sounds(phonemes, faces))
+        sounds = _anticipating(_sounds(phonemes, faces))
+        rows = [(start, end, viseme.firmness, viseme.contact) for start, end, viseme, _ in sounds]
+        self._sounds = np.array(rows, float).reshape(-1, 4)
+        self._shapes = np.array([sound.shapes for sound in sounds]).reshape(-1, SHAPES)
 
     def shape(self, moment: float, weight: float, face: Floats) -> None:
         """Mixes the mouth at that `moment` of the utterance into the ARKit weights `face`."""
-        sounds, mouth = self._sounds, face * 0.0
-        first = bisect.bisect_left(sounds, moment - JAW_BLEND, key=_END)
-        last = bisect.bisect_right(sounds, moment + JAW_BLEND, key=_START)
-        voiced = total = contact = clenched = 0.0
-        touching, closed_jaw = mouth, 0.0
-        for start, end, viseme, shapes in sounds[first:last]:
-            share = ease(0.5 + (moment - start) / (2 * BLEND)) - ease(0.5 + (moment - end) / (2 * BLEND))
-            voiced += share
-            if not viseme.contact:
-                total += share * viseme.firmness
-                mouth += shapes * (share * viseme.firmness)
-                continue
-            total += share * SILENCE_FIRMNESS
-            beyond = max(start - moment, moment - end)
-            if (touch := ease(1 - beyond / CONTACT_BLEND)) > contact:
-                contact, touching = touch, shapes
-            from_middle = abs(moment - (start + end) / 2) - JAW_SHUT
-            if (clench := ease(1 - from_middle / (JAW_BLEND + (end - start) / 2 - JAW_SHUT))) > clenched:
-                clenched, closed_jaw = clench, shapes[_JAW]
-        mouth /= total + SILENCE_FIRMNESS * max(1 - voiced, 0.0)
-        jaw = mouth[_JAW] * (1 - clenched) + closed_jaw * clenched
-        mouth += (touching - mouth) * contact
-        # The lips stay together over a jaw that is still on its way.
-        mouth[_JAW], mouth[_CLOSE] = jaw, mouth[_CLOSE] + max(jaw - mouth[_JAW], 0.0)
-        gaping = face[_JAW] * (1 - weight * ease(moment / GAPE_CLOSING) * (1 - GAPE_KEPT))
-        gaping *= 1 - weight * ease(moment / FIRST_CLENCH) * clenched
-        face[arkit.MOUTH] *= 1 - weight * max(contact, (1 - EXPRESSION_KEPT) * min(voiced, 1.0))
-        face[_JAW], face[_CLOSE] = gaping, face[_CLOSE] + weight * contact * gaping
-        face *= 1 - _SPREADING * (weight * SMILE_LOST * mouth[_PUCKER])
-        face += mouth * weight
+        _shape(self._sounds, self._shapes, moment, weight, face)
+
+
+@compiled
+def _shape(sounds: Floats, shapes: Floats, moment: float, weight: float, face: Floats) -> None:
+    mouth = np.zeros(SHAPES)
+    voiced, contact, clenched = _mingle(sounds, shapes, moment, mouth)
+    gaping = face[_JAW] * (1 - weight * ease(moment / GAPE_CLOSING) * (1 - GAPE_KEPT))
+    gaping *= 1 - weight * ease(moment / FIRST_CLENCH) * clenched
+    for shape in range(_FIRST_OF_MOUTH, SHAPES):
+        face[shape] *= 1 - weight * max(contact, (1 - EXPRESSION_KEPT) * min(voiced, 1.0))
+    face[_JAW], face[_CLOSE] = gaping, face[_CLOSE] + weight * contact * gaping
+    for shape in range(SHAPES):
+        face[shape] *= 1 - _SPREADING[shape] * weight * SMILE_LOST * mouth[_PUCKER]
+        face[shape] += mouth[shape] * weight
+
+
+@portable
+def _mingle(sounds: Floats, shapes: Floats, moment: float, mouth: Floats) -> tuple[float, float, float]:
+    """Adds the sounds round the `moment` to an empty `mouth`.
+
+    Gives how far there is any sound, how far the lips touch, and how far the jaw is shut for that.
+    """
+    voiced = total = contact = clenched = closed_jaw = 0.0
+    touching = 0
+    for sound in range(len(sounds)):
+        start, end, firmness, touches = sounds[sound]
+        if end < moment - JAW_BLEND or start > moment + JAW_BLEND:
+            continue
+        share = ease(0.5 + (moment - start) / (2 * BLEND)) - ease(0.5 + (moment - end) / (2 * BLEND))
+        voiced += share
+        if not touches:
+            total += share * firmness
+            for shape in range(SHAPES):
+                mouth[shape] += shapes[sound, shape] * share * firmness
+            continue
+        total += share * SILENCE_FIRMNESS
+        touch = ease(1 - max(start - moment, moment - end) / CONTACT_BLEND)
+        if touch > contact:
+            contact, touching = touch, sound
+        from_middle = abs(moment - (start + end) / 2) - JAW_SHUT
+        clench = ease(1 - from_middle / (JAW_BLEND + (end - start) / 2 - JAW_SHUT))
+        if clench > clenched:
+            clenched, closed_jaw = clench, shapes[sound, _JAW]
+    total += SILENCE_FIRMNESS * max(1 - voiced, 0.0)
+    jaw = mix(mouth[_JAW] / total, closed_jaw, clenched)
+    for shape in range(SHAPES):
+        mouth[shape] = mix(mouth[shape] / total, shapes[touching, shape] if contact else 0.0, contact)
+    # The lips stay together over a jaw that is still on its way.
+    mouth[_JAW], mouth[_CLOSE] = jaw, mouth[_CLOSE] + max(jaw - mouth[_JAW], 0.0)
+    return voiced, contact, clenched
 
 
 def _sounds(phonemes: tuple[Span, ...], faces: Faces) -> list[Sound]:

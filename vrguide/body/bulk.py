@@ -6,7 +6,7 @@ Convex parts have no hollows for a hand to catch in, so it slides over them smoo
 import itertools
 import math
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
@@ -34,6 +34,7 @@ class Bulk(NamedTuple):
     balls: Floats  # (2, P, 5) centre, radius, and the share of the way from the elbow to the wrist
 
 
+PlainBulk: TypeAlias = tuple[Ints, Floats, Ints, Floats]  # which enters a kernel sooner
 NO_BULK = Bulk(
     np.zeros(0, np.int64), np.zeros((0, len(NORMALS))), np.zeros((2, 0), np.int64), np.zeros((2, 0, 5))
 )

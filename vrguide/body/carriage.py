@@ -3,7 +3,7 @@
 import math
 from typing import NamedTuple
 
-from vrguide.body.cycle import PELVIS_LIST, PELVIS_SURGE, PELVIS_SWAY, PELVIS_TURN, STEP
+from vrguide.body.cycle import PELVIS_LIST, PELVIS_SURGE, PELVIS_SWAY, PELVIS_TURN, STEP, wave
 from vrguide.body.footing import moved
 from vrguide.body.skeleton import Skeleton
 from vrguide.body.solver import Foot
@@ -57,10 +57,10 @@ def pelvis_motion(skeleton: Skeleton, carriage: Carriage) -> tuple[float, float,
     lead = STEP.lead - HOLDING_BACK * max(USUAL_LEVER - skeleton.foot.ball / skeleton.leg, 0.0)
     rocking = carriage.pace * (1 - run + RUNNING_SWAY * run)
     return (
-        skeleton.leg * onward * (1 - run) * (lead + PELVIS_SURGE(cycle)),
-        skeleton.leg * rocking * PELVIS_SWAY(cycle),
-        -onward * (1 - run + RUNNING_TURN * run) * PELVIS_TURN(cycle),
-        rocking * PELVIS_LIST(cycle),
+        skeleton.leg * onward * (1 - run) * (lead + wave(PELVIS_SURGE, cycle)),
+        skeleton.leg * rocking * wave(PELVIS_SWAY, cycle),
+        -onward * (1 - run + RUNNING_TURN * run) * wave(PELVIS_TURN, cycle),
+        rocking * wave(PELVIS_LIST, cycle),
     )
 
 

@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from vrguide.body import bones
-from vrguide.body.bulk import NORMALS, Bulk
+from vrguide.body.bulk import NORMALS, PlainBulk
 from vrguide.body.links import point_of, turn_of
 from vrguide.body.rotations import add, dot, inverse, resized, rotate
 from vrguide.compiled import compiled
@@ -77,7 +77,7 @@ def _given_way(
 
 
 @compiled
-def clearing(posed: Floats, bulk: Bulk, side: float, swing: Point, paired: float) -> tuple[Point, float]:
+def clearing(posed: Floats, bulk: PlainBulk, side: float, swing: Point, paired: float) -> tuple[Point, float]:
     """Metres by which to move the wrist, and the elbow along the direction `swing`.
 
     An arm that is `paired`, from 0 to 1, with the other also stays on its own side of the body's middle.

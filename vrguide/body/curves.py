@@ -5,15 +5,20 @@ Constants are floats too: Python takes a slower path for an int with a float.
 
 from dataclasses import dataclass
 
+from vrguide.compiled import portable
 
+
+@portable
 def clamp(value: float, low: float, high: float) -> float:
     return low if value < low else high if value > high else value
 
 
+@portable
 def mix(a: float, b: float, share: float) -> float:
     return a + (b - a) * share
 
 
+@portable
 def ease(share: float) -> float:
     """From 0 to 1, at rest at both ends, and level outside them."""
     return 0.0 if share <= 0.0 else 1.0 if share >= 1.0 else share * share * (3.0 - 2.0 * share)
@@ -32,6 +37,7 @@ def bump(share: float) -> float:
     return 16.0 * both * both if both > 0.0 else 0.0
 
 
+@portable
 def hermite(start: float, start_slope: float, end: float, end_slope: float, share: float) -> float:
     rest = 1.0 - share
     return (

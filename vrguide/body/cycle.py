@@ -5,8 +5,14 @@ The cycle is an angle: 0 as the left foot lands, and pi as the right does. Ampli
 
 import math
 import tomllib
+from collections.abc import Sequence
 from dataclasses import dataclass
 from importlib import resources
+
+import numpy as np
+
+from vrguide.compiled import portable
+from vrguide.space import Floats
 
 _FITTED = tomllib.loads((resources.files("vrguide.body") / "data" / "walk.toml").read_text("utf-8"))
 _DEGREE, _PERCENT = math.radians(1), 0.01
@@ -31,23 +37,38 @@ class FullStep:
     skim: float  # share of the heel's rise at lift-off by which it is lower late in its swing
 
 
-class Wave:
-    def __init__(self, name: str, unit: float) -> None:
-        self._terms = [(n, size * unit, math.tau * crest) for n, size, crest in _FITTED["waves"][name]]
+@portable
+def wave(terms: Sequence[Sequence[float]] | Floats, cycle: float) -> float:
+    """Each term is an order, an amplitude and the place of its crest."""
+    value = 0.0
+    for order, amplitude, crest in terms:
+        value += amplitude * math.cos(order * (cycle - crest))
+    return value
 
-    def __call__(self, cycle: float) -> float:
-        value = 0.0
-        for order, amplitude, crest in self._terms:
-            value += amplitude * math.cos(order * (cycle - crest))
-        return value
+
+def _terms(name: str, unit: float) -> list[tuple[float, float, float]]:
+    return [(order, size * unit, math.tau * crest) for order, size, crest in _FITTED["waves"][name]]
+
+
+def _table(*waves: list[tuple[float, float, float]]) -> Floats:
+    """(waves, terms, 3). Kernels are handed it, since they would keep a constant after a new fit."""
+    table = np.zeros((len(waves), max(map(len, waves)), 3))
+    for row, terms in zip(table, waves, strict=True):
+        row[: len(terms)] = terms
+    return table
 
 
 STEP = FullStep(**_FITTED["step"])
 # Leg lengths to the left, and ahead.
-PELVIS_SWAY, PELVIS_SURGE = Wave("pelvis_sway", _QUICKER_SWAY * _PERCENT), Wave("pelvis_surge", _PERCENT)
+PELVIS_SWAY, PELVIS_SURGE = _terms("pelvis_sway", _QUICKER_SWAY * _PERCENT), _terms("pelvis_surge", _PERCENT)
 # Radians: a turn brings the left side forward, and a list raises it.
-PELVIS_TURN, PELVIS_LIST = Wave("pelvis_turn", _DEGREE), Wave("pelvis_list", _QUICKER_SWAY * _DEGREE)
-CHEST_TURN, CHEST_LIST = Wave("chest_turn", _DEGREE), Wave("chest_list", _QUICKER_SWAY * _DEGREE)
-# Radians forward. The arm is the left.
-TRUNK_LEAN = Wave("trunk_lean", _DEGREE)
-ARM, ELBOW = Wave("arm", _QUICKER_ARMS * _DEGREE), Wave("elbow", _DEGREE)
+PELVIS_TURN, PELVIS_LIST = _terms("pelvis_turn", _DEGREE), _terms("pelvis_list", _QUICKER_SWAY * _DEGREE)
+# The last three are radians forward. The arm is the left.
+CHEST_TURN, CHEST_LIST, TRUNK_LEAN, ARM, ELBOW = range(5)
+UPPER_BODY = _table(
+    _terms("chest_turn", _DEGREE),
+    _terms("chest_list", _QUICKER_SWAY * _DEGREE),
+    _terms("trunk_lean", _DEGREE),
+    _terms("arm", _QUICKER_ARMS * _DEGREE),
+    _terms("elbow", _DEGREE),
+)

@@ -7,10 +7,10 @@ import numpy as np
 
 from vrguide.bml.actions import Face, Gaze, Head, HeadDirection, Saccade, Speech
 from vrguide.bml.timing import Cue, Refusal, Timing
-from vrguide.body import bones, solver
+from vrguide.body import solver
 from vrguide.body.attention import Attention
 from vrguide.body.face import Expressions, face_timing
-from vrguide.body.faces import BLINKING, SHAPES, Faces
+from vrguide.body.faces import SHAPES, Faces
 from vrguide.body.gaze import Gazing, Look
 from vrguide.body.gaze_planning import GazePlanner, Outlook
 from vrguide.body.head import HeadMovement, head_timing, within_neck
@@ -46,7 +46,7 @@ class Demeanour:
     @property
     def direction(self) -> tuple[float, float]:
         """The head's yaw in the site and its elevation, without its nods and shakes."""
-        yaw, pitch, _ = self._gazing.head.value
+        yaw, pitch, _ = self._gazing.head
         return yaw, -pitch
 
     def rest_target(self) -> str | None:
@@ -133,11 +133,11 @@ class Demeanour:
     def look(self, time: float) -> Look:
         """For any time until the next step."""
         look = self._gazing.after(time - self._time)
-        motions = self._expressions.at(time)[SHAPES:BLINKING].tolist()
+        motions = self._expressions.motions(time)
         drift = self._rapport.head(time, time - self._time)
-        if not (self._tracks or drift or any(motions)):
+        if not (self._tracks or drift or motions):
             return look
-        yaw, pitch, roll, left, up = map(math.radians, motions)
+        yaw, pitch, roll, left, up = motions or (0.0, 0.0, 0.0, 0.0, 0.0)
         if drift:
             yaw, pitch, roll = yaw + drift[0], pitch + drift[1], roll + drift[2]
         for track in self._tracks:
@@ -158,14 +158,11 @@ class Demeanour:
         """Turns the eyes of a posed head, `lowered` by that angle, and gives the ARKit weights."""
         (x, y, z), up = look.point, look.up - lowered
         point = float(x), float(y), float(z)  # whole numbers would have the solver compiled again
-        eyes = (
-            solver.pose_eye(offsets, posed, bones.LEFT, point, look.left, up),
-            solver.pose_eye(offsets, posed, bones.RIGHT, point, look.left, up),
-        )
+        eyes = solver.pose_eyes(offsets, posed, point, look.left, up)
         face = self._expressions.at(time)[:SHAPES].copy()
         self._rapport.shape_face(time, face)
         for track in self._tracks:  # speech comes last, so that no expression keeps the lips apart
             if isinstance(track, Speaking):
                 track.shape_face(time, self._idle, face)
         self._lids.shape_face(time, eyes, face)
-        return np.minimum(face, 1.0, out=face)
+        return face

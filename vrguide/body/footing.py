@@ -6,6 +6,7 @@ from typing import NamedTuple
 from vrguide.body.curves import clamp
 from vrguide.body.skeleton import FootShape
 from vrguide.body.solver import Foot
+from vrguide.compiled import portable
 from vrguide.nav.ground import Ground
 from vrguide.space import Point
 
@@ -35,11 +36,13 @@ class Footprint(NamedTuple):
         return Foot((x, y + up, z), yaw, slope + roll, slope if roll > 0 else slope + roll, bank)
 
 
+@portable
 def pitched(ahead: float, up: float, pitch: float) -> tuple[float, float]:
     sine, cosine = math.sin(pitch), math.cos(pitch)
     return ahead * cosine + up * sine, up * cosine - ahead * sine
 
 
+@portable
 def moved(point: Point, yaw: float, ahead: float, left: float = 0.0) -> Point:
     sine, cosine = math.sin(yaw), math.cos(yaw)
     return point[0] + ahead * sine + left * cosine, point[1], point[2] + ahead * cosine - left * sine

@@ -58,6 +58,11 @@ class Hands:
     def _stand(self) -> Stand:
         return Stand(self._feet, self._yaw)
 
+    @property
+    def empty(self) -> bool:
+        """They neither hold anything nor reach for it."""
+        return not (self._holds or self._reaches)
+
     def holding(self, side: float) -> PropState | None:
         return self._holds[side].prop if side in self._holds else None
 

@@ -61,7 +61,7 @@ class Leap:
 
 def _curve(keys: tuple[tuple[float, float], ...], since: float) -> float:
     if not 0 < since < LEAP_SECONDS:
-        return keys[0 if since <= 0 else -1][0]
+        return float(keys[0 if since <= 0 else -1][0])
     index = bisect.bisect(TIMES, since) - 1
     (first, leaving), (last, arriving) = keys[index : index + 2]
     seconds = TIMES[index + 1] - TIMES[index]

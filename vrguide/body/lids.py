@@ -7,6 +7,7 @@ import numpy as np
 from vrguide.body import arkit
 from vrguide.body.curves import ease
 from vrguide.body.solver import EYE_DOWN, EYE_SIDEWAYS, EYE_UP
+from vrguide.compiled import compiled
 from vrguide.space import Floats, Point
 
 BLINK_GAPS = (2.0, 6.0)  # seconds: fifteen blinks a minute
@@ -15,13 +16,8 @@ CLOSING, SHUT, OPENING = 0.07, 0.03, 0.15
 # ARKit's looking shapes move a lid half as far as the eye under it. Blinking and widening do the rest.
 DROOP, LIFT = 0.22, 0.75
 
-_LIDS = [
-    [
-        arkit.PLACES[f"eye{shape}{side}"]
-        for shape in ("Blink", "Wide", "LookUp", "LookDown", "LookOut", "LookIn")
-    ]
-    for side in ("Left", "Right")
-]
+_SHAPES = ("Blink", "Wide", "LookUp", "LookDown", "LookOut", "LookIn")
+_LIDS = tuple(tuple(arkit.PLACES[f"eye{shape}{side}"] for shape in _SHAPES) for side in ("Left", "Right"))
 
 
 class Lids:
@@ -37,15 +33,20 @@ class Lids:
             self._blinked, self._due = time, time + self._random.uniform(*BLINK_GAPS)
 
     def shape_face(self, time: float, eyes: tuple[Point, Point], face: Floats) -> None:
-        """`eyes` are the left and right eye's angles in the head."""
+        """`eyes` are the left and right eye's angles in the head. It also keeps every weight within 1."""
         since = time - self._blinked
-        blink = ease(since / CLOSING) * (1 - ease((since - CLOSING - SHUT) / OPENING))
-        for (shut, wide, up, down, out, inward), (yaw, pitch, _), side in zip(
-            _LIDS, eyes, (1, -1), strict=True
-        ):
-            lowered, raised = max(pitch, 0.0) / EYE_DOWN, max(-pitch, 0.0) / EYE_UP
-            ajar = (1 - blink) * (1 - min(float(face[shut]), 1.0))  # a shut lid is moved by nothing else
-            face[shut] = 1 - ajar * (1 - DROOP * lowered)
-            face[wide] = ajar * (face[wide] + (1 - face[wide]) * LIFT * raised)
-            face[down], face[up] = ajar * lowered, ajar * raised
-            face[out if yaw * side > 0 else inward] = ajar * abs(yaw) / EYE_SIDEWAYS
+        shape_lids(ease(since / CLOSING) * (1 - ease((since - CLOSING - SHUT) / OPENING)), eyes, face)
+
+
+@compiled
+def shape_lids(blink: float, eyes: tuple[Point, Point], face: Floats) -> None:
+    for eye, side in enumerate((1, -1)):
+        (shut, wide, up, down, out, inward), (yaw, pitch, _) = _LIDS[eye], eyes[eye]
+        lowered, raised = max(pitch, 0.0) / EYE_DOWN, max(-pitch, 0.0) / EYE_UP
+        ajar = (1 - blink) * (1 - min(face[shut], 1.0))  # a shut lid is moved by nothing else
+        face[shut] = 1 - ajar * (1 - DROOP * lowered)
+        face[wide] = ajar * (face[wide] + (1 - face[wide]) * LIFT * raised)
+        face[down], face[up] = ajar * lowered, ajar * raised
+        face[out if yaw * side > 0 else inward] = ajar * abs(yaw) / EYE_SIDEWAYS
+    for shape in range(len(face)):
+        face[shape] = min(face[shape], 1.0)

@@ -2,11 +2,14 @@
 
 import math
 
+import numpy as np
+
 from vrguide.body import bones
 from vrguide.body.rotations import add, cross, dot, resized, rotate
 from vrguide.compiled import compiled
 from vrguide.space import Floats, Point, Quaternion
 
+PARENTS = np.array(bones.PARENTS)  # a tuple would be compiled to a branch for each bone
 LONGEST_REACH = 0.9993  # of a limb's length: a knee or elbow never locks
 
 
@@ -23,7 +26,7 @@ def turn_of(posed: Floats, bone: int) -> Quaternion:
 @compiled
 def joint_of(offsets: Floats, posed: Floats, bone: int) -> Point:
     """Where a bone begins, once its parent is posed."""
-    parent = bones.PARENTS[bone]
+    parent = PARENTS[bone]
     return add(point_of(posed, parent), rotate(turn_of(posed, parent), point_of(offsets, bone)), 1.0)
 
 

@@ -2,22 +2,30 @@
 
 import numpy as np
 
-from vrguide.body import arkit, arm_pose, bones, dodging, grips, solver, stride
+from vrguide.body import arkit, arm_pose, bones, dodging, grips, solver, stride, turning
 from vrguide.body.animation.player import Player
 from vrguide.body.arm_solver import pose_arm_clear
-from vrguide.body.arms import HangingArm
-from vrguide.body.bearing import Bearing
+from vrguide.body.arm_swing import free_arms
+from vrguide.body.arms import Chest, move_towards
+from vrguide.body.articulation import Articulation
+from vrguide.body.bearing import UPRIGHT, Bearing
 from vrguide.body.bulk import NO_BULK
+from vrguide.body.carriage import STILL, pelvis_motion
+from vrguide.body.cycle import UPPER_BODY
 from vrguide.body.demeanour import Demeanour
+from vrguide.body.face import Expressions
 from vrguide.body.gaze import Look
 from vrguide.body.hands import Hands
 from vrguide.body.idle import Idle
+from vrguide.body.lids import shape_lids
 from vrguide.body.locomotion import Walker
 from vrguide.body.motion import standard_motion
 from vrguide.body.performance import Performance
 from vrguide.body.repertoire import Repertoire
+from vrguide.body.rigs.face_map import FaceMap
 from vrguide.body.skeleton import Skeleton
-from vrguide.body.trunk import carried, gestured, lowered_eyes
+from vrguide.body.trunk import Build, carried, lowered_eyes, pose_gestured
+from vrguide.compiled import settle
 from vrguide.space import ORIGIN, Floats, Point, as_point
 
 LEAST_WEIGHT = 1e-3  # of a face shape that is reported
@@ -38,7 +46,8 @@ class Posing:
     ) -> None:
         self._skeleton, self._walker, self._bearing, self._idle = skeleton, walker, bearing, idle
         self._demeanour, self._performance, self._hands, self._player = demeanour, performance, hands, player
-        self._arms = [HangingArm(skeleton, side, repertoire.hands) for side in (1.0, -1.0)]
+        self._build, self._free_arms = Build.of(skeleton)[:], free_arms(skeleton, repertoire.hands)
+        self._resting_arms, self._bulk = tuple(skeleton.resting_arms), skeleton.bulk[:]
         self._joints: Floats | None = None  # at the last step, once asked for
         self._posed: tuple[float, Floats] | None = None  # the bones last solved since that step, and when
 
@@ -85,24 +94,29 @@ class Posing:
 
     def _solve_bones(self, time: float, look: Look, *, pointing: bool) -> tuple[Floats, float]:
         """With the eyes straight, and the angle by which a bow lowers them."""
-        skeleton, legs, bearing = self._skeleton, self._walker.legs, self._bearing
-        carriage, stir, attitude = legs.carriage(time), self._idle.at(time), bearing.attitude(time)
-        attitude = self._hands.stooped(time, attitude)
+        skeleton, legs, bearing, hands = self._skeleton, self._walker.legs, self._bearing, self._hands
+        carriage, attitude = legs.carriage(time), hands.stooped(time, bearing.attitude(time))
         left_foot, right_foot, aside = bearing.feet(time, legs, attitude.frame.heels)
-        trunk, chest = carried(skeleton, carriage, stir, look, attitude, aside)
-        left, right = (arm.pose(carriage, *trunk.chest[1:], stir.breath) for arm in self._arms)
-        carrying = self._hands.carrying(left, right)
+        rocking, stir, arms = pelvis_motion(skeleton, carriage), self._idle.at(time), self._free_arms.copy()
+        posture = attitude.frame[:], attitude.head, attitude.afoot, aside
+        trunk, chest = carried(
+            self._build, UPPER_BODY, carriage[:], rocking, stir[:], look[:4], posture, arms
+        )
+
+        left, right, empty_handed = arms[0], arms[1], hands.empty
+        carrying = () if empty_handed else hands.carrying(left, right)
         if not bearing.plain:
             bearing.move_arms(time, attitude.frame, carriage.run, left, right)
         for arm, pose, upright in carrying:  # it takes no part in a posture, unless he is down
             arm += (pose - arm) * max(attitude.afoot, upright)
-        self._performance.move_arms(time, chest, left, right, pointing)
+        self._performance.move_arms(time, Chest(*chest), left, right, pointing)
 
         posed, offsets = np.empty((len(bones.NAMES), 7)), skeleton.offsets
-        solver.pose_trunk(offsets, posed, gestured(trunk, left, right, attitude.afoot), left_foot, right_foot)
-        self._hands.move_arms(time, posed, left, right)
-        pose_arm_clear(offsets, posed, skeleton.bulk, 1.0, skeleton.resting_arms[0], left)
-        pose_arm_clear(offsets, posed, skeleton.bulk, -1.0, skeleton.resting_arms[1], right)
+        pose_gestured(offsets, posed, trunk, arms, attitude.afoot, left_foot[:], right_foot[:])
+        if not empty_handed:
+            hands.move_arms(time, posed, left, right)
+        pose_arm_clear(offsets, posed, self._bulk, 1.0, self._resting_arms[0], left)
+        pose_arm_clear(offsets, posed, self._bulk, -1.0, self._resting_arms[1], right)
         if self._player.playing:
             self._player.lay_over(time, posed, self._demeanour.direction)
         return posed, lowered_eyes(left, right)
@@ -110,14 +124,22 @@ class Posing:
 
 def warm_up() -> None:
     """Compiles the solver or loads it from the cache, and reads the repertoire, so that no frame has to."""
-    standard_motion()
+    motion, face = standard_motion(), np.zeros(len(arkit.NAMES))
     offsets, posed = np.ones((len(bones.NAMES), 3)), np.zeros((len(bones.NAMES), 7))
-    foot = solver.Foot(ORIGIN, 0.0, 0.0, 0.0)
-    solver.pose_trunk(offsets, posed, solver.Trunk(*[ORIGIN] * len(solver.Trunk._fields)), foot, foot)
-    solver.pose_arm(offsets, posed, bones.LEFT, 1.0, offsets[0], np.ones(arm_pose.SIZE))
-    pose_arm_clear(offsets, posed, NO_BULK, 1.0, offsets[0], np.ones(arm_pose.SIZE))
+    arms, foot = np.full((3, arm_pose.SIZE), 0.5), (ORIGIN, 0.0, 0.0, 0.0, 0.0)
+    still, ahead = (0.0, 0.0, 0.0, 0.0), (ORIGIN, ORIGIN, ORIGIN, ORIGIN)
+    upright = UPRIGHT.frame[:], ORIGIN, 1.0, 0.0
+    trunk, _ = carried((1.0, 1.0, 1.0), UPPER_BODY, STILL[:], still, still, ahead, upright, arms)
+    move_towards(arms[0], arms[1], 0.5)
+    pose_gestured(offsets, posed, trunk, arms, 1.0, foot, foot)
+    settle(carried, move_towards, pose_gestured)
+    pose_arm_clear(offsets, posed, NO_BULK[:], 1.0, offsets[0], arms[0])
     grips.warm_up()
     dodging.warm_up()
     stride.warm_up()
-    solver.pose_eye(offsets, posed, bones.LEFT, ORIGIN, 0.0, 0.0)
+    turning.warm_up()
+    Expressions(motion.faces)
+    shape_lids(0.0, solver.pose_eyes(offsets, posed, ORIGIN, 0.0, 0.0), face)
+    Articulation((), motion.faces).shape(0.0, 0.0, face)
+    FaceMap(np.zeros((1, len(face))), np.zeros(1)).weights(face)
     solver.fill_matrices(posed, np.zeros(1, np.int64), np.zeros((1, 4, 4)), np.zeros((1, 4, 4), np.float32))

@@ -1,6 +1,7 @@
 """A scabbard that rests its tip on the ground, when its wearer crouches, sits or lies."""
 
 import math
+import operator
 from dataclasses import dataclass
 
 import numpy as np
@@ -29,11 +30,12 @@ class Scabbard:
 
     def keep_above(self, ground: float, site_from_joint: Floats) -> None:
         """Swings the joint, in place, just far enough."""
-        matrix = site_from_joint[self.joint]
-        axes = matrix[:3, :3]
-        hanging, room = axes @ self.tip, max(float(matrix[1, 3]) - ground - CLEARANCE, 0.0)
-        if -hanging[1] <= room:
+        *rises, height = site_from_joint[self.joint, 1].tolist()
+        room = max(height - ground - CLEARANCE, 0.0)
+        if sum(map(operator.mul, rises, self.tip.tolist())) >= -room:
             return
+        axes = site_from_joint[self.joint, :3, :3]
+        hanging = axes @ self.tip
         length = math.sqrt(hanging @ hanging)
         level, slide = hanging * (1, 0, 1), axes @ SLIDE * (1, 0, 1)
         level += slide * (-hanging[1] - room)

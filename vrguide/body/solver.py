@@ -7,7 +7,6 @@ import math
 from typing import NamedTuple
 
 from vrguide.body import bones
-from vrguide.body.arm_solver import pose_arm as pose_arm
 from vrguide.body.links import LONGEST_REACH, attach, joint_of, length_of, point_of, turn_of, two_bones
 from vrguide.body.rotations import (
     about,
@@ -20,7 +19,7 @@ from vrguide.body.rotations import (
     resized,
     rotate,
 )
-from vrguide.compiled import compiled
+from vrguide.compiled import compiled, portable
 from vrguide.space import Floats, Ints, Point
 
 PELVIS_CUSHION = 0.012  # metres over which the pelvis gives way to a leg that is nearly straight
@@ -47,7 +46,7 @@ class Trunk(NamedTuple):
     tip: Point  # a yaw, and an angle by which all of the above is then tipped back from facing it
 
 
-@compiled
+@portable
 def pose_trunk(offsets: Floats, posed: Floats, trunk: Trunk, left: Foot, right: Foot) -> None:
     """Poses the spine, the head and the legs."""
     tip = about((math.cos(trunk.tip[0]), 0.0, -math.sin(trunk.tip[0])), -trunk.tip[1])
@@ -98,11 +97,19 @@ def pose_trunk(offsets: Floats, posed: Floats, trunk: Trunk, left: Foot, right: 
 
 
 @compiled
-def pose_eye(offsets: Floats, posed: Floats, first: int, target: Point, left: float, up: float) -> Point:
-    """Looks so far left of and above `target`. Returns the eye's yaw, pitch and roll in the head."""
+def pose_eyes(offsets: Floats, posed: Floats, target: Point, left: float, up: float) -> tuple[Point, Point]:
+    """They look so far left of and above `target`. Returns each one's yaw, pitch and roll in the head."""
+    return (
+        _pose_eye(offsets, posed, bones.LEFT, target, left, up),
+        _pose_eye(offsets, posed, bones.RIGHT, target, left, up),
+    )
+
+
+@compiled
+def _pose_eye(offsets: Floats, posed: Floats, first: int, target: Point, left: float, up: float) -> Point:
     east, rise, south = add(target, joint_of(offsets, posed, first + bones.EYE), -1.0)
     sight = angled(math.atan2(east, south) + left, -math.atan2(rise, math.hypot(east, south)) - up, 0.0)
-    head = turn_of(posed, bones.PARENTS[first + bones.EYE])
+    head = turn_of(posed, bones.HEAD)
     x, y, z = rotate(compose(inverse(head), sight), (0.0, 0.0, 1.0))
     yaw = min(max(math.atan2(x, z), -EYE_SIDEWAYS), EYE_SIDEWAYS)
     pitch = min(max(-math.atan2(y, math.hypot(x, z)), -EYE_UP), EYE_DOWN)

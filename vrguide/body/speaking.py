@@ -2,7 +2,6 @@
 
 import bisect
 import math
-from operator import attrgetter
 
 from vrguide.bml.actions import PLAIN
 from vrguide.bml.timing import Cue
@@ -23,14 +22,17 @@ DIP, DRIFT = math.radians(2.4), math.radians(1.8)
 BROWS = arkit.weights({"browInnerUp": 0.25, "browOuterUp*": 0.3})
 GOLDEN = 0.618034  # its multiples make a sequence that does not seem to repeat
 
-_START = attrgetter("start")
-
 
 class Speaking(Track):
     def __init__(self, cue: Cue, utterance: Utterance, faces: Faces) -> None:
         super().__init__(cue, PLAIN, CLOSING)
         self._utterance, self._start = utterance, cue.times["start"]
         self._articulation = Articulation(utterance.phonemes, faces)
+        self._stressed = [  # each long word's start and strength
+            (word.start, (index + len(utterance.words)) * GOLDEN % 1)
+            for index, word in enumerate(utterance.words)
+            if word.end - word.start > STRESSED_WORD
+        ]
 
     def is_over(self, time: float) -> bool:
         return not self.fade(time)
@@ -40,7 +42,8 @@ class Speaking(Track):
         elapsed = time - self._start
         weight = ease(elapsed / OPENING) * self.fade(time)
         self._articulation.shape(elapsed + LEAD, weight, face)
-        face += BROWS * (idle * weight * self._accent(elapsed, BROW_SECONDS, 0.62))
+        if accent := self._accent(elapsed, BROW_SECONDS, 0.62):
+            face += BROWS * (idle * weight * accent)
 
     def head(self, time: float, idle: float) -> Point:
         """Yaw, pitch and roll to add to the head's."""
@@ -55,10 +58,9 @@ class Speaking(Track):
 
     def _accent(self, elapsed: float, seconds: float, threshold: float) -> float:
         """Humps on the long words. Each has a strength from 0 to 1, and counts if that passes `threshold`."""
-        words, early, total = self._utterance.words, 0.25 * seconds, 0.0
-        first = bisect.bisect_left(words, elapsed + early - seconds, key=_START)
-        for index in range(first, bisect.bisect_right(words, elapsed + early, key=_START)):
-            word, strength = words[index], (index + len(words)) * GOLDEN % 1
-            if word.end - word.start > STRESSED_WORD and strength >= threshold:
-                total += (0.4 + 0.6 * strength) * bump((elapsed + early - word.start) / seconds)
+        latest, total = elapsed + 0.25 * seconds, 0.0
+        place = bisect.bisect_right(self._stressed, (latest, 1.0))
+        while (place := place - 1) >= 0 and (since := latest - self._stressed[place][0]) < seconds:
+            if (strength := self._stressed[place][1]) >= threshold:
+                total += (0.4 + 0.6 * strength) * bump(since / seconds)
         return total

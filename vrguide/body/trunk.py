@@ -1,20 +1,23 @@
 """Puts together what walking, standing, gazing and gesturing ask of the pelvis, the chest and the head."""
 
 import math
+from typing import NamedTuple, TypeAlias
 
 from vrguide.body import arm_pose
-from vrguide.body.arms import Chest
+from vrguide.body.arm_swing import hang_arm
 from vrguide.body.bearing import UPRIGHT, Attitude
-from vrguide.body.carriage import Carriage, pelvis_motion
+from vrguide.body.carriage import Carriage
 from vrguide.body.curves import clamp, mix
-from vrguide.body.cycle import CHEST_LIST, CHEST_TURN, TRUNK_LEAN
+from vrguide.body.cycle import CHEST_LIST, CHEST_TURN, TRUNK_LEAN, wave
 from vrguide.body.footing import moved, pitched
-from vrguide.body.gaze import NECK_TURN, Look
+from vrguide.body.gaze import NECK_TURN
 from vrguide.body.gaze_joints import BACK_SHARE
 from vrguide.body.idle import Stir
 from vrguide.body.postures import Frame
+from vrguide.body.rotations import add
 from vrguide.body.skeleton import Skeleton
-from vrguide.body.solver import Trunk
+from vrguide.body.solver import Foot, Trunk, pose_trunk
+from vrguide.compiled import compiled, portable
 from vrguide.space import Floats, Point
 
 STANDING_LEG = 0.999  # of the leg's length, from the ankle up to the hip
@@ -30,56 +33,84 @@ NECK_LIMIT = NECK_TURN + math.radians(10)
 NECK_FOLLOWS = 0.5  # share of the chest's lean
 LYING_CHIN, LYING_STIFFNESS = math.radians(24), 0.5
 
+PlainFoot: TypeAlias = tuple[Point, float, float, float, float]
 
+
+class Build(NamedTuple):
+    """Of a skeleton, in metres."""
+
+    size: float  # against the usual
+    hips: float  # the height of their joints when he stands
+    spine: float  # from there to the shoulders
+
+    @classmethod
+    def of(cls, skeleton: Skeleton) -> "Build":
+        ankle, leg = skeleton.foot.ankle, skeleton.leg
+        return cls(skeleton.size, ankle + STANDING_LEG * leg, skeleton.shoulder[1] - ankle - leg)
+
+
+@compiled
 def carried(
-    skeleton: Skeleton, carriage: Carriage, stir: Stir, look: Look, attitude: Attitude, aside: float
-) -> tuple[Trunk, Chest]:
-    """The trunk before any gesture moves it. A posture has the pelvis `aside` to the left."""
-    frame, yaw = attitude.frame, carriage.yaw
-    standing = (1 - carriage.pace) * skeleton.size * attitude.afoot
+    measures: tuple[float, ...],
+    waves: Floats,
+    gait: tuple[float, ...],
+    rocking: tuple[float, float, float, float],
+    idling: tuple[float, ...],
+    look: tuple[Point, Point, Point, Point],
+    posture: tuple[tuple[float, ...], Point, float, float],
+    arms: Floats,
+) -> tuple[tuple[Point, ...], tuple[Point, float, float, float, float, float]]:
+    """The `Trunk` before any gesture moves it, and its `Chest`. It also hangs a copy of `free_arms` from it.
+
+    Named tuples are slow to enter and leave a kernel, so they go as plain ones. `rocking` is the
+    `pelvis_motion` and `look` the turns of a `Look`. `posture` is an `Attitude`, then the metres by which
+    it has the pelvis to the left.
+    """
+    build, carriage, stir, frame = Build(*measures), Carriage(*gait), Stir(*idling), Frame(*posture[0])
+    attitude, aside, yaw = Attitude(frame, posture[1], posture[2]), posture[3], carriage.yaw
+    standing = (1 - carriage.pace) * build.size * attitude.afoot
     aside *= attitude.afoot
     aside += carriage.shift + standing * (WEIGHT_SHIFT * stir.weight + 0.5 * SWAY * stir.aside)
-    height = carriage.y - carriage.sink + skeleton.foot.ankle + STANDING_LEG * skeleton.leg - frame.low
-    surge, sway, hip_turn, hip_list = pelvis_motion(skeleton, carriage)
+    height = carriage.y - carriage.sink + build.hips - frame.low
+    surge, sway, hip_turn, hip_list = rocking
     surge += standing * SWAY * stir.forward - frame.back
     pelvis = moved((carriage.x, height, carriage.z), yaw, surge, aside + sway)
-    roll = HIP_DROP * aside / skeleton.size
-    if frame.recline:
-        look = _reclined(look, yaw, frame.recline)
-    turn, lean, tilt = _chest_motion(carriage)
-    pitch = lean - BREATH * stir.breath + look.chest[1] + frame.chest
-    chest = (yaw + look.chest[0] + turn, pitch, look.chest[2] + tilt - 0.35 * roll)
-    waist = BACK_SHARE * look.chest[0] + look.waist[0]
-    hips = yaw + HIPS_FOLLOW * attitude.afoot * waist + hip_turn
+    roll = HIP_DROP * aside / build.size
+    waist, twist, neck, head = _reclined(look, yaw, frame.recline) if frame.recline else look
+    turn, lean, tilt = _chest_motion(waves, carriage)
+    pitch = lean - BREATH * stir.breath + twist[1] + frame.chest
+    chest = (yaw + twist[0] + turn, pitch, twist[2] + tilt - 0.35 * roll)
+    hips = yaw + HIPS_FOLLOW * attitude.afoot * (BACK_SHARE * twist[0] + waist[0]) + hip_turn
     trunk = Trunk(
         pelvis,
         (hips, 0.5 * lean + frame.hips, roll + hip_list),
         chest,
         (
-            look.head[0] + 0.012 * stir.aside,
-            0.01 * stir.forward + look.head[1] + attitude.head[1],
-            look.head[2] + 0.15 * roll + 0.012 * stir.aside + attitude.head[2],
+            head[0] + 0.012 * stir.aside,
+            0.01 * stir.forward + head[1] + attitude.head[1],
+            head[2] + 0.15 * roll + 0.012 * stir.aside + attitude.head[2],
         ),
-        look.waist,
-        look.neck,
+        waist,
+        neck,
         (yaw, frame.recline, 0.0),
     )
-    ahead, up = _spine(skeleton, frame)
-    shoulders = moved((pelvis[0], height + up, pelvis[2]), yaw, ahead)
-    return trunk, Chest(
-        shoulders, chest[0], pitch - frame.recline, look.chest[0], look.chest[1], frame.clearance
-    )
+    for arm, side in enumerate((1.0, -1.0)):
+        hang_arm(arms[arm], arms[2], side, waves, carriage, chest, stir.breath)
+    ahead, up = _spine(build.spine, frame)
+    shoulders = moved((pelvis[0], height + up, pelvis[2]), yaw, ahead, 0.0)
+    return trunk[:], (shoulders, chest[0], pitch - frame.recline, twist[0], twist[1], frame.clearance)
 
 
-def _chest_motion(carriage: Carriage) -> Point:
+@portable
+def _chest_motion(waves: Floats, carriage: Carriage) -> Point:
     """The yaw, pitch and roll that the gait gives it. The head takes none of them, and so stays steady."""
     onward, cycle = carriage.onward, carriage.cycle
     if not carriage.pace:
         return 0.0, carriage.lean, 0.0
     return (
-        -onward * (1 + RUNNING_CHEST * carriage.run) * CHEST_TURN(cycle),
-        carriage.lean + onward * TRUNK_LEAN(cycle),
-        carriage.pace * CHEST_LIST(cycle),
+        -onward * (1 + RUNNING_CHEST * carriage.run) * wave(waves[CHEST_TURN], cycle),
+        carriage.lean + onward * wave(waves[TRUNK_LEAN], cycle),
+        carriage.pace * wave(waves[CHEST_LIST], cycle),
     )
 
 
@@ -91,7 +122,7 @@ def between_the_eyes(
     if attitude is UPRIGHT:
         return moved((feet[0], feet[1] + height, feet[2]), head_yaw, face)
     frame = attitude.frame
-    ahead, up = _spine(skeleton, frame)
+    ahead, up = _spine(Build.of(skeleton).spine, frame)
     tipped = LYING_CHIN * frame.recline / (math.pi / 2) - frame.recline
     neck = pitched(0.0, height - skeleton.shoulder[1], tipped + NECK_FOLLOWS * frame.chest)
     level, above = pitched(face, 0.0, tipped)
@@ -99,49 +130,54 @@ def between_the_eyes(
     return moved(moved((feet[0], y, feet[2]), yaw, ahead + neck[0] - frame.back), head_yaw, level)
 
 
-def _spine(skeleton: Skeleton, frame: Frame) -> tuple[float, float]:
+@portable
+def _spine(length: float, frame: Frame) -> tuple[float, float]:
     """How far the shoulders are ahead of the hip joints, and above them."""
-    length = skeleton.shoulder[1] - skeleton.foot.ankle - skeleton.leg
     return pitched(0.0, length, mix(frame.hips, frame.chest, 0.55) - frame.recline)
 
 
-def _reclined(look: Look, yaw: float, recline: float) -> Look:
+@portable
+def _reclined(
+    look: tuple[Point, Point, Point, Point], yaw: float, recline: float
+) -> tuple[Point, Point, Point, Point]:
     """A man on his back turns less, and draws in his chin to see what is beyond his feet."""
-    share = recline / (math.pi / 2)
-    free, (turn, pitch, roll) = 1 - LYING_STIFFNESS * share, look.head
-    return look._replace(
-        waist=_scaled(look.waist, 1 - share),
-        chest=_scaled(look.chest, 1 - share),
-        head=(yaw + (turn - yaw) * free, pitch * free + LYING_CHIN * share, roll),
-    )
+    share, (waist, chest, neck, (turn, pitch, roll)) = recline / (math.pi / 2), look
+    free = 1 - LYING_STIFFNESS * share
+    head = yaw + (turn - yaw) * free, pitch * free + LYING_CHIN * share, roll
+    return add(waist, waist, -share), add(chest, chest, -share), neck, head
 
 
-def _scaled(turn: Point, share: float) -> Point:
-    return turn[0] * share, turn[1] * share, turn[2] * share
-
-
-def lowered_eyes(left: Floats, right: Floats) -> float:
-    """The eyes keep their target through a slight lean, but go down with a real bow."""
-    return 2 * max(float(left[arm_pose.BOW] + right[arm_pose.BOW]) - SLIGHT_BOW, 0.0)
-
-
-def gestured(trunk: Trunk, left: Floats, right: Floats, afoot: float) -> Trunk:
-    """Adds what the arms' poses ask of the trunk."""
-    left_bow, left_turn, left_tilt = left[arm_pose.BOW : arm_pose.TILT + 1].tolist()
-    right_bow, right_turn, right_tilt = right[arm_pose.BOW : arm_pose.TILT + 1].tolist()
-    bow, hips = left_bow + right_bow, trunk.hips
-    lean = bow + float(left[arm_pose.LEAN] + right[arm_pose.LEAN])
-    yaw = trunk.chest[0] + left_turn - right_turn
-    return Trunk(
-        moved(trunk.pelvis, hips[0], -BOW_BALANCE * lean * afoot),
+@compiled
+def pose_gestured(
+    offsets: Floats,
+    posed: Floats,
+    carried: tuple[Point, ...],
+    arms: Floats,
+    afoot: float,
+    left_foot: PlainFoot,
+    right_foot: PlainFoot,
+) -> None:
+    """As `pose_trunk`, with what the poses of the left and the right of the `arms` ask of the trunk."""
+    trunk, left, right = Trunk(*carried), arms[0], arms[1]
+    bow = left[arm_pose.BOW] + right[arm_pose.BOW]
+    hips, lean = trunk.hips, bow + left[arm_pose.LEAN] + right[arm_pose.LEAN]
+    yaw = trunk.chest[0] + left[arm_pose.TURN] - right[arm_pose.TURN]
+    gestured = Trunk(
+        moved(trunk.pelvis, hips[0], -BOW_BALANCE * lean * afoot, 0.0),
         (hips[0], hips[1] + BOW_AT_HIPS * lean, hips[2]),
-        (yaw, trunk.chest[1] + lean, trunk.chest[2] + float(right[arm_pose.SWAY] - left[arm_pose.SWAY])),
+        (yaw, trunk.chest[1] + lean, trunk.chest[2] + right[arm_pose.SWAY] - left[arm_pose.SWAY]),
         (
             clamp(trunk.head[0], yaw - NECK_LIMIT, yaw + NECK_LIMIT),
             trunk.head[1] + BOW_OF_HEAD * bow,
-            trunk.head[2] + right_tilt - left_tilt,
+            trunk.head[2] + right[arm_pose.TILT] - left[arm_pose.TILT],
         ),
         trunk.waist,
         trunk.neck,
         trunk.tip,
     )
+    pose_trunk(offsets, posed, gestured, Foot(*left_foot), Foot(*right_foot))
+
+
+def lowered_eyes(left: Floats, right: Floats) -> float:
+    """The eyes keep their target through a slight lean, but go down with a real bow."""
+    return 2 * max(left.item(arm_pose.BOW) + right.item(arm_pose.BOW) - SLIGHT_BOW, 0.0)

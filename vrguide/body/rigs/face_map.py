@@ -8,6 +8,7 @@ import numpy as np
 from vrguide.assets.model import Model
 from vrguide.body import arkit
 from vrguide.body.rigs.armature import endings, split_name, vocabulary
+from vrguide.compiled import compiled
 from vrguide.space import Floats
 
 
@@ -19,9 +20,9 @@ class FaceMap:
     resting: Floats  # (M,) those that we do not drive keep their weights
 
     def weights(self, face: Floats) -> Floats:
-        driven = np.minimum(np.maximum(self.morphs_from_shapes @ face, 0.0), 1.0)
-        result: Floats = (driven + self.resting).astype(np.float32)
-        return result
+        morphs = np.empty(len(self.resting), np.float32)
+        _drive(self.morphs_from_shapes, self.resting, face, morphs)
+        return morphs
 
     def shows(self, shape: str) -> bool:
         return bool(self.morphs_from_shapes[:, arkit.PLACES[shape]].any())
@@ -55,6 +56,15 @@ class FaceMap:
             for name, weight in zip(mesh.morph_names, mesh.morph_weights, strict=False):
                 resting[places[name]] = weight
         return cls(matrix, resting * ~matrix.any(axis=1))
+
+
+@compiled
+def _drive(morphs_from_shapes: Floats, resting: Floats, face: Floats, morphs: Floats) -> None:
+    for morph in range(len(morphs)):
+        driven = 0.0
+        for shape in range(len(face)):
+            driven += morphs_from_shapes[morph, shape] * face[shape]
+        morphs[morph] = min(max(driven, 0.0), 1.0) + resting[morph]
 
 
 def _readings(name: str, *, whole: bool) -> Iterator[str]:
