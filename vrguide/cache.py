@@ -75,6 +75,11 @@ def opened(kind: str, key: str) -> Iterator[BinaryIO | None]:
         yield sound
 
 
+def holds(kind: str, key: str) -> bool:
+    """It may yet prove to be damaged."""
+    return os.access(cache_folder() / kind / key, os.R_OK)
+
+
 def store(kind: str, key: str, data: bytes) -> None:
     folder = cache_folder() / kind
     try:

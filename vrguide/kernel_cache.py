@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from numba.core.caching import FunctionCache, IndexDataCacheFile, NullCache
+from numba.core.runtime import rtsys
 
 _SEAL_BYTES = 4
 
@@ -50,6 +51,15 @@ class _Cache(FunctionCache):  # type: ignore[misc]
         super().__init__(function)
         stamp = self._impl.locator.get_source_stamp()
         self._cache_file = _Files(self.cache_path, self._impl.filename_base, stamp)
+
+    def load_overload(self, sig: object, target_context: Any) -> object:
+        """numba would first import all that it can compile, which takes half a second."""
+        rtsys.initialize(target_context)
+        with suppress(OSError):
+            if found := self._load_overload(sig, target_context):
+                return found
+        target_context.refresh()  # the compiler counts on it: heapq is otherwise unknown to its first kernel
+        return None
 
     def save_overload(self, sig: object, data: object) -> None:
         with suppress(OSError):

@@ -2,14 +2,16 @@
 
 import hashlib
 import io
+import os
 import pickle
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import is_dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import IO, Any, TypeVar, cast
+from weakref import WeakKeyDictionary
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,6 +22,7 @@ from vrguide.errors import InputError
 Made = TypeVar("Made")
 
 _FORMAT = "prepared 1"
+_LABELS = WeakKeyDictionary[object, str]()
 _PACKAGES = Path(__file__).parent.parent
 
 
@@ -31,6 +34,7 @@ class Prepared:
 
     def __init__(self, kind: str, *code: str) -> None:
         self._kind, self._code = kind, code
+        self._sizes: dict[str, int] = {}  # of the entries that this process has used
 
     def get(self, make: Callable[..., Made], *inputs: object) -> Made:
         """`make(*inputs)`, which must depend on nothing else."""
@@ -38,16 +42,22 @@ class Prepared:
 
     def named(self, name: str, make: Callable[[], Made]) -> Made:
         """`name` must change whenever the result would."""
-        key = cache.content_key(_FORMAT, self._edition, name)
+        key = self.key(name)
         with cache.opened(self._kind, key) as file, suppress(pickle.UnpicklingError, EOFError, OSError):
             if file:
+                self._sizes[key] = os.fstat(file.fileno()).st_size
                 return cast("Made", _Reader(file, self._code).load())
         made, packed = make(), io.BytesIO()
         _Writer(packed, pickle.HIGHEST_PROTOCOL).dump(made)
-        if packed.tell() <= cache.MOST_BYTES // 2:
+        # A site with more than fits keeps its first part, where otherwise each entry would oust the next.
+        if packed.tell() + sum(self._sizes.values()) <= cache.MOST_BYTES:
+            self._sizes[key] = packed.tell()
             with suppress(InputError):  # with no room, the next start is only slower
                 cache.store(self._kind, key, packed.getvalue())
         return made
+
+    def key(self, name: str) -> str:
+        return cache.content_key(_FORMAT, self._edition, name)
 
     @cached_property
     def _edition(self) -> str:
@@ -56,8 +66,13 @@ class Prepared:
         return cache.content_key(*(file.read_bytes() for file in files))
 
 
+def label(parts: Iterable[object], origin: str) -> None:
+    """Spares `fingerprint` reading these unchanging parts, which `origin` alone has decided."""
+    _LABELS.update((part, f"{origin} {number}") for number, part in enumerate(parts))
+
+
 def fingerprint(value: object) -> str:
-    """Equal for equal content, in any process."""
+    """The same for the same content, in any process."""
     digest = hashlib.sha256()
     known: dict[int, int] = {}  # materials and images are shared by thousands of parts
 
@@ -74,6 +89,8 @@ def fingerprint(value: object) -> str:
             digest.update(b")")
         elif id(each) in known:
             digest.update(b"=%d," % known[id(each)])
+        elif type(each).__weakrefoffset__ and each in _LABELS:
+            take(_LABELS[each])
         else:
             known[id(each)] = len(known)
             if isinstance(each, bytes):
@@ -91,7 +108,9 @@ def _fields(record: Any) -> tuple[object, ...]:
 
 
 def _array(data: bytes, layout: str, shape: tuple[int, ...]) -> NDArray[Any]:
-    return np.frombuffer(data, layout).reshape(shape)
+    if np.dtype(layout).hasobject:
+        raise pickle.UnpicklingError("an array must hold numbers")
+    return np.ndarray(shape, layout, data)
 
 
 class _Writer(pickle.Pickler):

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 
 from vrguide.assets import gltf_writer
@@ -20,6 +21,7 @@ _BUILDERS_OF = {
     **dict.fromkeys(CAST, ("people",)),
 }
 
+KIND = "models"  # in the cache
 MODELS = tuple(_BUILDERS_OF)
 DEFAULT_SITE = "sverresborg"
 DEFAULT_CHARACTER = "warrior"
@@ -31,21 +33,27 @@ def site_folders() -> dict[str, Path]:
 
 def model_bytes(name: str, report: Report = lambda step, share: None) -> bytes:
     """The .glb file of one of `MODELS`."""
-    return cached("models", _recipe_key(name), lambda: gltf_writer.write_glb(_build(name, report)))
+    return cached(KIND, model_key(name), lambda: gltf_writer.write_glb(_build(name, report)))
 
 
 def described_bytes(person: Person, report: Report = lambda step, share: None) -> bytes:
-    """The .glb file of any person. Those who differ only in name share one entry of the cache."""
-    key = content_key(_recipe_key(DEFAULT_CHARACTER), repr(replace(person, name="")))
-    return cached("models", key, lambda: gltf_writer.write_glb(_build_person(person, report)))
+    """The .glb file of any person."""
+    return cached(KIND, model_key(person), lambda: gltf_writer.write_glb(_build_person(person, report)))
 
 
-def _recipe_key(name: str) -> str:
-    """Changes whenever any code or data that goes into the model does."""
-    files = (file for package in _BUILDERS_OF[name] for file in (_FOLDER / package).rglob("*"))
+def model_key(recipe: str | Person) -> str:
+    """Changes whenever anything that goes into the model does. People who differ only in name share one."""
+    if isinstance(recipe, Person):
+        return content_key(model_key(DEFAULT_CHARACTER), repr(replace(recipe, name="")))
+    return content_key(recipe, _code_key(_BUILDERS_OF[recipe]))
+
+
+@cache
+def _code_key(packages: tuple[str, ...]) -> str:
+    files = (file for package in packages for file in (_FOLDER / package).rglob("*"))
     builder = [file for file in files if "__pycache__" not in file.parts]
     sources = [*sorted(builder), *sorted(_FOLDER.glob("*.py")), Path(gltf_writer.__file__)]
-    return content_key(name, *(file.read_bytes() for file in sources if file.is_file()))
+    return content_key(*(file.read_bytes() for file in sources if file.is_file()))
 
 
 def _build(name: str, report: Report) -> Model:

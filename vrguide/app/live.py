@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from vrguide.app import loop
+from vrguide.app.building import helped
 from vrguide.app.checking.ground import ground_problems
 from vrguide.app.console import announce
 from vrguide.app.control.remote import Remote
@@ -35,6 +36,7 @@ if TYPE_CHECKING:
     from vrguide.render.renderer import Renderer
 
 PREVIEW_SECONDS = 24.0
+_OPENING_LINES = 20
 _TABLET_SIZE = (1280, 800)
 _PREVIEW_NAME = "vrguide-preview.mp4"
 
@@ -78,13 +80,15 @@ def visit(session: Session) -> Path | None:
         speech = stack.enter_context(SpeechService(announce))
         lines = programme.lines()
         speech.request(lines[:1])
-        speech.prepare(lines)
-        if session.heart:  # nobody should wait for a voice in a kiosk, whatever she chooses
-            speech.prepare(line for other in programme.alternatives() for line in other.lines())
+        speech.prepare(lines[:_OPENING_LINES])  # the rest would slow a first start's building
+        stack.enter_context(helped(programme.site))
         premises = programme.load()  # before any window opens, since it could not answer meanwhile
         for problem in ground_problems(premises.venue):
             announce(f"warning: {problem}")
         house = _load_house(programme, premises) if session.has_menus else None
+        speech.prepare(lines[_OPENING_LINES:])
+        if session.heart:  # nobody should wait for a voice in a kiosk, whatever she chooses
+            speech.prepare(line for other in programme.alternatives() for line in other.lines())
         speech.collect(wait=True)  # the first line may need a download, and the greeting must not be late
         if opened := _open_display(session, stack):
             mode, display = opened
@@ -105,7 +109,7 @@ def visit(session: Session) -> Path | None:
                 first = Visit(premises.venue, programme.language, programme.tour, 0, witnesses)
                 core, rig = loop.Bare(first), _on_site(display, session, premises, first, stack)
             rig = _Limited(control.attach(rig, first) if control else rig, session.seconds, session.heart)
-            rig = stack.enter_context(timing(rig, mode, session.stats))
+            rig = stack.enter_context(timing(rig, mode, session.stats, renderer))
             loop.run(rig, core, speech, audio, renderer, live=True, interpreter=interpreter)
             return None
     del premises, house

@@ -77,7 +77,7 @@ class Primitive:
     morphs: tuple[Morph, ...] = ()  # none, or one for each of the mesh's `morph_names`
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@dataclass(frozen=True, slots=True, eq=False, weakref_slot=True)
 class Mesh:
     name: str
     primitives: tuple[Primitive, ...]

@@ -53,8 +53,9 @@ class _Batch:
 class Batches:
     """A batch is one material on the triangles of one vertex array, and is known by its number."""
 
-    def __init__(self, objects: Objects, programs: Programs, *, software: bool) -> None:
-        self._objects = objects
+    def __init__(self, objects: Objects, programs: Programs, *, software: bool, sparing: bool) -> None:
+        """A `sparing` one serves only `SOFTWARE_STEPS`, and keeps out of memory what they hardly read."""
+        self._objects, self._sparing = objects, sparing
         self._programs = programs
         self._textures = Textures(objects, software=software)
         self._batches: list[_Batch] = []
@@ -76,7 +77,7 @@ class Batches:
         key = material, vertex_array, flat, labels
         if key not in self._numbers:
             self._numbers[key] = len(self._batches)
-            maps = np.array(list(self._load_maps(material)), np.uint32)
+            maps = np.array(list(self._load_maps(material, actor)), np.uint32)
             textures, samplers = (names.tobytes() for names in maps.T)
             uniforms = self._objects.buffer(material_uniforms(material, labels))
             self._batches.append(
@@ -181,16 +182,17 @@ class Batches:
             self._programs.draw_triangles(start, length)
         GL.glDisable(GL.GL_CULL_FACE)
 
-    def _load_maps(self, material: Material) -> Iterator[tuple[int, int]]:
+    def _load_maps(self, material: Material, actor: bool) -> Iterator[tuple[int, int]]:
         """A texture and a sampler for each unit."""
         for name, texture in maps_of(material).items():
-            if texture:
+            if texture and (actor or name != "NORMAL" or not self._sparing):
                 cut = name == "COLOUR" and material.alpha_mode == "MASK"
                 image = self._textures.image(
                     texture,
                     f"material {material.name!r}",
                     colour=name in ("COLOUR", "EMISSIVE"),
                     cutoff=material.alpha_cutoff if cut else None,
+                    coarse=actor and self._sparing,
                 )
                 yield image, self._textures.sampler(texture)
             else:

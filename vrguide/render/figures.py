@@ -51,7 +51,7 @@ class Figures:
         batches = {
             texture: [
                 self._batches.add(
-                    swap.get(p.material, p.material), self._vertex_array, flat=p.normals is None, actor=True
+                    swap.get(p.material, p.material), self._vertex_array, flat=p.flat, actor=True
                 )
                 for p in puppet.parts
             ]

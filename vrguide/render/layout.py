@@ -9,7 +9,7 @@ from vrguide.assets.model import Material, Model
 from vrguide.assets.placement import drawn_triangles
 from vrguide.prepared import Prepared
 from vrguide.render import vertices
-from vrguide.render.clusters import check_size, flatten
+from vrguide.render.clusters import Piece, check_size, flatten
 from vrguide.render.labelling import label_masks
 from vrguide.site.evidence import Part
 from vrguide.space import Floats, Ints
@@ -48,12 +48,7 @@ class Layout:
     highs: Floats
     origins: Floats
     ranges: Floats  # (C, 2)
-
-    def shade(self) -> tuple[Floats, Ints]:
-        """The points and triangles that shut out light, at their finest."""
-        solid = [look.material.alpha_mode == "OPAQUE" and look.material.casts_shadow for look in self.looks]
-        chosen = np.array(solid)[self.worn] & (self.ranges[:, 0] == 0)
-        return self.rows[:, vertices.POSITION, :3], self.triangles[np.repeat(chosen, self.counts)]
+    shade: tuple[Floats, Ints]  # the points and triangles that shut out light, at their finest
 
 
 def lay_out(model: Model, evidence: Sequence[Part]) -> Layout | None:
@@ -88,4 +83,17 @@ def _lay_out(model: Model, evidence: Sequence[Part]) -> Layout | None:
         highs=np.concatenate([piece.highs for piece in pieces]),
         origins=np.concatenate([piece.origins for piece in pieces]),
         ranges=np.concatenate([piece.ranges for piece in pieces]),
+        shade=_shade(pieces),
     )
+
+
+def _shade(pieces: Sequence[Piece]) -> tuple[Floats, Ints]:
+    """Welded, since the ray tracer takes long over each point that it is given."""
+    corners = [np.zeros((0, 3, 3), np.float32)]
+    for piece in pieces:
+        material = piece.primitive.material
+        if material.alpha_mode == "OPAQUE" and material.casts_shadow:
+            finest = piece.triangles[np.repeat(piece.ranges[:, 0] == 0, piece.counts)]
+            corners.append(piece.rows[:, vertices.POSITION, :3][finest])
+    points, places = np.unique(np.concatenate(corners).reshape(-1, 3).view("V12"), return_inverse=True)
+    return points.view(np.float32).reshape(-1, 3), places.reshape(-1, 3).astype(np.int32)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from vrguide.assets.model import Model, Primitive
+from vrguide.assets.model import Material, Model, Primitive
 from vrguide.assets.placement import drawn_triangles, model_from_nodes
 from vrguide.assets.rigging import rigid
 from vrguide.errors import InputError
@@ -23,11 +23,17 @@ _WELD_DECIMALS = 6  # vertices within a micrometre lie at one place
 _FOOT_HEIGHT = 0.07  # joints in this lowest share of the figure's height belong to its feet
 
 
+@dataclass(frozen=True, slots=True)
+class Surface:
+    material: Material
+    flat: bool
+
+
 @dataclass(frozen=True, slots=True, eq=False)
 class Puppet:
     """A bone is a joint of the first skin together with the bind matrix of something that follows it."""
 
-    parts: tuple[Primitive, ...]
+    parts: tuple[Surface, ...]
     rows: (
         Floats  # (V, SKIN_ROWS, 4); MORPHS holds the vertex's first entry in `morph_offsets` and their count
     )
@@ -73,7 +79,7 @@ def _make_puppet(model: Model, place: str) -> Puppet:
     points, influences = _at_rest(rows, rest[joints] @ joint_from_mesh)
     levels = make_levels(points, triangles, bases[:-1], influences, rows[:, vertices.COLOUR], counts)
     return Puppet(
-        parts=parts,
+        parts=tuple(Surface(part.material, part.normals is None) for part in parts),
         rows=rows[levels.order],
         morph_offsets=offsets,
         morph_names=model.morph_names,

@@ -33,6 +33,7 @@ from vrguide.render.puppet import make_puppet
 from vrguide.render.scenery import Scenery
 from vrguide.render.shadows import Shadows
 from vrguide.render.stage import stage_floor
+from vrguide.render.warming import warm_up
 from vrguide.render.work import Work
 from vrguide.site.evidence import Part
 from vrguide.site.sky import Sky
@@ -80,11 +81,13 @@ class Renderer:
         self.triangles = 0  # that the last frame drew for each eye
 
     def __enter__(self) -> Self:
+        warm_up()
         with Objects() as owner:
             self._objects = objects = owner.enter_context(Objects())
             self._software = is_software()
             self._programs = programs = Programs(objects)
-            self._batches = batches = Batches(objects, programs, software=self._software)
+            sparing = self._software and not self._fixed_detail
+            self._batches = batches = Batches(objects, programs, software=self._software, sparing=sparing)
             self._stocked: dict[int, tuple[Model | None, Scenery]] = {}  # by the id of the model it holds
             self._scenery = self._stock(self._first, self._evidence)
             self._figures = Figures(objects, programs, batches)
@@ -169,7 +172,6 @@ class Renderer:
             cast = self._draw_world(snapshot, frame)
         if self._changed("overlays", frame.views[0].linear):
             self._overlays.link(frame.views[0])
-            self._ranges(cast, (0.0, 0.0, 0.0), np.ones((1, 3)))  # nor the first caption for its kernel
         self._overlays.draw(snapshot, frame, partial(self._ranges, cast))
         self._images.end_frame()
 

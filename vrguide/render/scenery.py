@@ -23,7 +23,7 @@ from vrguide.space import Bools, Floats
 _LONGEST_RUN = 8  # neighbouring clusters become one draw, but not so many that near cannot go before far
 
 
-class _Clusters(NamedTuple):
+class Clusters(NamedTuple):
     draws: Draws
     apart: Bools  # from the one before
     centres: Floats
@@ -38,7 +38,7 @@ class Scenery:
         layout = lay_out(model, evidence)
         self.regions = objects.buffer(region_uniforms(evidence)) if evidence else 0
         self.skylight = (
-            Skylight(*layout.shade()) if layout else Skylight(np.zeros((0, 3)), np.zeros((0, 3), int))
+            Skylight(*layout.shade) if layout else Skylight(np.zeros((0, 3)), np.zeros((0, 3), int))
         )
         self.adaptation, self.lamps = Adaptation(self.skylight), Lamps(model)
         self.meter = LightMeter(self.skylight)
@@ -65,17 +65,18 @@ class Scenery:
             | (np.arange(len(draws)) % _LONGEST_RUN == 0)
             | (np.diff(draws[:, BATCH], prepend=-1) != 0)
         )
-        self._clusters = _Clusters(draws, apart, self._centres, origins, ranges)
+        self._clusters = Clusters(draws, apart, self._centres, origins, ranges)
 
     def draws(self, camera: Camera, visitor: Floats, reach: float) -> Draws:
         """What `camera` sees of the things that are in range of `visitor`."""
         if self._empty:
             return NO_DRAWS
-        return _runs(self._clusters, camera.sees(self._centres, self._extents), visitor, reach)
+        return runs(self._clusters, camera.sees(self._centres, self._extents), visitor, float(reach))
 
 
 @compiled
-def _runs(clusters: _Clusters, seen: Bools, visitor: Floats, reach: float) -> Draws:
+def runs(clusters: Clusters, seen: Bools, visitor: Floats, reach: float) -> Draws:
+    """The seen clusters that are in range, with neighbours joined."""
     draws, last, previous = np.empty((len(seen), COLUMNS), np.int64), -1, -2
     for cluster in range(len(seen)):
         if not seen[cluster]:

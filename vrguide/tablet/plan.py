@@ -1,13 +1,16 @@
 """The site from above: what a map is drawn from. Places on it are the site's x and z."""
 
+from functools import partial
+
 import cv2
 import numpy as np
 from embreex.mesh_construction import TriangleMesh
 from embreex.rtcore_scene import EmbreeScene
 
 from vrguide.assets.model import Model
-from vrguide.assets.placement import model_from_nodes
+from vrguide.assets.placement import drawn_triangles, model_from_nodes
 from vrguide.assets.standing import standing
+from vrguide.prepared import Prepared, fingerprint
 from vrguide.site.site import Feature, Site
 from vrguide.space import Bools, Floats, Point, unit
 from vrguide.tablet import ink
@@ -22,6 +25,8 @@ _STEP = 0.5  # a stop further than this from today's ground is on something that
 _LAND, _PAVING, _WALL = (208, 222, 184), (232, 222, 200), (104, 98, 92)
 _LIGHT = unit((-1, 2, -1))  # from the top left, or hills look like hollows
 _RELIEF = 0.3
+_PLANS = Prepared("plans", __name__, ink.__name__, "vrguide.assets")
+_WORTH_KEEPING = 50_000  # triangles
 
 
 class Plan:
@@ -35,10 +40,15 @@ class Plan:
         self.picture: Pixels | None = None  # (H, W, 3)
         self._heights: Floats | None = None
         if present is not None:
-            heights, built = self._survey(standing(present))
-            if np.isfinite(heights).any():
-                self._heights, self.picture = heights, self._paint(heights, built)
+            draw = partial(self._draw, present)
+            large = drawn_triangles(present) >= _WORTH_KEEPING
+            drawn = _PLANS.named(fingerprint((present, self.outline)), draw) if large else draw()
+            self._heights, self.picture = drawn
         self.stops = {name: self._stand(feature) for name, feature in site.features.items()}
+
+    def _draw(self, present: Model) -> tuple[Floats | None, Pixels | None]:
+        heights, built = self._survey(standing(present))
+        return (heights, self._paint(heights, built)) if np.isfinite(heights).any() else (None, None)
 
     def _stand(self, feature: Feature) -> Point:
         return min((each.position for each in feature.activations), key=self._is_gone)

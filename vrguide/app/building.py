@@ -1,0 +1,55 @@
+"""A second process that builds models into the cache on a first start, while the first does all the rest.
+
+The cache's locks keep the two from building the same, and what the helper leaves undone is built as usual.
+"""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+
+from vrguide.site.site import Site
+from vrguide_devices.workers import Worker, attend
+
+_SITE = 0  # the only kind of message
+
+
+@contextmanager
+def helped(site: Site) -> Iterator[None]:
+    from vrguide.app.models import needs_building  # late: the helper must `attend` before slow imports
+
+    names = {*_cast(site), *(period.model for period in site.periods.values())}
+    helper = Worker("vrguide.app.building")
+    try:
+        if (os.cpu_count() or 1) > 1 and sum(needs_building(site, name) for name in names) > 1:
+            with suppress(OSError):
+                helper.send(_SITE, os.fsencode(site.file))
+        yield
+    finally:
+        helper.dismiss()
+
+
+def _cast(site: Site) -> list[str]:
+    return list(dict.fromkeys(fitting.model for fitting in site.fittings().values()))
+
+
+def main() -> None:
+    """In the order of need. The first scenery is left to the parent, which shows its progress."""
+    receive, _ = attend()
+
+    from vrguide.app.characters import make_characters
+    from vrguide.app.loading import find_site
+    from vrguide.app.models import site_model
+
+    site, _ = find_site(os.fsdecode(receive()[1]))
+    cast = {name: site_model(site, name) for name in _cast(site)}
+    for name in {period.model for period in site.periods.values()} - {site.model}:
+        site_model(site, name)
+
+    from vrguide.render.puppet import make_puppet
+
+    for name, model in make_characters(site, cast)[0].items():
+        make_puppet(model, name)
+
+
+if __name__ == "__main__":
+    main()
