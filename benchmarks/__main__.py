@@ -13,6 +13,7 @@ ROWS = {
     "tour": "benchmarks.frame.tour",
     "software": "benchmarks.frame.software",
     "rehearsal": "benchmarks.rehearsal",
+    "start": "benchmarks.start",
     "blocks": "benchmarks.scheduling",
     "answers": "benchmarks.questions.accuracy",
     "asking": "benchmarks.questions.frames",
