@@ -336,3 +336,11 @@ VALUES = st.recursive(
 def test_any_data_is_either_read_or_complained_of(premises, table, value):
     life, problems = read(premises.venue.site, {table: {"cook": value}})
     assert problems or table == "pools" or life.trees or life.states or life.textures
+
+
+@pytest.mark.parametrize(("holding", "again"), [(("bucket",), True), ((), False)])
+def test_what_was_cut_short_is_done_again_only_if_it_is_still_needed(premises, holding, again):
+    _, cook, _ = pair_of_minds(premises, 'lives.cook.put_down = "bucket"')
+    assert "putDown" in thought(cook, 0, holding=("bucket",))
+    thought(cook, 1, scripted=True, holding=holding)
+    assert ("putDown" in thought(cook, 5, holding=holding)) == again

@@ -141,3 +141,17 @@ def test_the_boundary_holds_walkers_in():
 def test_ground_that_cannot_be_baked_says_why(outline, start, cause):
     with pytest.raises(InputError, match=cause):
         bake_ground(yard(), outline, start, "site.toml")
+
+
+@pytest.mark.parametrize("step_free", [False, True])
+def test_a_steered_search_finds_what_a_search_of_everything_does(ground, step_free):
+    points = ground.grid.points[ground.grid.clearance > 0.5]
+    start, *goals = map(tuple, np.random.default_rng(3).choice(points, 40).tolist())
+    costs = ground.distances(start, goals, step_free=step_free)
+    assert np.isinf(costs).any() == step_free
+    for goal, cost in zip(goals, costs, strict=True):
+        route = ground.route(start, goal, step_free=step_free)
+        assert route.complete == math.isfinite(cost)
+        assert route.length <= cost * 1.15  # a cost is taken on the map, and stairs are longer than that
+        if not step_free:
+            assert ground.distance(start, goal, 15) == pytest.approx(min(cost, 15), rel=0.03)

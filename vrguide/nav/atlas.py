@@ -10,7 +10,7 @@ from vrguide.space import Floats, Ints, Point
 
 _LANDMARKS = 6
 _MOST_SURVEYED = 3_000_000  # nodes times landmarks: under a second of loading, and 12 MB
-_EAGERNESS = 1.02  # a way may be this much longer than the shortest, which spares trying all its equals
+_EAGERNESS = 1.1  # a way may be this much longer than the shortest, which spares trying all its equals
 
 
 class Atlas:

@@ -1,7 +1,8 @@
 """A tree's actions as BML. None of them competes with the guide."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from functools import partial
 
 import numpy as np
 
@@ -44,19 +45,30 @@ class Deeds:
             return (yield from self._go(node, value, target))
         if node.kind == "say":
             return (yield from self._say(value))
-        held = value in self._judge.percept.holding
-        needless = {"grasp": held, "put_down": not held, "create": value in self._scene.people}
-        if needless.get(node.kind) or (node.kind == "sound" and self._disturbs(node.target)):
+        needless = partial(self._is_needless, node, value)
+        if needless():
             yield
             return True
-        return (yield from self._perform(node.seconds[1], *self._behaviours(node, value, target)))
+        behaviours = self._behaviours(node, value, target)
+        return (yield from self._perform(node.seconds[1], *behaviours, needless=needless))
 
     def leave_off(self) -> None:
         """Whatever is cut here begins again if its action is taken up."""
         if self._name in self._site.characters:
             self.outbox.send(replace=True)
 
-    def _perform(self, seconds: float, *behaviours: str, goal: Point | None = None) -> Outcome:
+    def _is_needless(self, node: Node, value: str) -> bool:
+        held = value in self._judge.percept.holding
+        done = {"grasp": held, "put_down": not held, "create": value in self._scene.people}
+        return done.get(node.kind) or (node.kind == "sound" and self._disturbs(node.target))
+
+    def _perform(
+        self,
+        seconds: float,
+        *behaviours: str,
+        goal: Point | None = None,
+        needless: Callable[[], bool] = lambda: False,
+    ) -> Outcome:
         while goal is None or self._scene.from_the_story(goal) > CLEAR_OF_THE_STORY:
             sent, end = self.outbox.send(*behaviours), self._judge.percept.time + seconds + _PATIENCE
             yield
@@ -68,6 +80,8 @@ class Deeds:
                 yield
             if not sent.cut:
                 return sent.warned <= {"look"}  # work can do without it
+            if needless():  # it was cut after it had done its work
+                return True
         return False
 
     def _go(self, node: Node, place: str, facing: str | None) -> Outcome:
