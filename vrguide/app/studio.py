@@ -3,11 +3,11 @@
 from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from PIL import Image
 
 from vrguide.app.loading import Premises
-from vrguide.app.loop import Painter
 from vrguide.app.outputs import check_writable, writing
 from vrguide.cache import replacing
 from vrguide.errors import InputError
@@ -17,6 +17,9 @@ from vrguide.visit.visit import TICKS_PER_SECOND
 from vrguide_devices.audio.outputs import Loopback
 from vrguide_devices.offscreen import Offscreen
 from vrguide_devices.video import VideoFile, WaveFile
+
+if TYPE_CHECKING:
+    from vrguide.render.renderer import Renderer
 
 _EYE_DISTANCE = 0.063
 
@@ -65,7 +68,7 @@ class Studio:
         elif self.microphone:
             self._film = stack.enter_context(WaveFile(take.file, self.microphone.rate))
 
-    def light(self, premises: Premises) -> Painter | None:
+    def light(self, premises: Premises) -> "Renderer | None":
         """The renderer, if there are pictures to take."""
         if self._screen is None:
             return None

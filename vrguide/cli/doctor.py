@@ -18,6 +18,7 @@ def doctor(
     gps: Annotated[str | None, Option(metavar="PORT", help="Listen for a GPS here.")] = None,
     compass: Annotated[str | None, Option(metavar="PORT", help="Listen for a compass here.")] = None,
     listen: Annotated[str | None, Option(metavar="[HOST:]PORT", help="A TCP port that must be free.")] = None,
+    speed: Annotated[bool, Option("--speed", help="Also time the drawing of each stop.")] = False,
     as_json: options.Json = False,
 ) -> None:
     """Check graphics, headset, sound, voices, camera and ports, and name each remedy."""
@@ -26,7 +27,7 @@ def doctor(
 
     address = None if listen is None else parse_address(listen, "--listen")
     result = report.diagnose(
-        findings.Request(mode, site, report.voices_of(site), camera, gps, compass, address)
+        findings.Request(mode, site, report.voices_of(site), camera, gps, compass, address, speed)
     )
     print(json.dumps(result) if as_json else "\n".join(report.as_lines(result)))
     if any(problem["severity"] == "error" for problem in result["problems"]):

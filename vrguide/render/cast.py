@@ -17,7 +17,7 @@ _SHADOW_LENGTH = 8.0  # metres behind an actor in which his shadow may fall
 _SHADOW_RANGE = 45.0  # metres from the visitor beyond which nobody casts one
 _HEAD_HEIGHT = 0.6  # of the way from an actor's middle to his top: where the sky's light is measured
 _FOOTED = 8  # the nearest, of whom some have feet that darken the ground
-_NO_JOINTS, _NO_MORPHS = np.zeros((0, 4, 4), np.float32), np.zeros(0, np.float32)
+NO_JOINTS, NO_MORPHS = np.zeros((0, 4, 4), np.float32), np.zeros(0, np.float32)
 
 
 class Cast:
@@ -37,10 +37,10 @@ class Cast:
         coarseness: float,
     ) -> None:
         self._outfits, worn = figures.outfits, figures.worn_by(actors)
-        joints = np.concatenate([_NO_JOINTS, *[each.site_from_joint for each in actors]], dtype=np.float32)
-        morphs = np.concatenate([_NO_MORPHS, *[each.morph_weights for each in actors]], dtype=np.float32)
+        joints = np.concatenate([NO_JOINTS, *[each.site_from_joint for each in actors]], dtype=np.float32)
+        morphs = np.concatenate([NO_MORPHS, *[each.morph_weights for each in actors]], dtype=np.float32)
         starts, centres, extents, feet = skinning.measure(self._outfits, worn, joints, morphs)
-        heads, distances, shaded_centres, shaded_extents = _survey(
+        heads, distances, shaded_centres, shaded_extents = survey(
             centres, extents, camera.origin, np.array(sun, float)
         )
         nearest_first = distances.argsort(kind="stable")
@@ -65,7 +65,7 @@ class Cast:
 
     def ranges(self, origin: Point, directions: Floats) -> Floats:
         """As `Skylight.ranges`, to the actors' boxes."""
-        return _ranges(self.centres - origin, self.extents, directions)
+        return ranges_to_boxes(self.centres - origin, self.extents, directions)
 
     def draws(self, camera: Camera, tolerance: float = 0.0) -> Draws:
         """Those whom `camera` sees, simplified by at least `tolerance` metres."""
@@ -76,7 +76,7 @@ class Cast:
 
 
 @compiled
-def _survey(
+def survey(
     centres: Floats, extents: Floats, eye: Floats, sun: Floats
 ) -> tuple[Floats, Floats, Floats, Floats]:
     """Each actor's head, its distance, and the centre and half size of a box round him and his shadow."""
@@ -97,7 +97,7 @@ def _survey(
 
 
 @compiled
-def _ranges(centres: Floats, extents: Floats, directions: Floats) -> Floats:
+def ranges_to_boxes(centres: Floats, extents: Floats, directions: Floats) -> Floats:
     """For rays from the origin."""
     found = np.empty(len(directions))
     for ray in range(len(directions)):

@@ -76,7 +76,7 @@ STILL_LIFE = replace(BEST, name="still life", shadows=ShadowDetail((3.0, 12.0), 
 CONTACT_SHEET = replace(HIGH, name="contact sheet", shadows=ShadowDetail((7.0, 24.0), 1536, 1024))
 
 # What the renderer chooses from by itself, cheapest first. In software a shader takes long to compile,
-# so those steps differ only in what is free to change.
+# so those steps differ only in what is free to change. A graphics card gives up resolution first.
 SOFTWARE_STEPS = (
     replace(LOW, name="lowest", most_pixels=480 * 270, reach=0.25, coarseness=0.55),
     replace(LOW, name="lower", reach=0.3, coarseness=0.55),
@@ -87,9 +87,11 @@ SOFTWARE_STEPS = (
 )
 HARDWARE_STEPS = (
     replace(LOW, name="low, half size", scale=0.5, most_pixels=MEDIUM.most_pixels),
-    replace(MEDIUM, name="medium, three quarters", scale=0.75),
-    replace(MEDIUM, most_pixels=HIGH.most_pixels),
-    replace(HIGH, name="high, near", scale=0.85, reach=0.7),
+    replace(MEDIUM, name="medium, 60%", scale=0.6),
+    replace(MEDIUM, name="medium, 70%", scale=0.7, most_pixels=HIGH.most_pixels),
+    replace(HIGH, name="high, 70%", scale=0.7, reach=0.7),
+    replace(HIGH, name="high, 80%", scale=0.8, reach=0.8),
+    replace(HIGH, name="high, 90%", scale=0.9, reach=0.9),
     HIGH,
     replace(HIGH, name="high, far", reach=BEST.reach),
 )

@@ -9,13 +9,14 @@ from contextlib import contextmanager
 import numpy as np
 from OpenGL import GL
 
-from vrguide.render.detail import Detail
+from vrguide.render.detail import HARDWARE_STEPS, HIGH, LOW, SOFTWARE_STEPS, Detail
 from vrguide.render.gl import Objects
 
 # Seconds that drawing may take. Each leaves some of the frame for the visit and the display.
 _SOFTWARE_BUDGET = 0.070  # for 12 frames a second
 _WINDOW_BUDGET = 0.014  # for 60
 _HEADSET_BUDGET = 0.009  # for 90
+_SOFTWARE_LAST_RESORT = 1.7  # under 360 lines a face cannot be read, which is worse than 8 frames a second
 
 _EVIDENCE = 12  # frames whose median decides, so that one hitch changes nothing
 _HEADROOM = 0.6  # a step up costs up to half as much again, and must still fit
@@ -31,11 +32,20 @@ def budget(eyes: int, *, software: bool) -> float:
     return _HEADSET_BUDGET if eyes > 1 else _WINDOW_BUDGET
 
 
-class Governor:
-    """Steps down at once and up warily, so that it settles instead of swinging."""
+def governor_for(*, software: bool) -> "Governor":
+    return (
+        Governor(SOFTWARE_STEPS, LOW, _SOFTWARE_LAST_RESORT) if software else Governor(HARDWARE_STEPS, HIGH)
+    )
 
-    def __init__(self, steps: Sequence[Detail], first: Detail) -> None:
-        self._steps = steps
+
+class Governor:
+    """Steps down at once and up warily, so that it settles instead of swinging.
+
+    The cheapest step is taken only by frames that cost `last_resort` times their budget.
+    """
+
+    def __init__(self, steps: Sequence[Detail], first: Detail, last_resort: float = 1.0) -> None:
+        self._steps, self._last_resort = steps, last_resort
         self._step = steps.index(first)
         self._costs: deque[float] = deque(maxlen=_EVIDENCE)
         self._patience = [_FIRST_PATIENCE] * len(steps)
@@ -51,15 +61,18 @@ class Governor:
         if len(self._costs) < _EVIDENCE:
             return
         usual = statistics.median(self._costs)
-        if usual > budget and self._step > 0:
+        if usual > self._allowed(self._step, budget) and self._step > 0:
             self._patience[self._step] = min(self._patience[self._step] * _PATIENCE_GROWTH, _LONGEST_PATIENCE)
             self._move(-1)
-        elif usual > budget * _HEADROOM or self._step + 1 == len(self._steps):
+        elif usual > self._allowed(self._step + 1, budget) * _HEADROOM or self._step + 1 == len(self._steps):
             self._easy_since = None
         elif self._easy_since is None:
             self._easy_since = now
         elif now - self._easy_since >= self._patience[self._step + 1]:
             self._move(+1)
+
+    def _allowed(self, step: int, budget: float) -> float:
+        return budget * self._last_resort if step == 1 else budget
 
     def _move(self, steps: int) -> None:
         self._step += steps

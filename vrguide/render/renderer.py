@@ -18,7 +18,7 @@ from vrguide.render.camera import Camera, camera_of
 from vrguide.render.canvas import Canvas
 from vrguide.render.cast import Cast
 from vrguide.render.compositor import Compositor, warp_of
-from vrguide.render.detail import HARDWARE_STEPS, HIGH, LOW, SOFTWARE_STEPS, Detail
+from vrguide.render.detail import Detail
 from vrguide.render.draws import Draws
 from vrguide.render.figures import Figures
 from vrguide.render.gl import Defines, Objects, Programs, is_software, reset_state, switch
@@ -101,8 +101,7 @@ class Renderer:
                 self._ground = Ground(self._present, objects, programs)
                 self._compositor = Compositor(objects, programs)
             self._stopwatch = governor.Stopwatch(objects, software=self._software)
-            steps, first = (SOFTWARE_STEPS, LOW) if self._software else (HARDWARE_STEPS, HIGH)
-            self._governor = governor.Governor(steps, first)
+            self._governor = governor.governor_for(software=self._software)
             self._canvas_objects = objects.enter_context(Objects())
             self._shadow_objects = objects.enter_context(Objects())
             self._built.clear()

@@ -1,8 +1,4 @@
-"""Whether a site is too heavy for a headset, and whether its model has a size that a place can have.
-
-The budget is for the least PC that is sold for VR, with 4 GB on its graphics card, drawing two eyes and
-their shadows 90 times a second. It is a rule of thumb and no measurement.
-"""
+"""Whether a site is too heavy for a headset, and whether its model has a size that a place can have."""
 
 import io
 import warnings
@@ -15,12 +11,10 @@ from PIL import Image
 from vrguide.app.loading import Premises
 from vrguide.assets.model import Material, Model, Texture
 from vrguide.assets.placement import bounds, drawn_triangles, model_from_nodes
+from vrguide.render.work import MOST_MATERIALS, MOST_TEXTURE_MB, MOST_TRIANGLES
 from vrguide.site.problems import Problem
 from vrguide.site.site import Site
 
-MOST_TRIANGLES = 1_500_000  # within sight of one place
-MOST_TEXTURE_MB = 1000  # on the graphics card
-MOST_MATERIALS = 250  # each is a draw call in every pass
 MOST_PEOPLE = 20  # each is posed in every frame
 
 _BYTES_A_TEXEL = 4 * 4 / 3  # RGBA with mipmaps

@@ -17,6 +17,7 @@ class Request:
     gps: str | None = None
     compass: str | None = None
     listen: Address | None = None
+    speed: bool = False  # whether to time the drawing of the site
 
 
 @dataclass(frozen=True, slots=True)

@@ -55,12 +55,21 @@ def voices_of(name: str | None) -> dict[str, tuple[str, ...]]:
     }
 
 
+def _examined(request: Request) -> Iterator[tuple[Check, list[Finding]]]:
+    yield from examine_all(CHECKS, request)
+    if request.speed:  # alone, or the other checks would slow it
+        from vrguide.app.doctor import speed
+
+        yield from examine_all([Check("speed", speed.speed, opengl.REMEDY)], request, speed.PATIENCE)
+
+
 def diagnose(request: Request) -> dict[str, Any]:
     named = {"camera": request.camera, "ports": request.gps or request.compass, "network": request.listen}
     needed = {*_NEEDS.get(request.mode, _ALWAYS), *(name for name, given in named.items() if given)}
+    needed |= {"speed"} if request.speed else set()
     missed = {"sound", "mic", "display"}  # without these there are still captions, menus or a recording
     rows, failed = [], set()
-    for check, findings in examine_all(CHECKS, request):
+    for check, findings in _examined(request):
         for finding in findings or [Finding("ok", "none is needed")]:
             status: str = finding.state
             if finding.state == "failed":

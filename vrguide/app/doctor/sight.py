@@ -12,15 +12,19 @@ _SETTLING_PICTURES = 15  # in which a camera finds its exposure
 _NARROWEST = 640  # pixels; in fewer, markers and photos are not recognised from afar
 
 
-def gl(_: Request) -> Iterator[Finding]:
+def open_context(stack: ExitStack) -> None:
     from vrguide_devices.offscreen import Offscreen
     from vrguide_devices.window import Window
 
+    try:  # a laptop may give a window another graphics card than it gives a recording
+        stack.enter_context(Window("vrguide", (160, 90), visible=False))
+    except DeviceError:
+        stack.enter_context(Offscreen(16, 16))
+
+
+def gl(_: Request) -> Iterator[Finding]:
     with ExitStack() as stack:
-        try:  # a laptop may give a window another graphics card than it gives a recording
-            stack.enter_context(Window("vrguide", (160, 90), visible=False))
-        except DeviceError:
-            stack.enter_context(Offscreen(16, 16))
+        open_context(stack)
         from OpenGL import GL
 
         from vrguide.render.gl import is_software

@@ -38,8 +38,8 @@ def take_stills(premises: Premises) -> dict[str, bytes]:
             with premises.renderer(HIGH) as renderer:
                 for count, feature in enumerate(features.values()):
                     report(feature.id, count / len(features))
-                    snapshot = _staged(premises.venue, feature)
-                    eye = snapshot.site_from_stage.inverse() @ _camera(premises.venue.ground, feature)
+                    snapshot = staged(premises.venue, feature)
+                    eye = snapshot.site_from_stage.inverse() @ viewpoint(premises.venue.ground, feature)
                     view = View(eye, _FIELD, screen.framebuffer, (0, 0, *SIZE))
                     renderer.draw(snapshot, Frame(FrameInput(snapshot.time, eye), (view,)))
                     file = io.BytesIO()
@@ -50,7 +50,7 @@ def take_stills(premises: Premises) -> dict[str, bytes]:
     return stills
 
 
-def _staged(venue: Venue, feature: Feature) -> Snapshot:
+def staged(venue: Venue, feature: Feature) -> Snapshot:
     visit = Visit(replace(venue, site=gathered_at(feature, venue.site)), venue.site.languages[0], None, 0)
     shown = element("pointing", id="p", target=feature.id, start=0, relax=2 * _POINTING_AT)
     shown += element("gazeShift", id="g", target=EGO)
@@ -58,7 +58,7 @@ def _staged(venue: Venue, feature: Feature) -> Snapshot:
     return replace(visit.advance(FrameInput(_POINTING_AT, None)), fade=0.0)
 
 
-def _camera(ground: Ground, feature: Feature) -> Pose:
+def viewpoint(ground: Ground, feature: Feature) -> Pose:
     """It steps back, as far as there is room, until both he and the thing are in the picture."""
     listener, guide, thing = feature.activations[0].position, feature.guide_points[0], feature.locations[0]
     first = yaw_towards(listener, guide)
