@@ -2,14 +2,13 @@
 
 import math
 
-import numpy as np
-
 from vrguide.bml.actions import PEAKED, PLAIN, Face, Lips
 from vrguide.bml.timing import Cue, Phase, Refusal, Timing, cut_short
 from vrguide.body import arkit
 from vrguide.body.curves import clamp, ease, glide
 from vrguide.body.faces import BLINKING, SHAPES, Faces
 from vrguide.body.tracks import Track, follow_all, hold
+from vrguide.compiled import compiled
 from vrguide.space import Floats
 
 RELEASE = 0.35  # seconds
@@ -18,10 +17,7 @@ SUBSIDING = (0.15, 0.5)  # in which an overshoot goes
 KNEE = 0.5  # weights add up freely to here, and beyond it draw ever nearer to 1
 CHEEK_YIELDS = 0.9
 
-_CHEEKS, _LOWER_LIDS = (
-    slice(arkit.PLACES[f"{shape}Left"], arkit.PLACES[f"{shape}Right"] + 1)
-    for shape in ("cheekSquint", "eyeSquint")
-)
+_CHEEKS, _LOWER_LIDS = arkit.PLACES["cheekSquintLeft"], arkit.PLACES["eyeSquintLeft"]  # the right is next
 
 
 def face_timing(action: Face, faces: Faces) -> Timing | Refusal:
@@ -62,14 +58,14 @@ class Expressions:
         self._shifting = (-math.inf, QUICKEST)  # since when, and for how long
         self._still: Floats | None = _limited(faces.rest)  # the whole face, while nothing changes it
         self._mixed = (math.nan, faces.rest)  # else the latest that was asked for, and when
-        self._flutters = bool(faces.rest[BLINKING])  # whether any part of it may ask for blinks
+        self._moves = _has_motions(faces.rest)  # whether any part of it may move head, eyes or lids
 
     def begin(self, time: float, cue: Cue, action: Face) -> None:
         face = self._faces.mix(action)
         if isinstance(face, Refusal):
             return
         self._still, self._mixed = None, (math.nan, face)
-        self._flutters = self._flutters or bool(face[BLINKING])
+        self._moves = self._moves or _has_motions(face)
         if action.shift:
             self._shifts[cue] = self._faces.rest + face
             self._move_rest(time, self._shifts[cue], max(cue.times["end"] - time, QUICKEST))
@@ -91,6 +87,7 @@ class Expressions:
             follow_all(time, self._playing)
             if not self._playing and time >= sum(self._shifting):
                 self._still = _limited(self._rest)
+                self._moves = any(map(_has_motions, (self._rest, self._settled, *self._shifts.values())))
 
     def at(self, time: float) -> Floats:
         """A face as in `faces`, not to be changed."""
@@ -103,9 +100,14 @@ class Expressions:
             self._mixed = time, _limited(face)
         return self._mixed[1]
 
+    def motions(self, time: float) -> list[float] | None:
+        """The head's yaw, pitch and roll, and the eyes' angles to the left and up, if any is asked for."""
+        degrees = self.at(time)[SHAPES:BLINKING].tolist() if self._moves else ()
+        return list(map(math.radians, degrees)) if any(degrees) else None
+
     def blinking(self, time: float) -> float:
         """The blinks a second that are asked for."""
-        return self.at(time).item(BLINKING) if self._flutters else 0.0
+        return self.at(time).item(BLINKING) if self._moves else 0.0
 
     def _end_shift(self, time: float, cue: Cue) -> None:
         cues, face = list(self._shifts), self._shifts.pop(cue)
@@ -124,14 +126,22 @@ class Expressions:
         return self._rest if share >= 1 else self._before + (self._rest - self._before) * share
 
 
+@compiled
 def _limited(face: Floats) -> Floats:
     face = face.copy()
-    shapes = np.maximum(face[:SHAPES], 0.0)
-    free = np.minimum(shapes, KNEE)
-    face[:SHAPES] = free + (1 - KNEE) * np.tanh((shapes - free) / (1 - KNEE))
+    for shape in range(SHAPES):
+        weight = max(face[shape], 0.0)
+        face[shape] = (
+            weight if weight <= KNEE else KNEE + (1 - KNEE) * math.tanh((weight - KNEE) / (1 - KNEE))
+        )
     # Raised by both shapes at once, a lower lid would sink into the eyeball.
-    face[_CHEEKS] *= 1 - CHEEK_YIELDS * face[_LOWER_LIDS]
+    for side in range(2):
+        face[_CHEEKS + side] *= 1 - CHEEK_YIELDS * face[_LOWER_LIDS + side]
     return face
+
+
+def _has_motions(face: Floats) -> bool:
+    return any(face[SHAPES:].tolist())
 
 
 def _only_lips(action: Face) -> bool:

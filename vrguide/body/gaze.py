@@ -4,10 +4,11 @@ import math
 from typing import NamedTuple, TypeAlias
 
 from vrguide.bml.actions import Gaze, GazeJoint
-from vrguide.body.curves import clamp, mix
+from vrguide.body.curves import mix
 from vrguide.body.focus import FAR, SLOWEST_SPEED, Focus
 from vrguide.body.footing import moved
 from vrguide.body.gaze_joints import BACK_SHARE, NECK_SHARE, REACHES, eye_delay, limited_pitch, slowness
+from vrguide.body.turning import HEAD, NECK, WAIST, follow, resting_springs, turns_after
 from vrguide.space import ORIGIN, Point, wrap_angle
 
 NECK_TURN = REACHES["NECK"].aside + REACHES["HEAD"].aside
@@ -18,7 +19,6 @@ CATCHING_UP = 0.3  # seconds, at most
 JUMP = math.radians(3)  # a target that moves further in a tick is not pursued but jumped to
 LARGE_SHIFT = math.radians(30)  # brings a blink
 UNNOTICED = math.radians(0.2)  # the spine leaves a smaller move of its target to the eyes
-STILL = 1e-5
 
 _Aim: TypeAlias = tuple[Focus, float, float]  # with its azimuth from the hips, and its elevation
 
@@ -38,36 +38,10 @@ class Look(NamedTuple):
     up: float
 
 
-class Turning:
-    """A `Spring` for three angles at once, with a top speed."""
-
-    def __init__(self, value: Point = ORIGIN) -> None:
-        self.value, self.rate = value, ORIGIN
-
-    def step(self, goal: Point, stiffness: float, speed: float, elapsed: float) -> bool:
-        """Says whether it still moves."""
-        if self.rate is ORIGIN and math.dist(goal, self.value) < STILL:
-            return False
-        (yaw, pitch, roll), (a, b, c), (to_yaw, to_pitch, to_roll) = self.value, self.rate, goal
-        self.value = yaw, pitch, roll = yaw + a * elapsed, pitch + b * elapsed, roll + c * elapsed
-        pull, drag = stiffness * stiffness * elapsed, 1.0 + stiffness * elapsed
-        a, b, c = a + pull * (to_yaw - yaw), b + pull * (to_pitch - pitch), c + pull * (to_roll - roll)
-        size, damping = math.hypot(a, b, c), 1.0 / (drag * drag)
-        scale = damping if size * damping <= speed else speed / size
-        self.rate = (a * scale, b * scale, c * scale) if size > STILL * elapsed else ORIGIN
-        return True
-
-    def after(self, seconds: float) -> Point:
-        if self.rate is ORIGIN:
-            return self.value
-        (yaw, pitch, roll), (a, b, c) = self.value, self.rate
-        return yaw + a * seconds, pitch + b * seconds, roll + c * seconds
-
-
 class Gazing:
     def __init__(self, yaw: float) -> None:
-        self.head = Turning((yaw, 0.0, 0.0))
-        self._waist, self._chest, self._neck = Turning(), Turning(), Turning()
+        self.head: Point = (yaw, 0.0, 0.0)  # in the site, at the last step
+        self._springs = resting_springs(yaw)
         self.yaw, self._point = yaw, ORIGIN
         self._angles, self._offset = (yaw, 0.0), _CENTRED  # of the eyes' aim: in the site, and from the point
         self._lag = _CENTRED  # of the eyes behind their aim; a saccade closes it
@@ -75,7 +49,7 @@ class Gazing:
         self._aims: list[_Aim] = []
         self._noticed: list[_Aim] = []  # as they were when the spine last took them up
         self._trunk_goal = self._head_goal = (ORIGIN, ORIGIN, _UNHURRIED)
-        self._head_base = ORIGIN
+        self._chest = self._head_base = ORIGIN
         self._trunk_moves = self._head_moves = True
 
     def turn_spine(
@@ -91,30 +65,30 @@ class Gazing:
             pace, speed = stiffness[0] * CHEST_LAG, leader.speeds[0]
             if (smoothing := leader.gaze.smoothing) and ("NECK" in leader.rules or "HEAD" in leader.rules):
                 pace *= slowness(smoothing[1]) / slowness(smoothing[0])  # the pace was set for the neck
-            waist_moves = self._waist.step(waist, pace, speed, elapsed)
-            self._trunk_moves = self._chest.step(chest, pace, speed, elapsed) or waist_moves
+            # The head turns on the chest as that will be when the head has caught up.
+            ahead = 2 / stiffness[1] if stiffness[1] > 2 / CATCHING_UP else CATCHING_UP
+            self._trunk_moves, self._chest = follow(
+                self._springs, WAIST, (waist, chest), pace, speed, elapsed, ahead
+            )
         elif not (turned or self._head_moves):
             return
 
-        # The head turns on the chest as that will be when the head has caught up.
-        pace = stiffness[1]
-        chest = self._chest.after(2 / pace if pace > 2 / CATCHING_UP else CATCHING_UP)
-        if moved_on or math.dist(chest, self._head_base) > UNNOTICED:
-            self._head_base, self._head_goal = chest, _bend(self._noticed, "NECK", "HEAD", NECK_SHARE, chest)
+        if moved_on or math.dist(self._chest, self._head_base) > UNNOTICED:
+            self._head_base = self._chest
+            self._head_goal = _bend(self._noticed, "NECK", "HEAD", NECK_SHARE, self._chest)
         neck, (aside, pitch, roll), leader = self._head_goal
-        speed = leader.speeds[1]
-        neck_moves = self._neck.step(neck, pace, speed, elapsed)
-        self._head_moves = self.head.step((yaw + aside, pitch, roll), pace, speed, elapsed) or neck_moves
+        goals, speed = (neck, (yaw + aside, pitch, roll)), leader.speeds[1]
+        self._head_moves, self.head = follow(self._springs, NECK, goals, stiffness[1], speed, elapsed, 0.0)
 
     def spin(self, angle: float) -> None:
         """The whole body has been put down turned by that angle."""
-        yaw, pitch, roll = self.head.value
-        self.head.value = yaw + angle, pitch, roll
+        self._springs[HEAD, 0] += angle
+        self.head = turns_after(self._springs, 0.0)[HEAD]
         self._angles = self._angles[0] + angle, self._angles[1]
 
     def turn_eyes(self, elapsed: float, eyes: Point, dart: tuple[float, float]) -> bool:
         """Call it after `turn_spine`. Returns whether a large shift begins."""
-        head_yaw, head_pitch, _ = self.head.value
+        head_yaw, head_pitch, _ = self.head
         yaw, elevation, leader = head_yaw, -head_pitch - IDLE_DROP, _UNHURRIED
         for focus, azimuth, up in self._aims:
             if rule := focus.rules.get("EYES"):
@@ -142,19 +116,12 @@ class Gazing:
         return shift > LARGE_SHIFT
 
     def after(self, seconds: float) -> Look:
-        (left, up), head = self._lag_after(seconds), self.head.after(seconds)
+        waist, chest, neck, head = turns_after(self._springs, seconds)
+        left, up = _CENTRED if self._lag is _CENTRED else self._lag_after(seconds)
         # Seen from the head, an aim straight behind it would flip from side to side.
-        aside = self._angles[0] + left - head[0]
-        left += clamp(aside, -math.pi / 2, math.pi / 2) - aside
-        return Look(
-            self._waist.after(seconds),
-            self._chest.after(seconds),
-            self._neck.after(seconds),
-            head,
-            self._point,
-            left + self._offset[0],
-            up + self._offset[1],
-        )
+        if abs(aside := self._angles[0] + left - head[0]) > math.pi / 2:
+            left += math.copysign(math.pi / 2, aside) - aside
+        return Look(waist, chest, neck, head, self._point, left + self._offset[0], up + self._offset[1])
 
     def _lag_after(self, seconds: float) -> tuple[float, float]:
         left, up = self._lag
@@ -164,7 +131,7 @@ class Gazing:
         return left * (1 - closed / size), up * (1 - closed / size)
 
     def _from_body(self, foci: list[Focus]) -> list[_Aim]:
-        aims, turned = [], self.head.value[0] - self.yaw
+        aims, turned = [], self.head[0] - self.yaw
         for focus in foci:
             direction, elevation = focus.angles
             azimuth = wrap_angle(direction - self.yaw)

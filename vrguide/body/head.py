@@ -80,8 +80,11 @@ def head_timing(action: Head) -> Timing | Refusal:
 
 def within_neck(turned: Point, movement: Point) -> Point:
     """As much of a movement as the neck has room for, when the head is `turned` on the chest already."""
-    yaw, pitch, roll = map(_cushioned, turned, movement, NECK_LIMITS)
-    return yaw, pitch, roll
+    return (
+        _cushioned(turned[0], movement[0], NECK_LIMITS[0]),
+        _cushioned(turned[1], movement[1], NECK_LIMITS[1]),
+        _cushioned(turned[2], movement[2], NECK_LIMITS[2]),
+    )
 
 
 class HeadMovement(Track):
@@ -135,8 +138,8 @@ class HeadMovement(Track):
 
 
 def _cushioned(turned: float, angle: float, limit: float) -> float:
-    room = limit + turned if angle < 0 else limit - turned
-    return room * math.tanh(angle / room) if room > 0 else 0.0
+    room = limit + turned if angle < 0.0 else limit - turned
+    return room * math.tanh(angle / room) if room > 0.0 else 0.0
 
 
 def _lexeme(action: Head) -> HeadLexeme | None:

@@ -85,8 +85,8 @@ class Walker:
             self.walk.abandon()
 
     def arrival(self, time: float, cue: Cue) -> float:
-        end = self._ends.get(cue, cue.times["end"])
-        return max(end, time + SOON) if cue is self._cue and self.walk else end
+        end = self._ends[cue] if cue in self._ends else cue.times["end"]
+        return time + SOON if end < time + SOON and cue is self._cue and self.walk else end
 
     def step(self, time: float, delay: float, *, free: bool) -> None:
         """The feet cannot step for `delay` seconds yet. If he is `free`, he may leave his place unasked."""

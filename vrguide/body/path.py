@@ -3,26 +3,27 @@
 import bisect
 import itertools
 
-from vrguide.body.curves import clamp, mix
+from vrguide.body.curves import clamp
 from vrguide.nav.ground import Route
-from vrguide.space import Point, as_point, flat_distance
+from vrguide.space import Point, flat_distance
 
 
 class Path:
     def __init__(self, route: Route) -> None:
-        self._points = [as_point(point) for point in route.points]
+        self._points = [(x, y, z) for x, y, z in route.points.astype(float).tolist()]
         lengths = (flat_distance(a, b) for a, b in itertools.pairwise(self._points))
         self._marks = [0.0, *itertools.accumulate(lengths)]
         self.length, self.end, self.complete = self._marks[-1], self._points[-1], route.complete
 
     def at(self, distance: float) -> Point:
-        distance = max(distance, 0.0)
         if distance >= self.length:
             return self.end
-        leg = bisect.bisect_right(self._marks, distance) - 1
-        a, b = self._points[leg : leg + 2]
-        share = (distance - self._marks[leg]) / (self._marks[leg + 1] - self._marks[leg])
-        return mix(a[0], b[0], share), mix(a[1], b[1], share), mix(a[2], b[2], share)
+        if distance <= 0.0:
+            return self._points[0]
+        marks, leg = self._marks, bisect.bisect_right(self._marks, distance)
+        (x, y, z), (to_x, to_y, to_z) = self._points[leg - 1], self._points[leg]
+        share = (distance - marks[leg - 1]) / (marks[leg] - marks[leg - 1])
+        return x + (to_x - x) * share, y + (to_y - y) * share, z + (to_z - z) * share
 
     def nearest(self, point: Point, start: float, end: float) -> float:
         """The distance along the path, between two limits, at which it comes closest to `point`."""

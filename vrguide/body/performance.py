@@ -79,7 +79,7 @@ class Performance:
         """The arms that point, or are on their way to."""
         if not self._tracks:
             return []
-        return [t for t in self._tracks if isinstance(t, PointingArm) and t.playing and t.phase(time) < RELAX]
+        return [t for t in self._tracks if type(t) is PointingArm and t.playing and t.phase(time) < RELAX]
 
     @property
     def under_way(self) -> bool:

@@ -7,7 +7,7 @@ from vrguide.body.curves import ease, mix
 from vrguide.body.footing import Footprint, banked, foothold, left_of, moved
 from vrguide.body.skeleton import Skeleton
 from vrguide.body.surroundings import Surroundings
-from vrguide.space import Point
+from vrguide.space import ORIGIN, Point
 
 FULL_STEP = 0.65
 SHORT_STEP = 0.18
@@ -32,6 +32,7 @@ class Support(NamedTuple):
 class Placer:
     def __init__(self, skeleton: Skeleton, surroundings: Surroundings) -> None:
         self._skeleton, self._surroundings = skeleton, surroundings
+        self._felt = (ORIGIN, math.nan), (Footprint(ORIGIN, 0.0), 0.0)  # the last foothold, and where
 
     def stand(self, side: float, waypoint: Point, heading: float) -> Footprint:
         return self._settle(side, waypoint, heading, STANDING_WIDTH, None)
@@ -47,9 +48,9 @@ class Placer:
         least, best, shortened = math.inf, 0.0, 0.0
         while shortened < least and distance - shortened >= SHORT_STEP * size:
             share = shortened / distance
-            x, y, z = (mix(a, b, share) for a, b in zip(end, start, strict=True))
-            near = self._beside(side, (x, y, z), heading, width, other)
-            footprint, cost = foothold(ground, self._skeleton.foot, near, heading + side * TOE_OUT)
+            short = mix(end[0], start[0], share), mix(end[1], start[1], share), mix(end[2], start[2], share)
+            near = self._beside(side, short, heading, width, other)
+            footprint, cost = self._foothold(near, heading + side * TOE_OUT)
             cost += shortened + RISE_COST * max(
                 abs(footprint.at[1] - other.foot.at[1]) - EASY_RISE * size, 0.0
             )
@@ -68,13 +69,17 @@ class Placer:
         for nudge in NUDGES:
             if abs(nudge) >= least:
                 break
-            footprint, cost = foothold(
-                self._surroundings.ground, self._skeleton.foot, moved(near, heading, nudge), yaw
-            )
+            footprint, cost = self._foothold(moved(near, heading, nudge), yaw)
             cost += abs(nudge) + RISE_COST * max(abs(footprint.at[1] - waypoint[1]) - EASY_RISE, 0.0)
             if cost < least:
                 least, best = cost, footprint
         return banked(self._surroundings.ground, self._skeleton.foot, best)
+
+    def _foothold(self, near: Point, yaw: float) -> tuple[Footprint, float]:
+        """Most steps settle on the place that they tried first."""
+        if self._felt[0] != (near, yaw):
+            self._felt = (near, yaw), foothold(self._surroundings.ground, self._skeleton.foot, near, yaw)
+        return self._felt[1]
 
     def _beside(
         self, side: float, waypoint: Point, heading: float, width: float, other: Support | None

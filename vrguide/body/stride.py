@@ -45,9 +45,8 @@ class Stride:
         self._ground, self._skeleton, self._prints = ground, skeleton, prints
         self._push, self._shift, self._support = push, shift, prints[1]
         self._began, self._seconds = start.time, end.time - start.time
-        self._ends = np.array((*start.carriage, *start.rates, *end.carriage, *end.rates), float).reshape(
-            4, -1
-        )
+        ends = (*start.carriage, *start.rates, *end.carriage, *end.rates)
+        self._ends = np.array(ends, float).reshape(4, -1)
 
     def root(self, time: float) -> tuple[Point, float]:
         """Position and yaw."""

@@ -4,10 +4,10 @@ import math
 
 import numpy as np
 
-from vrguide.body import curves, footing
 from vrguide.body.carriage import Touchdown
+from vrguide.body.curves import clamp, ease, hermite
 from vrguide.body.cycle import STEP
-from vrguide.body.footing import Footprint, left_of
+from vrguide.body.footing import Footprint, left_of, moved, pitched
 from vrguide.body.skeleton import Skeleton
 from vrguide.body.solver import Foot
 from vrguide.compiled import compiled
@@ -28,10 +28,8 @@ _OUTWARDS = np.array(sorted(range(1, SAMPLES), key=lambda sample: abs(sample / S
 # A swing's `way` has these columns, and a row for the foot as it leaves, its slopes then, and as it lands.
 X, Y, Z, YAW, PITCH, BANK, BEND = range(7)  # the bend is the toes'
 LEAVING, SLOPES, LANDING = range(3)
-# Its last row has the metres of lift for each of the `humps`, the detour round the other foot, and `climbing`.
+# Its last row has the lift for each of the `humps`, the detour round the other foot, and `climbing`.
 BULGES, EAST, SOUTH, CLIMBING = 3, 3, 4, 5
-
-_ease, _hermite, _pitched = compiled(curves.ease), compiled(curves.hermite), compiled(footing.pitched)
 
 
 class Swing:
@@ -47,7 +45,7 @@ class Swing:
     ) -> None:
         """The foot of `side` leaves the first of `prints` rolled by `push`, and passes the second."""
         (origin, support, goal), shape, size = prints, skeleton.foot, skeleton.size
-        self.climbing = curves.ease((goal.at[1] - origin.at[1]) / LOW_RISER) * (not origin.slope)
+        self.climbing = ease((goal.at[1] - origin.at[1]) / LOW_RISER) * (not origin.slope)
         if start.trailing:
             leaving, speed = start.trailing
             slopes = [rate * (end.time - start.time) for rate in speed]
@@ -61,7 +59,7 @@ class Swing:
             later = origin.rolled(shape, push + rolling * 0.01).ankle
             slopes = [(b - a) / 0.01 for a, b in zip(leaving.ankle, later, strict=True)]
             raised = leaving.ankle[1] - origin.at[1] - shape.ankle
-            striding = curves.clamp(min(start.carriage.onward, end.carriage.onward), 0.0, 1.0) ** 2
+            striding = clamp(min(start.carriage.onward, end.carriage.onward), 0.0, 1.0) ** 2
             lifts = LEAST_LIFT * size + STEP.kick * skeleton.leg * striding, 0.0, -STEP.skim * raised
         landing = goal.rolled(shape, end.front_roll)
         way = self._way = np.array(
@@ -103,7 +101,7 @@ def _foot(way: Floats, share: float) -> tuple[Point, float, float, float, float]
     leaving, slopes, landing = way[LEAVING], way[SLOPES], way[LANDING]
 
     def channel(column: int, progress: float) -> float:
-        return _hermite(leaving[column], slopes[column], landing[column], 0.0, progress)
+        return hermite(leaving[column], slopes[column], landing[column], 0.0, progress)
 
     lift = way[BULGES, 0] * early + way[BULGES, 1] * middle + way[BULGES, 2] * late
     ankle = (
@@ -112,8 +110,8 @@ def _foot(way: Floats, share: float) -> tuple[Point, float, float, float, float]
         channel(Z, onward) + way[BULGES, SOUTH] * middle,
     )
     pitch = channel(PITCH, min(share / FOOT_READY, 1.0))
-    bent = leaving[BEND] * _ease(1 - share / TOES_STRAIGHT)
-    bent += landing[BEND] * _ease(1 - (1 - share) / TOES_STRAIGHT)
+    bent = leaving[BEND] * ease(1 - share / TOES_STRAIGHT)
+    bent += landing[BEND] * ease(1 - (1 - share) / TOES_STRAIGHT)
     return ankle, channel(YAW, share), pitch, pitch - bent, channel(BANK, share)
 
 
@@ -124,16 +122,12 @@ def _soles(way: Floats, shape: tuple[float, float, float, float, float]) -> Floa
     soles = np.empty((2 * (SAMPLES + 1), 3))
     for row in range(len(soles)):
         (x, y, z), yaw, pitch, toe_pitch, _ = _foot(way, row // 2 / SAMPLES)
-        ahead, up = _pitched(-heel, -ankle, pitch)
+        ahead, up = pitched(-heel, -ankle, pitch)
         if row % 2:
-            ahead, up = _pitched(ball, ball_height - ankle, pitch)
-            further, higher = _pitched(tip - ball, -ball_height, toe_pitch)
+            ahead, up = pitched(ball, ball_height - ankle, pitch)
+            further, higher = pitched(tip - ball, -ball_height, toe_pitch)
             ahead, up = ahead + further, up + higher
-        soles[row, X], soles[row, Y], soles[row, Z] = (
-            x + ahead * math.sin(yaw),
-            y + up,
-            z + ahead * math.cos(yaw),
-        )
+        soles[row, X], soles[row, Y], soles[row, Z] = moved((x, y + up, z), yaw, ahead, 0.0)
     return soles
 
 

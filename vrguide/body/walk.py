@@ -125,7 +125,6 @@ class Walk:
         if not self.stopping:
             self._follow_target()
             self._come_to(self._path.nearest(here, self._progress, self._progress + 2 * self._step))
-            people = [passer.at for passer in passers]
             stop = self._free_stop(
                 [p.intent.bound for p in passers if p.intent.wish is None and not p.moving]
             )
@@ -133,7 +132,7 @@ class Walk:
             self.stopping = self._is_over(left)
             if not self.stopping:
                 move = self._towards(time, here, stop, left, passers)
-                nearest = min(people, key=lambda person: flat_distance(person, here), default=None)
+                nearest = passers and min([(flat_distance(p.at, here), p.at) for p in passers])[1]
                 if nearest and (move is None or gap_to(nearest, here, move.course, self._step) < CLOSE):
                     self.company = nearest
                 return move or Move(heading, seconds=step_seconds)
@@ -171,7 +170,10 @@ class Walk:
     def _free_stop(self, people: list[Point]) -> float:
         """The stop, or the nearest place before it where nobody stands."""
         stop, gap = self._stop, clamp(self._proximity - ARRIVED, NARROW_GAP, POLITE_GAP)
-        while stop > self._progress and any(flat_distance(at, self._path.at(stop)) < gap for at in people):
+        while people and stop > self._progress:
+            place = self._path.at(stop)
+            if all(flat_distance(at, place) >= gap for at in people):
+                break
             stop -= ARRIVED
         return stop
 

@@ -1,0 +1,63 @@
+"""A distant body attends less often. Its feet and its timing must not know."""
+
+import numpy as np
+import pytest
+
+from tests.body.stage import TICK, Stage, Stairs, World, polar
+from vrguide.bml.actions import Gaze, Gesture, Locomotion
+from vrguide.body.body import LONGEST_STINT
+
+
+def staged(world, stint, **options):
+    stage = Stage(world, **options)
+    stage.body.stint = stint
+    return stage
+
+
+@pytest.mark.parametrize("manner", ["WALK", "RUN"])
+def test_every_footstep_and_the_arrival_are_the_same_at_any_stint(manner):
+    close, distant = (
+        staged(World({"top": (1.0, 0.72, 5.0)}, ground=Stairs(count=4)), stint, watch=False)
+        for stint in (1, LONGEST_STINT)
+    )
+    ends = [stage.play(Locomotion("top", manner))[0].times["end"] for stage in (close, distant)]
+    assert close.positions[-1] == pytest.approx((1.0, 0.72, 5.0), abs=0.1)
+    assert distant.positions == close.positions
+    assert ends[0] == ends[1]
+
+
+@pytest.mark.parametrize("stint", [3, LONGEST_STINT])
+def test_a_distant_head_turns_smoothly_and_ends_on_its_target(stint):
+    target = polar(45, 4.0, 1.6)
+    close, distant = (staged(World({"it": target}), each, idle=0.0) for each in (1, stint))
+    for stage in (close, distant):
+        stage.run(0.1)
+        stage.start(Gaze("it", shift=True))
+        stage.run(2.0)
+    turns, usual = np.diff(distant.yaws("head")), np.diff(close.yaws("head"))
+    assert -1e-3 < turns.min() < turns.max() < 1.2 * usual.max()
+    assert (
+        turns[distant.frame(0.1) + 1 : distant.frame(0.6)].min() > 0.02
+    )  # it begins at once, and never stalls
+    assert distant.miss("leftEye", target, 2.0) < 1
+
+
+def test_a_distant_gesture_keeps_its_times():
+    close, distant = (staged(World(), stint, idle=0.0) for stint in (1, LONGEST_STINT))
+    for stage in (close, distant):
+        stage.run(2 * TICK)
+        stage.play(Gesture("WAVE", "RIGHT_HAND"))
+    assert np.ptp(close.at("rightHand")[:, 1]) > 0.3
+    assert distant.at("rightHand") == pytest.approx(close.at("rightHand"), abs=1e-6)
+
+
+def test_a_stride_that_is_posed_late_is_the_one_that_was_watched_throughout():
+    watched, unseen = (
+        Stage(World({"top": (0.0, 0.72, 5.0)}, ground=Stairs(count=4)), watch=watch)
+        for watch in (True, False)
+    )
+    for stage in (watched, unseen):
+        stage.start(Locomotion("top"))
+        stage.run(2.9)
+    assert 0 < unseen.body.position[1] < 0.72
+    assert unseen.body.humanoid() == watched.body.humanoid()
