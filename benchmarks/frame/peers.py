@@ -13,7 +13,7 @@ from typing import Any
 
 _HERE = Path(__file__).parent
 _SIDE = 720  # pixels
-_TIMED_FRAMES, _PICTURE_FRAMES = 450, 4
+_TIMED_FRAMES, _PICTURE_FRAMES = 450, 3
 _PATIENCE = 900  # seconds
 _GODOT_PROJECT = f"""config_version=4
 [display]

@@ -16,7 +16,8 @@ from vrguide.app import loop
 from vrguide.app.hosting import House
 from vrguide.app.loading import Premises, Programme
 from vrguide.frame import FieldOfView, Frame, FrameInput, Hand, Intents, Snapshot, View
-from vrguide.space import Pose
+from vrguide.settings import Side
+from vrguide.space import Point, Pose, yaw_pitch_rotation
 from vrguide.visit.visit import Visit, Witness
 from vrguide_devices.audio.outputs import Loopback
 from vrguide_devices.offscreen import Offscreen
@@ -27,7 +28,8 @@ FRAME_MS = 1000 / HERTZ
 EYE_SIZE = (2016, 2240)  # what SteamVR asks for a Valve Index
 HALF_FIELD = math.radians(50)
 _HALF_PUPIL_DISTANCE = 0.032
-_HANDS = {"left": Pose((-0.2, 0.9, -0.1)), "right": Pose((0.2, 0.9, -0.1))}
+_HANDS: dict[Side, Point] = {"left": (-0.2, 0.9, -0.1), "right": (0.2, 0.9, -0.1)}
+_HANGING = math.radians(-60)
 
 Conduct = Callable[[float], tuple[Pose, Intents]]  # her head and intents in the next frame, of that length
 
@@ -70,16 +72,12 @@ class Timed:
 
 
 class _StereoRig:
-    """Two eyes side by side, and two tracked controllers."""
+    """Two eyes side by side, and two controllers in hands that hang and stir."""
 
     def __init__(self, target: Offscreen) -> None:
         self.pose: tuple[Pose, Intents] = Pose(), Intents()
         self.seeing = True
         self._target, self._frames = target, 0
-        self._hands = (
-            Hand("left", stage_from_aim=_HANDS["left"]),
-            Hand("right", stage_from_aim=_HANDS["right"]),
-        )
 
     def begin_frame(self) -> Frame:
         (head, intents), (width, height) = self.pose, self._target.size
@@ -94,7 +92,10 @@ class _StereoRig:
             for side, left in ((-1, 0), (1, width // 2))
             if self.seeing
         )
-        return Frame(FrameInput(self._frames / HERTZ, head, intents, hands=self._hands, worn=True), views)
+        now = self._frames / HERTZ
+        turned = yaw_pitch_rotation(0.0, _HANGING + 0.2 * math.sin(2 * now))
+        hands = tuple(Hand(side, stage_from_aim=Pose(place, turned)) for side, place in _HANDS.items())
+        return Frame(FrameInput(now, head, intents, hands=hands, worn=True), views)
 
     def end_frame(self, frame: Frame) -> None:
         self._frames += 1

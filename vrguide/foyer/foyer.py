@@ -14,6 +14,7 @@ from vrguide.frame import Frame, FrameInput, Intents, Snapshot
 from vrguide.talk import Talk
 from vrguide.utterance import Line
 
+_NO_INTENTS = Intents()
 _DAWN = 0.8  # seconds in which a new visit's world comes out of the dark
 _LONGEST_STEP = 2.0  # seconds; a stall uses up no more than this of anybody's time
 
@@ -57,8 +58,10 @@ class Foyer:
         )
         self._awaited.update(snapshot.wanted)
         self._talk, settings = snapshot.talk, kiosk.stay.settings
-        fade, captions = max(snapshot.fade, reply.dim, self._dark), () if reply.paused else snapshot.captions
-        return replace(snapshot, fade=fade, captions=captions), replace(
+        fade = max(snapshot.fade, reply.dim, self._dark)
+        if fade != snapshot.fade or reply.paused:
+            snapshot = replace(snapshot, fade=fade, captions=() if reply.paused else snapshot.captions)
+        return snapshot, replace(
             frame,
             input=seen,
             boards=frame.boards + reply.boards,
@@ -119,13 +122,14 @@ class Foyer:
     def _for_visit(self, seen: FrameInput, reply: Reply, seconds: float) -> FrameInput:
         stay, present = self._stay, seen.present and not reply.paused
         steered = self._steering.step(reply.hands if present else (), stay.settings, seconds)
-        intents, squeezed = Intents(), self._talk_button.step(seen)
+        intents, squeezed = _NO_INTENTS, self._talk_button.step(seen)
         if present and stay.phase is Phase.TOUR:
             own = seen.intents  # a window's keys
-            intents = replace(
-                steered,
+            intents = Intents(
                 walk=own.walk if any(own.walk) else steered.walk,
                 turn=own.turn + steered.turn,
+                aim=steered.aim,
+                teleport=steered.teleport,
                 wishes=(*stay.wishes, *own.wishes),
                 talking=own.talking or squeezed,
             )

@@ -1,6 +1,7 @@
 """The menus of one machine. What she chooses depends on her input alone, never on what is painted yet."""
 
 from dataclasses import replace
+from functools import cache, partial
 
 from vrguide.foyer.choices import Begin, ChangeSettings, Choice
 from vrguide.foyer.menus import pages, placement, questions
@@ -32,6 +33,7 @@ class Menus:
     def __init__(self, site: Site, plan: Plan, *, flat: bool) -> None:
         """Paints the map and the pages of the first language. `flat` is for a window."""
         self._site, self._plan, self._flat = site, plan, flat
+        self._labels = cache(partial(Labels, site))  # by language
         self._easel = Easel(backdrop(site, plan))
         self.reset()
         first = self._context(Situation(Phase.TOUR, site.languages[0], next(iter(site.tours), None)))
@@ -95,7 +97,7 @@ class Menus:
     def _context(self, now: Situation) -> Context:
         head = now.site_from_stage @ self._head
         where = head.position[0], head.position[2], -placement.heading(head)
-        return Context(self._site, self._plan, Labels(self._site, now.language), now, self._flat, where)
+        return Context(self._site, self._plan, self._labels(now.language), now, self._flat, where)
 
     def _heed_keys(self, given: FrameInput, pointers: list[Pointer], now: Situation) -> list[Choice]:
         if any(pointer.menu_pressed for pointer in pointers):
@@ -127,7 +129,7 @@ class Menus:
         else:
             anchor.trail(self._head, seconds)
             surface = anchor.dock(page.size)
-        same = self._anchor and self._standing and _names(page) == _names(self._standing[0])
+        same = self._anchor and self._standing and _has_same_buttons(page, self._standing[0])
         if anchor.gliding or not same:
             self._dwell.disarm()
         # Without a tracked head the place is only a guess, which is not kept.
@@ -182,5 +184,8 @@ def _field(frame: Frame) -> FieldOfView:
     return frame.views[0].field if frame.views else field_of_view(16, 9)
 
 
-def _names(page: Page) -> list[str]:
-    return [page.name, *(button.name for button in page.buttons())]
+def _has_same_buttons(page: Page, other: Page) -> bool:
+    def names(of: Page) -> list[str]:
+        return [of.name, *(button.name for button in of.buttons())]
+
+    return page is other or names(page) == names(other)

@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass
 
 from vrguide.frame import FieldOfView
-from vrguide.space import Point, Pose, as_point, flat_distance, rotate, wrap_angle, yaw_pitch_rotation
+from vrguide.space import Point, Pose, flat_distance, rotate, wrap_angle, yaw_pitch_rotation
 from vrguide.tablet.layout import Box
 
 DISTANCE = 1.6  # metres: out of reach, and near where headsets' lenses focus
@@ -32,8 +32,10 @@ class Surface:
 
     def meet(self, stage_from_ray: Pose) -> tuple[tuple[float, float], Point] | None:
         """The pixel and the place at which a ray meets its plane from the front."""
-        ray = self.stage_from_page.inverse() @ stage_from_ray
-        (x, y, z), (right, up, back) = ray.position, ray.looking
+        (x, y, z), (east, level, south) = stage_from_ray.position, self.stage_from_page.position
+        qx, qy, qz, qw = self.stage_from_page.orientation
+        x, y, z = rotate((-qx, -qy, -qz, qw), (x - east, y - level, z - south))
+        right, up, back = rotate((-qx, -qy, -qz, qw), stage_from_ray.looking)
         if not (z > 0 and back < -1e-3):
             return None
         x, y = x - right * z / back, y - up * z / back
@@ -83,11 +85,13 @@ class Anchor:
         return self._facing(_DOCK_PITCH, size)
 
     def _facing(self, pitch: float, size: tuple[int, int]) -> Surface:
-        return Surface(Pose(self._eye, yaw_pitch_rotation(self._yaw, pitch)) @ Pose((0, 0, -DISTANCE)), size)
+        eye = Pose(self._eye, yaw_pitch_rotation(self._yaw, pitch))
+        return Surface(Pose(eye.apply((0.0, 0.0, -DISTANCE)), eye.orientation), size)
 
     def _approach(self, eye: Point, turn: float, seconds: float) -> None:
         share = 1 - math.exp(-seconds / _GLIDE)
-        self._eye = as_point([old + (new - old) * share for old, new in zip(self._eye, eye, strict=True)])
+        x, y, z = self._eye
+        self._eye = x + (eye[0] - x) * share, y + (eye[1] - y) * share, z + (eye[2] - z) * share
         self._yaw += turn * share
 
 

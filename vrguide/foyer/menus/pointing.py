@@ -63,7 +63,8 @@ class Pointer:
     def _has_moved(self, aim: Pose) -> bool:
         if self._rest is None:
             return True
-        return any(math.dist(aim.apply(p), self._rest.apply(p)) > _STIR for p in ((0, 0, 0), (0, 0, -0.5)))
+        rest, tip = self._rest, (0.0, 0.0, -0.5)
+        return max(math.dist(aim.position, rest.position), math.dist(aim.apply(tip), rest.apply(tip))) > _STIR
 
 
 class Pointers:
@@ -118,6 +119,9 @@ class Dwell:
 
 def button_at(page: Page, pixel: tuple[float, float], last: str) -> Piece | None:
     """The gaps between buttons count too, and the `last` one holds on to a trembling pointer."""
+
+    if not (-_GRIP <= pixel[0] <= page.size[0] + _GRIP and -_GRIP <= pixel[1] <= page.size[1] + _GRIP):
+        return None
 
     def away(button: Piece) -> float:
         box = button.box

@@ -34,13 +34,15 @@ class Showing:
         hovered: Collection[str] = (),
         opacity: float = 1.0,
     ) -> list[Board]:
-        if (self._shown is None or self._shown[0] != page) and (pictures := self._easel.work_on(page.pieces)):
+        unchanged = self._shown and (self._shown[0] is page or self._shown[0] == page)
+        if not unchanged and (pictures := self._easel.work_on(page.pieces)):
             self._shown = page, pictures
         if self._shown is None:
             return []
         self._opacity = min(self._opacity + seconds / _FADE_IN, opacity)
         shown, pictures = self._shown
-        surface, layers = replace(surface, size=shown.size), list(zip(shown.pieces, pictures, strict=True))
+        surface = surface if surface.size == shown.size else replace(surface, size=shown.size)
+        layers = list(zip(shown.pieces, pictures, strict=True))
         if hovered and shown.name == page.name:
             subjects = {button.subject for button in page.buttons() if button.name in hovered} - {""}
             halos = [_halo(b) for b in page.buttons() if b.name in hovered or b.subject in subjects]
