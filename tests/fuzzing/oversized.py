@@ -182,6 +182,7 @@ CASES = {
             "more than 2000 places",
             lambda: "<gpx>" + '<wpt lat="1" lon="1"/>' * 2_000_000 + "</gpx>",
         ),
+        ("route", "more than 2000 places", lambda: "<gpx><rte>" + '<rtept lat="1" lon="1"/>' * 200_000),
     ],
     "stops.geojson": [
         (

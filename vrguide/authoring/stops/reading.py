@@ -17,6 +17,7 @@ SUFFIXES = (".gpx", ".geojson", ".json", ".xml", ".tourml")
 MOST_BYTES = 50_000_000
 MOST_STOPS = 2000
 _STOP_MARK = re.compile(r'<(?:\w+:)?(?:wpt|stop)\b|"Feature"', re.IGNORECASE)
+_ROUTE_MARK = re.compile(r"<(?:\w+:)?rtept\b", re.IGNORECASE)  # these count if there are no others
 
 
 def read_stops(path: Path) -> tuple[str, list[Stop]]:
@@ -26,7 +27,8 @@ def read_stops(path: Path) -> tuple[str, list[Stop]]:
     if first not in ("<", "{"):
         raise InputError(path, "this is neither GPX, GeoJSON nor TourML", "Export it as one of those.")
     too_many = InputError(path, f"it holds more than {MOST_STOPS} places", "Export only those of the tour.")
-    if any(islice(_STOP_MARK.finditer(text), 10 * MOST_STOPS, None)):  # far too many to be worth parsing
+    mark = _STOP_MARK if _STOP_MARK.search(text) else _ROUTE_MARK
+    if any(islice(mark.finditer(text), 10 * MOST_STOPS, None)):  # far too many to be worth parsing
         raise too_many
     name, stops = read_markup(text, path) if first == "<" else ("", read_geojson(text, path))
     if not stops:
