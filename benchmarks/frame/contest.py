@@ -12,11 +12,13 @@ import numpy as np
 from PIL import Image
 
 from benchmarks.frame import crowd, peer_files, peers
+from benchmarks.frame.budget import against_budget
 from benchmarks.frame.extras import find_extras
 from benchmarks.frame.wearing import FRAME_MS, without_rasteriser
 from benchmarks.result import Result
 from vrguide.app.console import announce
 from vrguide.app.loading import Premises, choose
+from vrguide.render.work import Work
 from vrguide_devices.speech.service import SpeechService
 
 OUTPUT = Path(__file__).parents[2] / "build" / "bench"
@@ -56,6 +58,7 @@ def measure() -> Iterator[Result]:
             crowd.run(programme, premises, count, _SECONDS / 4, profile)
             _save(profile, OUTPUT / f"profile-{count}.txt")
     yield _linearity(ours)
+    yield from against_budget("100 characters", Work(**ours[100]["work"]))
     yield from _proofs(ours, theirs)
 
 

@@ -6,7 +6,7 @@ import json
 import pstats
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
-from dataclasses import replace
+from dataclasses import asdict, replace
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -38,7 +38,7 @@ def run(
     """Times are means, since a third of the frames have no tick and a median would favour either kind."""
     cpu, stages, busy, shapes = [], [], [], []
     with _crowd(programme, premises, count, EYE_SIZE) as (worn, prompter, frames):
-        bodies = worn.visit.troupe.bodies
+        troupe, bodies = worn.visit.troupe, worn.visit.troupe.bodies
         for _ in islice(frames, round(_SETTLING * HERTZ)):
             pass
         with profile or nullcontext():
@@ -46,7 +46,7 @@ def run(
                 cpu.append(frame.cpu)
                 stages.append(frame.stages)
                 if len(cpu) % _COUNTED_EVERY == 1:
-                    busy.append((sum(body.walking for body in bodies.values()), len(frame.snapshot.voices)))
+                    busy.append((sum(body.walking for body in bodies.values()), len(troupe.company.speaking)))
                     shapes.append(_shapes(frame.snapshot))
     walking, talking = np.mean(busy, axis=0).tolist()
     return {
@@ -61,6 +61,7 @@ def run(
         "talking": talking,
         "moving": sum(_stirs(name, shapes) for name in bodies),
         "loudest": worn.loudest,
+        "work": asdict(worn.heaviest),
         "warnings": [warning.message for warning in prompter.warnings[:3]],
     }
 

@@ -11,6 +11,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+from benchmarks.screen import screen
+
 _HERE = Path(__file__).parent
 _SIDE = 720  # pixels
 _TIMED_FRAMES, _PICTURE_FRAMES = 450, 3
@@ -41,7 +43,7 @@ def run_panda(folder: Path, scenes: Sequence[Mapping[str, object]], *, drawn: bo
 
 def run_godot(folder: Path, scenes: Sequence[Mapping[str, object]], *, drawn: bool) -> list[dict[str, Any]]:
     shutil.copy(_HERE / "peer_godot.gd", folder)
-    with _screen() as display:
+    with screen() as display:
         settings = {"DISPLAY": display} | {
             f"XDG_{kind}_HOME": str(folder / ".home") for kind in ("CONFIG", "DATA", "CACHE")
         }
@@ -105,16 +107,6 @@ def _import_into_godot(folder: Path, settings: dict[str, str]) -> None:
             if editor.poll() is not None or time.monotonic() > until:
                 raise SystemExit(f"Godot did not import the models. See {log.name}.")
             time.sleep(0.5)
-
-
-@contextmanager
-def _screen() -> Iterator[str]:
-    command = ["Xvfb", "-displayfd", "1", "-nolisten", "tcp", "-screen", "0", "1024x768x24"]
-    with _running(
-        command, env=environment(drawn=True), stdout=subprocess.PIPE, stderr=subprocess.DEVNULL
-    ) as server:
-        assert server.stdout
-        yield f":{int(server.stdout.readline())}"
 
 
 @contextmanager

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from benchmarks.frame.budget import against_budget
 from benchmarks.frame.wearing import FRAME_MS, Wearing, without_rasteriser
 from benchmarks.result import Result
 from vrguide.app.console import announce
@@ -56,6 +57,7 @@ def measure() -> Iterator[Result]:
     yield Result(f"{work}: 99.9th percentile", float(np.percentile(walls, 99.9)), FRAME_MS, (summary,))
     yield Result(f"{work}: the longest", max(walls), 2 * FRAME_MS, tuple(worst))
     yield Result("Whole tour, CPU ms of the longest collection", max(pauses, default=0.0), FRAME_MS / 3)
+    yield from against_budget("Whole tour", worn.heaviest)
 
 
 @contextmanager

@@ -16,6 +16,8 @@ from vrguide.app import loop
 from vrguide.app.hosting import House
 from vrguide.app.loading import Premises, Programme
 from vrguide.frame import FieldOfView, Frame, FrameInput, Hand, Intents, Snapshot, View
+from vrguide.render.detail import HIGH
+from vrguide.render.work import Work, heaviest
 from vrguide.settings import Side
 from vrguide.space import Point, Pose, yaw_pitch_rotation
 from vrguide.visit.visit import Visit, Witness
@@ -113,8 +115,6 @@ class Wearing:
         stack: ExitStack,
         eye_size: tuple[int, int] = EYE_SIZE,
     ) -> None:
-        from vrguide.render.detail import HIGH
-
         self.target = stack.enter_context(Offscreen(2 * eye_size[0], eye_size[1]))
         self.renderer = stack.enter_context(premises.renderer(HIGH))
         self._rig, self._speech, self._stack = _StereoRig(self.target), speech, stack
@@ -128,7 +128,7 @@ class Wearing:
         self.stopwatch.watch("sound", self._audio, "update")
         self.stopwatch.watch("renderer", self.renderer, "draw")
         self.stopwatch.watch("speech", speech, "request")
-        self.loudest = 0.0  # sample
+        self.loudest, self.heaviest = 0.0, Work()  # sample and frame, so far
 
     @property
     def visit(self) -> Visit:
@@ -145,6 +145,7 @@ class Wearing:
             snapshot = next(running)
             cpu, wall = time.thread_time() - cpu, time.perf_counter() - wall
             self.loudest = max(self.loudest, float(abs(self._audio.render(self._audio.rate // HERTZ)).max()))
+            self.heaviest = heaviest(self.heaviest, self.renderer.work)
             yield Timed(snapshot, cpu * 1000, wall * 1000, self.stopwatch.take())
 
     def picture(self, snapshot: Snapshot) -> NDArray[np.uint8]:
