@@ -46,9 +46,11 @@ def main() -> None:
         site_model(site, name)
 
     from vrguide.render.puppet import make_puppet
+    from vrguide.render.warming import warm_up
 
     for name, model in make_characters(site, cast)[0].items():
         make_puppet(model, name)
+    warm_up()
 
 
 if __name__ == "__main__":

@@ -82,11 +82,12 @@ class Interpreter:
 def open_interpreter(site: Site, language: str, stack: ExitStack) -> Interpreter:
     """For a real visitor. What is opened is closed with `stack`."""
     service, microphone = stack.enter_context(QuestionService(site, announce)), None
-    service.prepare(language)
     if service.can_hear or site.questions.hear_loudness:
         try:
             microphone = stack.enter_context(Microphone(RATE))
         except DeviceError as error:
             announce(f"{error} Questions can still be typed or picked.")
+    service.expects_speech = microphone is not None
+    service.prepare(language)
     keep = stack.enter_context(keeping(unanswered_file(site))) if site.questions.keep_unanswered else None
     return Interpreter(service, microphone, keep, prepared=language)

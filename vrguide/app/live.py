@@ -27,6 +27,7 @@ from vrguide.frame import Frame, Rig
 from vrguide.visit.visit import Visit
 from vrguide_devices.audio.outputs import Speakers
 from vrguide_devices.desktop import DesktopRig
+from vrguide_devices.openxr.presence import require_runtime
 from vrguide_devices.openxr.rig import HeadsetRig, require_headset
 from vrguide_devices.speech.service import SpeechService
 from vrguide_devices.window import Window, require_display
@@ -174,6 +175,8 @@ def _open_display(session: Session, stack: ExitStack) -> tuple[str, Rig | Window
     for mode in {"auto": ("vr", "desktop"), HEADLESS: ()}.get(session.mode, (session.mode,)):
         optional = mode == "vr" and session.mode == "auto"
         try:
+            if optional:
+                require_runtime()
             if optional and kiosk:
                 require_headset()  # its rig would wait for one
             return mode, stack.enter_context(displays[mode])

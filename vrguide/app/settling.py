@@ -3,6 +3,14 @@
 import gc
 from typing import Self
 
+_USUAL = gc.get_threshold()
+_WHILE_LOADING = 500_000  # new objects between collections
+
+
+def collect_seldom() -> None:
+    """Until a visit settles. Nearly all that a start makes is kept, so collecting only slows it."""
+    gc.set_threshold(_WHILE_LOADING)
+
 
 class Settling:
     """A full collection takes as long as a dozen frames. What is frozen is left out of it.
@@ -30,3 +38,4 @@ class Settling:
             self._settled.add(drawn)
             gc.collect()
             gc.freeze()
+            gc.set_threshold(*_USUAL)

@@ -47,7 +47,7 @@ def measure_bulk(vertices: Floats, carriers: Ints, at: Floats, turns: Floats, ar
         if len(points):
             parts.append(bone)
             local = np.round((points - at[bone]) @ turns[bone], 3)
-            extents.append((local @ NORMALS.T).max(axis=0))
+            extents.append((NORMALS @ local.T).max(axis=1))
     arms = [list(_balls(vertices, carriers, at, turns, first)) for first in (bones.LEFT, bones.RIGHT)]
     rows = np.full((2, max(map(len, arms)), 6), -1.0)
     for side, balls in enumerate(arms):

@@ -88,7 +88,9 @@ def run(
 ) -> None:
     """Take the tour: in a headset, in a window or on site."""
     from vrguide.app.control.remote import choose_remote
+    from vrguide.app.settling import collect_seldom
 
+    collect_seldom()
     remote = choose_remote(listen, token_file, vhmsg, scope, station)
 
     from vrguide.app import live, loading, outputs, unattended

@@ -1,13 +1,17 @@
 """What is worked out once of a grid, so that no search for a way has to cover all of it."""
 
 import math
+from functools import partial
 
 import numpy as np
 
 from vrguide.nav.grid import ROOMY, Grid
 from vrguide.nav.search import explore, highest_rise, nearest_among, regions_of, straighten
+from vrguide.prepared import Prepared, fingerprint
 from vrguide.space import Floats, Ints, Point
 
+_SURVEYS = Prepared("landmarks", "vrguide.nav")
+_LARGE = 20_000  # nodes, from which a survey is worth keeping
 _LANDMARKS = 6
 _MOST_SURVEYED = 3_000_000  # nodes times landmarks: under a second of loading, and 12 MB
 _EAGERNESS = 1.1  # a way may be this much longer than the shortest, which spares trying all its equals
@@ -22,7 +26,8 @@ class Atlas:
         self._regions = {level: regions_of(*self._graph, highest_rise(level)) for level in (False, True)}
         self._landmarks = np.zeros((count, 0), np.float32)
         if (wanted := min(_LANDMARKS, _MOST_SURVEYED // count)) > 1 and grid.clearance.max() >= ROOMY:
-            self._landmarks = self._survey(wanted)
+            survey = partial(self._survey, wanted)
+            self._landmarks = _SURVEYS.named(fingerprint(self._graph), survey) if count > _LARGE else survey()
 
     def way(self, start: int, end: int, goal: Point, *, step_free: bool) -> Ints:
         """The corners to `end`. If that is -1 or cut off, they lead as near to `goal` as one can get."""

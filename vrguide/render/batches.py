@@ -1,5 +1,6 @@
 """Draws surfaces: one indirect multi-draw for each material, for both eyes at once."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
@@ -32,6 +33,7 @@ from vrguide.space import Ints
 Purpose = Literal["shadow", "colour", "evidence"]
 
 _CAMERA_BLOCK, _MATERIAL_BLOCK = 0, 2
+_SPARING_DENSITY = 310.0  # texels a metre: the pixels of a picture of 360 lines, at a metre
 _NO_MAP = Texture(b"")
 _UNIFORMS = int(GL.GL_UNIFORM_BUFFER)
 _STAGES = {"OPAQUE": OPAQUE, "MASK": CUT, "BLEND": BLENDED}
@@ -72,12 +74,20 @@ class Batches:
         self._multisampled = False
 
     def add(
-        self, material: Material, vertex_array: int, *, flat: bool, actor: bool = False, labels: int = 0
+        self,
+        material: Material,
+        vertex_array: int,
+        *,
+        flat: bool,
+        actor: bool = False,
+        labels: int = 0,
+        extent: float = math.inf,
     ) -> int:
+        """`extent` is how many metres of the surface a texture's side spans."""
         key = material, vertex_array, flat, labels
         if key not in self._numbers:
             self._numbers[key] = len(self._batches)
-            maps = np.array(list(self._load_maps(material, actor)), np.uint32)
+            maps = np.array(list(self._load_maps(material, actor, extent)), np.uint32)
             textures, samplers = (names.tobytes() for names in maps.T)
             uniforms = self._objects.buffer(material_uniforms(material, labels))
             self._batches.append(
@@ -182,7 +192,7 @@ class Batches:
             self._programs.draw_triangles(start, length)
         GL.glDisable(GL.GL_CULL_FACE)
 
-    def _load_maps(self, material: Material, actor: bool) -> Iterator[tuple[int, int]]:
+    def _load_maps(self, material: Material, actor: bool, extent: float) -> Iterator[tuple[int, int]]:
         """A texture and a sampler for each unit."""
         for name, texture in maps_of(material).items():
             if texture and (actor or name != "NORMAL" or not self._sparing):
@@ -192,7 +202,7 @@ class Batches:
                     f"material {material.name!r}",
                     colour=name in ("COLOUR", "EMISSIVE"),
                     cutoff=material.alpha_cutoff if cut else None,
-                    coarse=actor and self._sparing,
+                    enough=extent * _SPARING_DENSITY if self._sparing else math.inf,
                 )
                 yield image, self._textures.sampler(texture)
             else:

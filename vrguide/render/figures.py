@@ -7,13 +7,13 @@ import numpy as np
 from numpy.typing import NDArray
 from OpenGL import GL
 
-from vrguide.assets.model import Swaps
+from vrguide.assets.model import Model, Swaps
 from vrguide.frame import ActorPose
 from vrguide.render import vertices
 from vrguide.render.batches import Batches
 from vrguide.render.gl import Objects, Programs, attach_rows, fill, stream
 from vrguide.render.outfits import tabulate
-from vrguide.render.puppet import SKIN_ROWS, Puppet
+from vrguide.render.puppet import SKIN_ROWS, Puppet, make_puppet
 from vrguide.render.skinning import ORDER_BYTES
 from vrguide.space import Floats, Ints
 
@@ -27,7 +27,8 @@ class Figures:
     def __init__(self, objects: Objects, programs: Programs, batches: Batches) -> None:
         self._programs, self._batches = programs, batches
         self._program = programs.get(("skin.vert",))
-        self._models: dict[str, tuple[Puppet, dict[str, list[int]]]] = {}  # with each swap's batches
+        self._models: dict[str, tuple[Model, dict[str, list[int]]]] = {}  # with each swap's batches
+        self._added: dict[str, Puppet] = {}  # kept only until they are loaded, since they are large
         self._rows, self._offsets, self._triangles, self._poses, self._posed, self._orders = (
             objects.buffer(np.zeros(8, np.float32)) for _ in range(6)
         )
@@ -44,30 +45,38 @@ class Figures:
         GL.glVertexArrayElementBuffer(self._vertex_array, self._triangles)
         self._room = 0  # vertices that `_posed` can hold
         self._numbers: dict[tuple[str, str], int] = {}  # of the outfits, by model and swap
-        self._loaded = True
         self.outfits = tabulate([])
 
-    def add(self, name: str, puppet: Puppet, swaps: Swaps) -> None:
+    def add(self, name: str, model: Model, swaps: Swaps) -> None:
+        puppet = self._added[name] = make_puppet(model, name)
         batches = {
             texture: [
                 self._batches.add(
-                    swap.get(p.material, p.material), self._vertex_array, flat=p.flat, actor=True
+                    swap.get(p.material, p.material),
+                    self._vertex_array,
+                    flat=p.flat,
+                    actor=True,
+                    extent=p.extent,
                 )
                 for p in puppet.parts
             ]
             for texture, swap in {"": {}, **swaps}.items()
         }
-        self._models[name], self._loaded = (puppet, batches), False
+        self._models[name] = model, batches
 
     def load(self) -> None:
         """After the last `add`."""
-        if self._loaded:
+        if not self._added:
             return
-        models, self._loaded = self._models, True
-        puppets = [puppet for puppet, _ in models.values()]
+        models = self._models
+        puppets = [
+            self._added.pop(name, None) or make_puppet(model, name) for name, (model, _) in models.items()
+        ]
         worn = [(name, texture) for name, (_, batches) in models.items() for texture in batches]
         self._numbers = {outfit: number for number, outfit in enumerate(worn)}
-        self.outfits = tabulate([(puppet, list(batches.values())) for puppet, batches in models.values()])
+        self.outfits = tabulate(
+            list(zip(puppets, (list(each.values()) for _, each in models.values()), strict=True))
+        )
         fill(self._rows, [each.rows for each in puppets])
         fill(self._offsets, [each.morph_offsets for each in puppets])
         fill(self._triangles, [each.levels.triangles.astype(np.uint32) for each in puppets])

@@ -7,15 +7,17 @@ import numpy as np
 from OpenGL import GL
 from OpenGL.raw.GL.VERSION import GL_2_0
 
+from vrguide.prepared import Prepared
 from vrguide.render.camera import Camera
 from vrguide.render.gl import Defines, Objects, Programs, direct, stream
 from vrguide.render.lamps import MOST_LAMPS
 from vrguide.render.lighting import Lighting
-from vrguide.render.textures import mipmaps, upload
+from vrguide.render.textures import Pixels, mipmaps, upload
 from vrguide.space import Floats
 
 MOST_FEET = 8  # as in scene.glsl
 _SCENE_BLOCK, _CLOUD_UNIT = 1, 7
+_CLOUDS = Prepared("clouds", __name__, "vrguide.render.textures")
 _CLOUD_SIZE = 1024
 _CLOUD_SPREAD = 30 / 255  # the standard deviation of the noise, about 0.5
 _CLOUD_DRIFT = (0.00055, 0.0002)  # widths of the noise each second
@@ -95,12 +97,15 @@ class Heavens:
         self._programs.draw_quad(len(camera.eyes))
 
 
-def _upload_clouds(objects: Objects, lighting: Lighting) -> int:
-    """Red is the density. Green is the density a little towards the sun, blurred, for shading."""
+def _clouds(down: int, across: int) -> list[Pixels]:
+    """Red is the density. Green is the density so many texels towards the sun, blurred, for shading."""
     noise = _cloud_noise()
-    down, across = (round(-6 * lighting.sun[axis]) for axis in (2, 0))
     sunward = sum(np.roll(noise, (down + y, across + x), (0, 1)) for y in (-1, 1) for x in (-1, 1)) / 4
     channels = np.stack([noise, sunward, noise, noise], axis=-1)
-    name = upload(objects, list(mipmaps(np.rint(channels.clip(0, 1) * 255).astype(np.uint8), colour=False)))
+    return list(mipmaps(np.rint(channels.clip(0, 1) * 255).astype(np.uint8), colour=False))
+
+
+def _upload_clouds(objects: Objects, lighting: Lighting) -> int:
+    name = upload(objects, _CLOUDS.get(_clouds, *(round(-6 * lighting.sun[axis]) for axis in (2, 0))))
     GL.glTextureParameteri(name, GL.GL_TEXTURE_MIN_FILTER, GL.GL_LINEAR_MIPMAP_NEAREST)
     return name

@@ -1,5 +1,6 @@
 """Prepares a character's model for skinning on the graphics card."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
@@ -27,6 +28,7 @@ _FOOT_HEIGHT = 0.07  # joints in this lowest share of the figure's height belong
 class Surface:
     material: Material
     flat: bool
+    extent: float  # metres of it that a texture's side spans
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -79,7 +81,7 @@ def _make_puppet(model: Model, place: str) -> Puppet:
     points, influences = _at_rest(rows, rest[joints] @ joint_from_mesh)
     levels = make_levels(points, triangles, bases[:-1], influences, rows[:, vertices.COLOUR], counts)
     return Puppet(
-        parts=tuple(Surface(part.material, part.normals is None) for part in parts),
+        parts=tuple(_surface(part, points[base:]) for part, base in zip(parts, bases[:-1], strict=True)),
         rows=rows[levels.order],
         morph_offsets=offsets,
         morph_names=model.morph_names,
@@ -88,6 +90,17 @@ def _make_puppet(model: Model, place: str) -> Puppet:
         reaches=_reaches(rows, morph_reach, joints, joint_from_mesh, len(rest)),
         feet=_feet(rest[:, :3, 3]),
         levels=levels,
+    )
+
+
+def _surface(part: Primitive, points: Floats) -> Surface:
+    def area(corners: Floats) -> float:
+        a, b, c = corners[part.triangles.T]
+        return float(np.linalg.norm(np.cross(b - a, c - a), axis=1).sum())
+
+    mapped = area(np.pad(part.uvs[0], [(0, 0), (0, 1)])) if part.uvs else 0.0
+    return Surface(
+        part.material, part.normals is None, math.sqrt(area(points) / mapped) if mapped else math.inf
     )
 
 

@@ -29,7 +29,6 @@ from vrguide.render.lamps import Lamps
 from vrguide.render.lighting import Lighting, daylight
 from vrguide.render.materials import light_switches
 from vrguide.render.overlays import Overlays
-from vrguide.render.puppet import make_puppet
 from vrguide.render.scenery import Scenery
 from vrguide.render.shadows import Shadows
 from vrguide.render.stage import stage_floor
@@ -131,7 +130,7 @@ class Renderer:
 
     def add_figure(self, name: str, model: Model) -> None:
         """Actors may then wear it."""
-        self._figures.add(name, make_puppet(model, name), self._swaps.get(name, {}))
+        self._figures.add(name, model, self._swaps.get(name, {}))
         self._built.pop("shaders", None)
 
     def adjust(self, sky: Sky, lights: Model) -> None:

@@ -21,7 +21,7 @@ _ANISOTROPY = 8.0
 _SOFTWARE_SHARPENING = -0.6  # mipmap levels. Stands in for anisotropy, which is very slow in software
 _MIPMAPS = Prepared("mipmaps", __name__, "vrguide.assets.images")
 _WORTH_KEEPING = range(20_000, 4_000_000)  # bytes of a file. Larger ones would crowd each other out
-_SPARED_ABOVE = 1024 * 1024  # texels
+_SMALL = 512  # texels along a side
 _GAMMA = 2.2
 _STEPS = np.linspace(0, 1, 256)
 _TO_LINEAR = np.rint(np.stack([_STEPS**_GAMMA] * 3 + [_STEPS], axis=1) * 0xFFFF).astype(np.uint16)[None]
@@ -74,18 +74,20 @@ class Textures:
     def __init__(self, objects: Objects, *, software: bool) -> None:
         self._objects = objects
         self._software = software
-        self._images: dict[tuple[bytes, bool, float | None, bool], int] = {}
+        self._images: dict[tuple[bytes, bool, float | None], int] = {}
         self._samplers: dict[tuple[tuple[Wrap, Wrap], bool], int] = {}
         count = int(GL.glGetIntegerv(GL.GL_NUM_EXTENSIONS))
         extensions = (GL.glGetStringi(GL.GL_EXTENSIONS, place) for place in range(count))
         self._anisotropic = not software and any(name.endswith(b"filter_anisotropic") for name in extensions)
 
-    def image(self, texture: Texture, place: str, *, colour: bool, cutoff: float | None, coarse: bool) -> int:
-        """If it may be `coarse`, a large one goes without its finest level."""
-        key = texture.image, colour, cutoff, coarse
+    def image(
+        self, texture: Texture, place: str, *, colour: bool, cutoff: float | None, enough: float
+    ) -> int:
+        """It goes without its finest level if the next has `enough` texels along a side for its first use."""
+        key = texture.image, colour, cutoff
         if key not in self._images:
             levels = _levels(texture.image, place, colour, cutoff)
-            spared = coarse and levels[0][..., 0].size > _SPARED_ABOVE
+            spared = min(levels[0].shape[:2]) // 2 >= max(enough, _SMALL)
             self._images[key] = upload(self._objects, levels[1:] if spared else levels)
         return self._images[key]
 

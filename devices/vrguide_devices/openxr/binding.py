@@ -8,7 +8,8 @@ import xr
 from OpenGL import GL
 
 from vrguide.errors import DeviceError
-from vrguide_devices.openxr.runtime import PLACE, Runtime
+from vrguide_devices.openxr.presence import PLACE
+from vrguide_devices.openxr.runtime import Runtime
 
 
 def current_context(runtime: Runtime) -> Any:

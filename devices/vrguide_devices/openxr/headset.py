@@ -13,8 +13,9 @@ from vrguide_devices.openxr.clock import Clock
 from vrguide_devices.openxr.controllers import Controllers
 from vrguide_devices.openxr.eyes import Eyes
 from vrguide_devices.openxr.hands import Hands
+from vrguide_devices.openxr.presence import PLACE
 from vrguide_devices.openxr.recentring import Recentring
-from vrguide_devices.openxr.runtime import PLACE, Runtime, describe
+from vrguide_devices.openxr.runtime import Runtime, describe
 from vrguide_devices.openxr.session import IDLE_WAIT, Session
 from vrguide_devices.openxr.shot import Shot
 from vrguide_devices.window import Window

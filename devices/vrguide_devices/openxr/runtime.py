@@ -13,8 +13,8 @@ import xr
 from vrguide.errors import DeviceError
 from vrguide_devices.openxr import quiet
 from vrguide_devices.openxr.abilities import Abilities
+from vrguide_devices.openxr.presence import GET_A_RUNTIME, NO_RUNTIME, PLACE
 
-PLACE = "OpenXR headset"
 APPLICATION = "vrguide"
 STEREO = xr.ViewConfigurationType.PRIMARY_STEREO
 
@@ -84,8 +84,7 @@ def _create_instance() -> tuple[Any, tuple[str, ...]]:
         )
         return xr.create_instance(request), tuple(extensions)
     except xr.RuntimeUnavailableError:
-        cause = "no OpenXR runtime is active"
-        remedy = "Install and start the headset's software, and make it the active OpenXR runtime."
+        cause, remedy = NO_RUNTIME, GET_A_RUNTIME
     except xr.ExtensionNotPresentError:
         cause = "the active runtime does not take OpenGL"
         remedy = "Make SteamVR, Meta Quest Link or Monado the active OpenXR runtime."

@@ -9,7 +9,7 @@ import xr
 from OpenGL import GL
 
 from vrguide.errors import DeviceError
-from vrguide_devices.openxr.runtime import PLACE
+from vrguide_devices.openxr.presence import PLACE
 from vrguide_devices.openxr.session import Session
 
 # Best first. A runtime reads every format but the sRGB ones as linear light, where 8 bits show bands.

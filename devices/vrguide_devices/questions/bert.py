@@ -30,9 +30,10 @@ class Bert:
         stored = self._file.keys()
         names = {name.removeprefix("bert.").removeprefix("roberta."): name for name in stored}
         self._words = self._file.get_slice(names.pop(_WORDS))
-        self._weights: dict[str, Singles] = {
-            short: self._file.get_tensor(name).astype(np.float32) for short, name in names.items()
-        }
+        with safe_open(folder / "model.safetensors", "numpy") as file:  # closing it frees the pages read
+            self._weights: dict[str, Singles] = {
+                short: file.get_tensor(name).astype(np.float32) for short, name in names.items()
+            }
 
     def encode(self, texts: Sequence[str | tuple[str, str]]) -> Iterator[tuple[int, Singles]]:
         """Each text's or pair's number and its (tokens, width) states. Those of one length go together."""

@@ -34,6 +34,7 @@ class QuestionService(Courier[Question, Answer]):
         self.can_hear = models and catalogue.wanted() and not self._lacks_extra
         self._briefed: set[str] = set()  # the courier's own
         self._ahead: set[str] = set()
+        self.expects_speech = True  # or else Whisper is loaded only when someone does speak
 
     def prepare(self, language: str) -> None:
         """Starts the worker and loads that language's models, behind any question."""
@@ -69,7 +70,7 @@ class QuestionService(Courier[Question, Answer]):
             language = request.asked.language if request else self._ahead.pop()
         if request is None:
             try:
-                self._brief(language, warm=True)
+                self._brief(language, warm=self.expects_speech)
             except OSError:
                 self._replace_worker()
             return True
