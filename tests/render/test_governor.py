@@ -4,7 +4,7 @@ import pytest
 
 from vrguide.errors import InputError
 from vrguide.render.detail import BEST, LOW, SOFTWARE_STEPS, detail_named
-from vrguide.render.governor import Governor
+from vrguide.render.governor import Governor, governor_for
 
 BUDGET = 0.07
 START = SOFTWARE_STEPS.index(LOW)
@@ -45,3 +45,11 @@ def test_levels_are_found_by_name():
     assert detail_named("best") == BEST
     with pytest.raises(InputError, match="low, medium, high, best"):
         detail_named("ultra")
+
+
+@pytest.mark.parametrize(("fps", "lines"), [(10, 360), (6, 270)])
+def test_software_keeps_360_lines_down_to_eight_frames_a_second(fps, lines):
+    governor = governor_for(software=True)
+    for frame in range(100):
+        governor.observe(1 / fps, BUDGET, frame / fps)
+    assert governor.detail.drawn_size(1280, 720)[1] == lines

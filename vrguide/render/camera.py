@@ -9,7 +9,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from vrguide.compiled import compiled
-from vrguide.frame import NEAR, FieldOfView, View
+from vrguide.frame import NEAR, View
 from vrguide.space import Bools, Floats, Pose
 
 
@@ -20,8 +20,7 @@ class Camera:
         self.origin = origin  # (3,) in the site
         self.clip_from_local = clip_from_local  # (E, 4, 4)
         self.eyes = eyes  # (E, 3) from the origin
-        self.planes = _planes(origin, clip_from_local)
-        self.uniforms = _uniforms(origin, clip_from_local, eyes)
+        self.planes, self.uniforms = _planes_and_uniforms(origin, clip_from_local, eyes)
 
     def sees(self, centres: Floats, extents: Floats) -> Bools:
         """Which boxes, given as (N, 3) float64 centres and half sizes in the site, any eye may see."""
@@ -32,8 +31,8 @@ class Camera:
 
 
 @compiled
-def _planes(origin: Floats, clip_from_local: Floats) -> Floats:
-    """(E, 4, 4): the sides of each eye's view, as planes in the site that are positive inside."""
+def _planes_and_uniforms(origin: Floats, clip_from_local: Floats, eyes: Floats) -> tuple[Floats, Floats]:
+    """The (E, 4, 4) sides of the views in the site, positive inside; and the block of camera.glsl."""
     planes = np.empty((len(clip_from_local), 4, 4))
     for eye in range(len(planes)):
         for side in range(4):
@@ -44,20 +43,14 @@ def _planes(origin: Floats, clip_from_local: Floats) -> Floats:
                 )
             for axis in range(3):
                 planes[eye, side, 3] -= planes[eye, side, axis] * origin[axis]
-    return planes
-
-
-@compiled
-def _uniforms(origin: Floats, clip_from_local: Floats, eyes: Floats) -> Floats:
-    """The `Camera` block of camera.glsl. A single eye fills both places."""
     rows = np.empty((11, 4), np.float32)
-    for place in range(2):
+    for place in range(2):  # a single eye fills both
         for axis in range(4):
             for row in range(4):
                 rows[4 * place + row, axis] = clip_from_local[-place, row, axis]
             rows[8 + place, axis] = eyes[-place, axis] if axis < 3 else 0.0
             rows[10, axis] = origin[axis] if axis < 3 else 0.0
-    return rows
+    return planes, rows
 
 
 @compiled
@@ -78,30 +71,67 @@ def boxes_within(planes: Floats, centres: Floats, extents: Floats) -> Bools:
     return seen
 
 
-def clip_from_eye(field: FieldOfView) -> Floats:
-    left, right, up, down = map(math.tan, (field.left, field.right, field.up, field.down))
-    return np.array(
-        [
-            [2 / (right - left), 0.0, (right + left) / (right - left), 0.0],
-            [0.0, 2 / (up - down), (up + down) / (up - down), 0.0],
-            [0.0, 0.0, 0.0, NEAR],
-            [0.0, 0.0, -1.0, 0.0],
-        ]
-    )
-
-
 def pixels_per_radian(view: View) -> float:
     """Straight ahead, where they are fewest."""
     return view.viewport[3] / (math.tan(view.field.up) - math.tan(view.field.down))
 
 
 def camera_of(site_from_stage: Pose, views: Sequence[View]) -> Camera:
-    poses = [site_from_stage @ view.stage_from_eye for view in views]
-    places = np.array([pose.position for pose in poses], float)
-    origin = ((places[0] + places[-1]) / 2).astype(np.float32).astype(float)  # as the shaders will see it
-    eyes = places - origin
-    clip_from_local = [
-        clip_from_eye(view.field) @ Pose(eye, pose.orientation).inverse().matrix()
-        for view, pose, eye in zip(views, poses, eyes.tolist(), strict=True)
-    ]
-    return Camera(origin, np.array(clip_from_local), eyes)
+    sights = [_sight(site_from_stage @ view.stage_from_eye, view) for view in views]
+    return Camera(*_about_their_middle(np.array(sights, float)))
+
+
+def eye_block(view: View) -> Floats:
+    """The `Eye` block of eye.glsl."""
+    return _eye_block(np.array(_sight(view.stage_from_eye, view), float)).astype(np.float32)
+
+
+def _sight(pose: Pose, view: View) -> tuple[float, ...]:
+    field = view.field
+    return *pose.position, *pose.orientation, field.left, field.down, field.right, field.up, view.viewport[3]
+
+
+@compiled
+def _about_their_middle(sights: Floats) -> tuple[Floats, Floats, Floats]:
+    origin, eyes = np.empty(3), np.empty((len(sights), 3))
+    for axis in range(3):
+        origin[axis] = np.float32((sights[0, axis] + sights[-1, axis]) / 2)  # as the shaders will see it
+    clip_from_local = np.empty((len(sights), 4, 4))
+    for eye in range(len(sights)):
+        for axis in range(3):
+            eyes[eye, axis] = sights[eye, axis] = sights[eye, axis] - origin[axis]
+        block = _eye_block(sights[eye])
+        for row in range(4):
+            for column in range(4):
+                clip_from_local[eye, row, column] = block[row, column]
+    return origin, clip_from_local, eyes
+
+
+@compiled
+def _eye_block(sight: Floats) -> Floats:
+    x, y, z, w = sight[3], sight[4], sight[5], sight[6]
+    left, down, right, up = math.tan(sight[7]), math.tan(sight[8]), math.tan(sight[9]), math.tan(sight[10])
+    block = np.empty((9, 4))
+    clip_from_outer, place, eye_from_outer, tangents = block[:4], block[4], block[5:8], block[8]
+    turn = (
+        (1 - 2 * (y * y + z * z), 2 * (x * y + z * w), 2 * (x * z - y * w)),
+        (2 * (x * y - z * w), 1 - 2 * (x * x + z * z), 2 * (y * z + x * w)),
+        (2 * (x * z + y * w), 2 * (y * z - x * w), 1 - 2 * (x * x + y * y)),
+    )
+    for row in range(3):
+        place[row], eye_from_outer[row, 3] = sight[row], 0.0
+        for column in range(3):
+            eye_from_outer[row, column] = turn[row][column]
+            eye_from_outer[row, 3] -= turn[row][column] * sight[column]
+    place[3] = (up - down) / sight[11]
+    for column in range(4):
+        across, above, behind = (
+            eye_from_outer[0, column],
+            eye_from_outer[1, column],
+            eye_from_outer[2, column],
+        )
+        clip_from_outer[0, column] = (2 * across + (right + left) * behind) / (right - left)
+        clip_from_outer[1, column] = (2 * above + (up + down) * behind) / (up - down)
+        clip_from_outer[2, column], clip_from_outer[3, column] = NEAR * (column == 3), -behind
+        tangents[column] = (left, down, right, up)[column]
+    return block

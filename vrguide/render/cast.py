@@ -11,7 +11,7 @@ from vrguide.render import skinning
 from vrguide.render.camera import Camera
 from vrguide.render.draws import Draws
 from vrguide.render.figures import Figures
-from vrguide.space import Floats, Point
+from vrguide.space import Floats, Ints, Point
 
 _SHADOW_LENGTH = 8.0  # metres behind an actor in which his shadow may fall
 _SHADOW_RANGE = 45.0  # metres from the visitor beyond which nobody casts one
@@ -33,7 +33,7 @@ class Cast:
         actors: Sequence[ActorPose],
         camera: Camera,
         sun: Point,
-        skylight: Callable[[Sequence[str], Floats, Floats], Floats],
+        skylight: Callable[[Sequence[str], Floats, Floats, Ints], Floats],
         coarseness: float,
     ) -> None:
         self._outfits, worn = figures.outfits, figures.worn_by(actors)
@@ -51,8 +51,7 @@ class Cast:
         feet = feet.take(kept[:_FOOTED], axis=0).reshape(-1, 4)
         self.feet = feet[feet[:, 3] > 0, :3]  # (F, 3)
         self._tolerances = self._distances * coarseness
-        names = [actors[place].actor for place in kept.tolist()]
-        light = skylight(names, heads.take(kept, axis=0), self._distances)
+        light = skylight([each.actor for each in actors], heads, distances, kept)
         poses, orders, self._bases = skinning.pack(
             self._outfits, self._worn, joints, morphs, starts.take(kept, axis=0), light, self._tolerances
         )

@@ -12,16 +12,7 @@ from vrguide.render.lettering import panel_card
 from vrguide.render.placing import Piece, Stack, clear_of, stack
 from vrguide.render.skylight import Ranges
 from vrguide.settings import CaptionStyle
-from vrguide.space import (
-    Floats,
-    Pose,
-    as_point,
-    look_at,
-    rotate,
-    unit,
-    wrap_angle,
-    yaw_pitch_rotation,
-)
+from vrguide.space import ORIGIN, Point, Pose, look_at, rotate, wrap_angle, yaw_pitch_rotation
 
 _FARTHEST = 1.2  # metres: nearer than a guide stands, and far enough for the eyes to rest on
 _NEAREST = 0.25  # that the eyes can still fuse
@@ -43,14 +34,15 @@ _DODGE_TIME = 0.12  # seconds
 _SLACK = math.radians(8)  # the head turns this far before the text follows; text fixed to it sickens
 _FOLLOW_TIME = 0.25  # seconds
 _LAG_LIMIT = math.radians(30)
-_PROBES = np.array([(x, y, -1.0) for x in np.linspace(-0.55, 0.55, 13) for y in (-0.6, -0.2, 0.2, 0.6)])
+_PROBE_ROWS = (-0.6, -0.2, 0.2, 0.6)
+_PROBES = np.array([(x, y, -1.0) for x in np.linspace(-0.55, 0.55, 13) for y in _PROBE_ROWS])
 
 
 class FloatingText:
     """It keeps its apparent size, and is always nearer than what it covers: eyes cannot fuse it otherwise."""
 
     def __init__(self) -> None:
-        self._heading: Floats | None = None
+        self._heading: Point | None = None
         self._time = -math.inf
         self._distance = _FARTHEST
         self._dodge = 0.0  # radians upwards, out of the way of boards
@@ -92,17 +84,18 @@ class FloatingText:
 
     def _follow(self, frame: Frame, seconds: float) -> tuple[Pose, Pose]:
         """Upright poses between the eyes: one that looks where they do, and one that trails it."""
-        eyes = [view.stage_from_eye for view in frame.views]
-        looking = unit(np.add(eyes[0].looking, eyes[-1].looking))
-        heading = looking if self._heading is None else self._heading
+        left, right = frame.views[0].stage_from_eye, frame.views[-1].stage_from_eye
+        looking = _unit(_mixed(left.looking, right.looking, 0.5))
+        heading = self._heading or looking
         lag = math.dist(looking, heading)
         if lag > _SLACK:
             eased = _SLACK + (lag - _SLACK) * math.exp(-seconds / _FOLLOW_TIME)
-            heading = unit(looking + (heading - looking) * min(eased, _LAG_LIMIT) / lag)
+            heading = _unit(_mixed(looking, heading, min(eased, _LAG_LIMIT) / lag))
         self._heading = heading
-        middle = np.add(eyes[0].position, eyes[-1].position) / 2
-        between = as_point(middle)
-        return look_at(between, as_point(middle + looking)), look_at(between, as_point(middle + heading))
+        between = _mixed(left.position, right.position, 0.5)
+        return Pose(between, look_at(ORIGIN, looking).orientation), Pose(
+            between, look_at(ORIGIN, heading).orientation
+        )
 
     def _card(self, piece: Piece, text: Stack, pixel: float, aim: Pose) -> Card:
         metres, (down, across) = pixel * self._distance, piece.pixels.shape[:2]
@@ -113,6 +106,14 @@ class FloatingText:
             rotate(aim.orientation, (across * cosine, -across * sine, 0.0)),
             rotate(aim.orientation, (down * sine, down * cosine, 0.0)),
         )
+
+
+def _mixed(a: Point, b: Point, share: float) -> Point:
+    return a[0] + (b[0] - a[0]) * share, a[1] + (b[1] - a[1]) * share, a[2] + (b[2] - a[2]) * share
+
+
+def _unit(vector: Point) -> Point:
+    return _mixed(ORIGIN, vector, 1 / max(math.hypot(*vector), 1e-12))
 
 
 def _fitted(
@@ -140,11 +141,11 @@ def _tilted(gaze: Pose, pitch: float) -> Pose:
 
 def _free_depth(text: Stack, pixel: float, aim: Pose, site_from_stage: Pose, ranges: Ranges) -> float:
     """How far along `aim` the text could hang without passing through the site or the floor."""
-    spread = _PROBES * (text.width * pixel, text.height * pixel, 1.0)
-    on_stage = spread @ aim.matrix()[:3, :3].T
-    in_site = on_stage @ site_from_stage.matrix()[:3, :3].T
-    floor = max(aim.position[1], 0.0) / max(-float(on_stage[:, 1].min()), 1e-6) or math.inf
-    return min(float(ranges(site_from_stage.apply(aim.position), in_site).min()), floor)
+    site_from_aim, width, height = site_from_stage @ aim, text.width * pixel, text.height * pixel
+    axes = [rotate(site_from_aim.orientation, axis) for axis in ((width, 0, 0), (0, height, 0), (0, 0, 1))]
+    drop = -rotate(aim.orientation, (0, height * _PROBE_ROWS[0], -1))[1]  # the aim is upright
+    floor = max(aim.position[1], 0.0) / max(drop, 1e-6) or math.inf
+    return min(float(ranges(site_from_aim.position, _PROBES @ np.array(axes)).min()), floor)
 
 
 def _dodge(

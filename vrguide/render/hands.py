@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from functools import lru_cache
 
 import numpy as np
 from OpenGL import GL
@@ -60,15 +61,20 @@ def _bare(joints: Floats, pinch: float) -> Floats | None:
 
 
 def _controller(hand: Hand, stage_from_aim: Pose) -> Floats:
+    rows, matrix = _worked(hand.select, hand.stick, hand.menu).copy(), stage_from_aim.matrix()
+    rows[:, :2, :3] = rows[:, :2, :3] @ matrix[:3, :3].T + matrix[:3, 3]
+    return rows
+
+
+@lru_cache(maxsize=4)
+def _worked(select: float, stick: tuple[float, float], menu: bool) -> Floats:
     """What is pressed moves and turns gold, which shows a newcomer which control her finger is on."""
     rows = _CONTROLLER.astype(np.float32)
-    right, forward = hand.stick
-    rows[_TRIGGER, 1, 2] += _TRIGGER_TRAVEL * hand.select
+    right, forward = stick
+    rows[_TRIGGER, 1, 2] += _TRIGGER_TRAVEL * select
     rows[_STICK, 1, :3] += (_STICK_TRAVEL * right, 0, -_STICK_TRAVEL * forward)
-    pressed = np.array([[hand.select], [min(math.hypot(right, forward), 1)], [hand.menu]])
+    pressed = np.array([[select], [min(math.hypot(right, forward), 1)], [menu]])
     rows[_TRIGGER:, 2, :3] += (_GOLD - _KEY) * pressed
-    matrix = stage_from_aim.matrix()
-    rows[:, :2, :3] = rows[:, :2, :3] @ matrix[:3, :3].T + matrix[:3, 3]
     return rows
 
 

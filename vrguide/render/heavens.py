@@ -5,11 +5,10 @@ from statistics import NormalDist
 
 import numpy as np
 from OpenGL import GL
-from OpenGL.raw.GL.VERSION import GL_2_0
 
 from vrguide.prepared import Prepared
 from vrguide.render.camera import Camera
-from vrguide.render.gl import Defines, Objects, Programs, direct, stream
+from vrguide.render.gl import Defines, Objects, Programs, stream
 from vrguide.render.lamps import MOST_LAMPS
 from vrguide.render.lighting import Lighting
 from vrguide.render.textures import Pixels, mipmaps, upload
@@ -92,8 +91,6 @@ class Heavens:
 
     def _cover(self, camera: Camera, fragment_shader: str, defines: Defines) -> None:
         GL.glUseProgram(self._programs.get(("rays.vert", fragment_shader), defines))
-        local_from_clip = np.linalg.inv(camera.clip_from_local).astype(np.float32)
-        direct(GL_2_0.glUniformMatrix4fv)(0, len(camera.eyes), True, local_from_clip.tobytes())
         self._programs.draw_quad(len(camera.eyes))
 
 

@@ -3,7 +3,6 @@
 None of it is hidden by walls or dimmed by a fade, so a visitor whose head is in a wall still has her menu.
 """
 
-import math
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -12,7 +11,7 @@ from OpenGL import GL
 
 from vrguide.evidence import Chip, Claim
 from vrguide.frame import Beam, Caption, Frame, Snapshot, Sprite, View
-from vrguide.render.camera import clip_from_eye, pixels_per_radian
+from vrguide.render.camera import eye_block
 from vrguide.render.cards import Cards, card_of, card_on_screen
 from vrguide.render.floating import FloatingText
 from vrguide.render.gl import Objects, Programs, stream, switch
@@ -65,7 +64,7 @@ class Overlays:
                 self._look(_screen_rows(view))
                 self._draw_sprites(sprites, view)
             if in_space or hands or frame.beams:
-                self._look(_eye_rows(view))
+                self._look(eye_block(view))
                 self._cards.draw(in_space, view)
                 self._draw_beams(frame.beams, view)
                 self._hands.draw(view)
@@ -116,15 +115,4 @@ def _screen_rows(view: View) -> Floats:
     rows = np.zeros((9, 4), np.float32)
     rows[0], rows[1] = (2 / view.viewport[2], 0, 0, -1), (0, 2 / view.viewport[3], 0, -1)
     rows[2:4, 3] = 1
-    return rows
-
-
-def _eye_rows(view: View) -> Floats:
-    """The `Eye` block of eye.glsl."""
-    field, eye_from_stage = view.field, view.stage_from_eye.inverse().matrix()
-    rows = np.empty((9, 4), np.float32)
-    rows[:4] = clip_from_eye(field) @ eye_from_stage
-    rows[4] = *view.stage_from_eye.position, 1 / pixels_per_radian(view)
-    rows[5:8] = eye_from_stage[:3]
-    rows[8] = [math.tan(angle) for angle in (field.left, field.down, field.right, field.up)]
     return rows

@@ -5,11 +5,11 @@ Characters have small maps of their own, drawn every frame. Maps move by whole t
 """
 
 import math
-from collections.abc import Sequence
 
 import numpy as np
 from OpenGL import GL
 
+from vrguide.compiled import compiled
 from vrguide.render.batches import Batches
 from vrguide.render.camera import Camera
 from vrguide.render.cast import Cast
@@ -51,11 +51,7 @@ class Shadows:
     ) -> None:
         self._batches = batches
         self._radii = detail.radii
-        self._sun_from_site = sun_from_site
-        self._spread = np.abs(sun_from_site.T)  # turns a box's half size into the sun's axes
-        self._clip_at_a_metre = np.eye(4)[None]  # for a map of that radius
-        self._clip_at_a_metre[0, :3, :3] = sun_from_site / [[1], [1], [DEPTH]]
-        self._clip_at_a_metre[0, 2, 3] = 0.5
+        self._sun_from_site = np.ascontiguousarray(sun_from_site, float)
         self._scenery = _Maps(objects, detail.size, len(detail.radii))
         self._actors = _Maps(objects, detail.actor_size, MAPS)
         self._drawn: Scenery | None = None
@@ -68,28 +64,18 @@ class Shadows:
             zip(self._radii, self._scenery.squares.tolist(), strict=False)
         ):
             if not square[3] or math.dist(place, square[:3]) > _STRAY * radius:
-                camera = self._aim(self._scenery, layer, place, radius)
+                self._scenery.squares[layer] = *place, radius
+                camera = self._aim(self._scenery, layer)
                 self._draw(self._scenery, layer, camera, scenery.draws(camera, visitor, reach))
 
     def cast(self, cast: Cast) -> None:
         """The nearest actors get a map each, and any others share the last. A map holds everyone in it."""
-        self._actors.squares[:] = 0
-        if not cast.casters:
-            return
-        places = cast.centres[: cast.casters] @ self._sun_from_site.T
-        spreads = cast.extents[: cast.casters] @ self._spread
-        firsts = np.arange(min(cast.casters, MAPS))
-        lows, highs = (
-            np.minimum.reduceat(places - spreads, firsts),
-            np.maximum.reduceat(places + spreads, firsts),
-        )
-        for layer, (middle, size) in enumerate(
-            zip(((lows + highs) / 2).tolist(), (highs - lows).tolist(), strict=True)
-        ):
-            radius = (math.floor(max(size[:2]) / 2 / _RADIUS_STEP) + 1) * _RADIUS_STEP
-            camera = self._aim(self._actors, layer, middle, radius)
-            tolerance = _SHADOW_TOLERANCE * 2 * radius / self._actors.size
-            self._draw(self._actors, layer, camera, cast.draws(camera, tolerance))
+        maps = self._actors
+        fit_squares(cast.centres, cast.extents, cast.casters, self._sun_from_site, maps.squares)
+        for layer in range(min(cast.casters, MAPS)):
+            camera = self._aim(maps, layer)
+            tolerance = _SHADOW_TOLERANCE * 2 * maps.squares.item(layer, 3) / maps.size
+            self._draw(maps, layer, camera, cast.draws(camera, tolerance))
 
     def bind(self) -> None:
         GL.glBindTextureUnit(_SCENERY_UNIT, self._scenery.texture)
@@ -103,12 +89,8 @@ class Shadows:
         rows[-1, :3] = 1 / self._scenery.size, 1 / self._actors.size, 1 / DEPTH
         return rows
 
-    def _aim(self, maps: _Maps, layer: int, middle: Sequence[float], radius: float) -> Camera:
-        texel = 2 * radius / maps.size
-        maps.squares[layer] = *(round(each / texel) * texel for each in middle), radius
-        clip_from_local = self._clip_at_a_metre.copy()
-        clip_from_local[0, :2] /= radius
-        return Camera(maps.squares[layer, :3] @ self._sun_from_site, clip_from_local, _AT_THE_ORIGIN)
+    def _aim(self, maps: _Maps, layer: int) -> Camera:
+        return Camera(*snap_square(maps.squares[layer], maps.size, self._sun_from_site), _AT_THE_ORIGIN)
 
     def _draw(self, maps: _Maps, layer: int, camera: Camera, draws: Draws) -> None:
         GL.glBindFramebuffer(GL.GL_FRAMEBUFFER, maps.framebuffers[layer])
@@ -118,3 +100,37 @@ class Shadows:
         GL.glPolygonOffset(-_SLOPE_BIAS, 0)
         self._batches.draw_casters(camera, draws)
         GL.glDisable(GL.GL_POLYGON_OFFSET_FILL)
+
+
+@compiled
+def fit_squares(
+    centres: Floats, extents: Floats, casters: int, sun_from_site: Floats, squares: Floats
+) -> None:
+    """One round each of the first boxes, and the last round all the other casters."""
+    for layer in range(MAPS):
+        end, side = casters if layer == MAPS - 1 else min(layer + 1, casters), 0.0
+        for axis in range(3):
+            low, high = math.inf, -math.inf
+            for box in range(layer, end):
+                place = spread = 0.0
+                for k in range(3):
+                    place += sun_from_site[axis, k] * centres[box, k]
+                    spread += abs(sun_from_site[axis, k]) * extents[box, k]
+                low, high = min(low, place - spread), max(high, place + spread)
+            squares[layer, axis] = (low + high) / 2 if layer < end else 0.0
+            if axis < 2:
+                side = max(side, high - low)
+        squares[layer, 3] = (math.floor(side / 2 / _RADIUS_STEP) + 1) * _RADIUS_STEP if layer < end else 0.0
+
+
+@compiled
+def snap_square(square: Floats, size: int, sun_from_site: Floats) -> tuple[Floats, Floats]:
+    """Moves it onto whole texels. Returns the `origin` and `clip_from_local` of its camera."""
+    origin, clip_from_local, texel = np.zeros(3), np.zeros((1, 4, 4)), 2 * square[3] / size
+    for axis in range(3):
+        square[axis] = np.rint(square[axis] / texel) * texel
+        for k in range(3):
+            origin[k] += square[axis] * sun_from_site[axis, k]
+            clip_from_local[0, axis, k] = sun_from_site[axis, k] / (square[3] if axis < 2 else DEPTH)
+    clip_from_local[0, 2, 3], clip_from_local[0, 3, 3] = 0.5, 1.0
+    return origin, clip_from_local

@@ -8,6 +8,7 @@ import numpy as np
 from embreex.mesh_construction import TriangleMesh
 from embreex.rtcore_scene import EmbreeScene
 
+from vrguide.compiled import compiled
 from vrguide.space import Floats, Ints, Point
 
 Ranges: TypeAlias = Callable[[Point, Floats], Floats]  # as `Skylight.ranges`
@@ -21,9 +22,8 @@ _ADAPTATION = 0.5  # the eye makes up for this power of the light that a room la
 _ADAPTATION_TIME = 0.7  # seconds
 _JUMP = 2.0  # metres in one frame: a teleport or a cut, after which the eye is adapted at once
 _EYE_STEP = 0.1  # metres that she moves before her light is measured again; adapting hides the steps
-_STEP, _STEP_A_METRE = 0.03, 0.01  # metres that an actor does, and more for each metre from her
+_STEP, _STEP_A_METRE = 0.04, 0.012  # metres that an actor does, and more for each metre from her
 _NOWHERE = [math.inf] * 3
-_UNREAD = _NOWHERE, [0.0] * 4
 
 
 def _sky_directions() -> Floats:
@@ -70,22 +70,43 @@ class LightMeter:
 
     def __init__(self, skylight: Skylight) -> None:
         self._skylight = skylight
-        self._readings: dict[str, tuple[list[float], list[float]]] = {}  # where, and the light
+        self._names: Sequence[str] = []
+        self._places, self._light = np.zeros((0, 3)), np.zeros((0, 4))  # of each one's last reading
 
-    def read(self, names: Sequence[str], points: Floats, distances: Floats, solidity: float = 1.0) -> Floats:
-        """As `Skylight.at`, for actors so far from the eye. Under a `solidity` of 1, scenery fades."""
-        places, known = points.tolist(), self._readings
-        readings = [known.get(name, _UNREAD) for name in names]
-        stale = [
-            row
-            for row, distance in enumerate(distances.tolist())
-            if math.dist(readings[row][0], places[row]) > _STEP + _STEP_A_METRE * distance
-        ]
-        for row, light in zip(stale, self._skylight.at(points[stale]).tolist() if stale else (), strict=True):
-            readings[row] = places[row], light
-        self._readings = dict(zip(names, readings, strict=True))
-        found = np.array([light for _, light in readings]).reshape(-1, 4)
+    def read(
+        self, names: Sequence[str], points: Floats, distances: Floats, wanted: Ints, solidity: float = 1.0
+    ) -> Floats:
+        """As `Skylight.at`, for the `wanted` of all actors. Under a `solidity` of 1, the scenery fades."""
+        if names != self._names:
+            self._enrol(names)
+        if len(stale := strayed(self._places, points, distances, wanted)):
+            self._light[stale] = self._skylight.at(points.take(stale, axis=0))
+        found = self._light.take(wanted, axis=0)
         return found if solidity == 1 else found * solidity + (0, 0, 0, 1 - solidity)
+
+    def _enrol(self, names: Sequence[str]) -> None:
+        known = {name: row for row, name in enumerate(self._names)}
+        self._names, rows = names, [known.get(name, -1) for name in names]
+        self._places = np.vstack([self._places, _NOWHERE])[rows]
+        self._light = np.vstack([self._light, np.zeros(4)])[rows]
+
+
+@compiled
+def strayed(places: Floats, points: Floats, distances: Floats, wanted: Ints) -> Ints:
+    """Nobody until one has gone a whole step; then all who have gone half. It moves their `places`."""
+    rows, count, due = np.empty(len(wanted), np.int64), 0, False
+    for row in wanted:
+        squared = 0.0
+        for axis in range(3):
+            squared += (points[row, axis] - places[row, axis]) ** 2
+        steps = math.sqrt(squared) / (_STEP + _STEP_A_METRE * distances[row])
+        rows[count] = row
+        count += steps > 0.5
+        due |= steps > 1
+    for row in rows[: count * due]:
+        for axis in range(3):
+            places[row, axis] = points[row, axis]
+    return rows[: count * due]
 
 
 class Adaptation:

@@ -2,14 +2,14 @@
 #include "camera.glsl"
 #include "stereo.glsl"
 
-layout(location = 0) uniform mat4 local_from_clip[2];
 out vec3 ray;  // one metre long along the line of sight
 out vec2 screen;
 flat out vec3 eye;
 
 void main() {
     screen = vec2(gl_VertexID & 1, gl_VertexID >> 1) * 2.0 - 1.0;
-    ray = (local_from_clip[gl_InstanceID] * vec4(screen, 0, 1)).xyz;
+    mat4 clip = gl_InstanceID == 0 ? clip_from_local[0] : clip_from_local[1];
+    ray = inverse(mat3(clip[0].xyw, clip[1].xyw, clip[2].xyw)) * vec3(screen, 1);
     eye = eyes[gl_InstanceID].xyz;
     emit(vec4(screen, 0, 1));
 }
