@@ -1,5 +1,6 @@
 """The pictures of boards, sprites and captions on the graphics card. Each array is uploaded once."""
 
+import weakref
 from collections import OrderedDict
 from dataclasses import dataclass
 
@@ -17,7 +18,8 @@ _LEVELS = 5  # text that is shrunk further cannot be read anyway
 
 @dataclass(slots=True, eq=False)
 class _Loaded:
-    pixels: Pixels  # held so that no other array takes its id
+    pixels: weakref.ref[Pixels]
+    size: int  # bytes
     objects: Objects
     texture: int
     frame: int = 0  # the last that showed it
@@ -27,6 +29,7 @@ class Images:
     def __init__(self, objects: Objects) -> None:
         self._loaded: OrderedDict[int, _Loaded] = OrderedDict()  # the least recently shown first
         self._bytes = self._frame = 0
+        self._orphaned: list[object] = []  # not empty if an array has died, on whichever thread
         objects.callback(self._close)
 
     @property
@@ -35,15 +38,22 @@ class Images:
         return self._bytes * 4 // 3
 
     def texture(self, pixels: Pixels) -> int:
-        if (loaded := self._loaded.get(id(pixels))) is None:
-            objects = Objects()
-            loaded = self._loaded[id(pixels)] = _Loaded(pixels, objects, _upload(objects, pixels))
+        if (loaded := self._loaded.get(id(pixels))) is None or loaded.pixels() is not pixels:
+            if loaded:  # of a dead array, whose id this one has taken
+                self._drop(id(pixels))
+            objects, watched = Objects(), weakref.ref(pixels, self._orphaned.append)
+            loaded = _Loaded(watched, pixels.nbytes, objects, _upload(objects, pixels))
+            self._loaded[id(pixels)] = loaded
             self._bytes += pixels.nbytes
         self._loaded.move_to_end(id(pixels))
         loaded.frame = self._frame
         return loaded.texture
 
     def end_frame(self) -> None:
+        if self._orphaned:  # such as old captions, which can never come back
+            self._orphaned.clear()
+            for key in [key for key, loaded in self._loaded.items() if loaded.pixels() is None]:
+                self._drop(key)
         while self._bytes > _KEPT_BYTES or len(self._loaded) > _KEPT_IMAGES:
             if next(iter(self._loaded.values())).frame == self._frame:
                 break
@@ -51,8 +61,11 @@ class Images:
         self._frame += 1
 
     def _drop_oldest(self) -> None:
-        _, loaded = self._loaded.popitem(last=False)
-        self._bytes -= loaded.pixels.nbytes
+        self._drop(next(iter(self._loaded)))
+
+    def _drop(self, key: int) -> None:
+        loaded = self._loaded.pop(key)
+        self._bytes -= loaded.size
         loaded.objects.close()
 
     def _close(self) -> None:
