@@ -8,8 +8,8 @@ import math
 from collections import deque
 from dataclasses import replace
 
+from vrguide.body.blending import blended
 from vrguide.frame import ActorPose, Snapshot
-from vrguide.space import Floats
 
 _PICTURE_LATENCY = 0.03  # seconds from a frame's start until it is seen: two or three refreshes
 _LONGEST = 0.6  # seconds
@@ -44,12 +44,4 @@ def _between(one: ActorPose, other: ActorPose, share: float) -> ActorPose:
     before, after = one.site_from_joint, other.site_from_joint
     if len(before) and math.dist(before[0, :3, 3].tolist(), after[0, :3, 3].tolist()) > _LEAP:
         return one
-    weights = _blended(one.morph_weights, other.morph_weights, share)
-    return ActorPose(one.actor, one.model, _blended(before, after, share), weights, one.texture)
-
-
-def _blended(one: Floats, other: Floats, share: float) -> Floats:
-    blend = other - one
-    blend *= share
-    blend += one
-    return blend
+    return blended(one, other, share)

@@ -7,7 +7,7 @@ import numpy as np
 from vrguide.body import bones
 from vrguide.body.bulk import NORMALS, PlainBulk
 from vrguide.body.links import point_of, turn_of
-from vrguide.body.rotations import add, dot, inverse, resized, rotate
+from vrguide.body.rotations import add, cross, dot, resized, rotate
 from vrguide.compiled import compiled
 from vrguide.space import Floats, Point
 
@@ -98,9 +98,11 @@ def clearing(posed: Floats, bulk: PlainBulk, side: float, swing: Point, paired: 
     for part in range(len(parts)):
         bone, sides = parts[part], extents[part]
         at, turn, lap = point_of(posed, bone), turn_of(posed, bone), _lap(posed, bone)
+        left, up = rotate(turn, (1.0, 0.0, 0.0)), rotate(turn, (0.0, 1.0, 0.0))
+        ahead = cross(left, up)
         for ball in range(count):
-            centre, radius = (centres[ball, 0], centres[ball, 1], centres[ball, 2]), balls[arm, ball, 3]
-            x, y, z = rotate(inverse(turn), add(centre, at, -1.0))
+            centre, radius = add(point_of(centres, ball), at, -1.0), balls[arm, ball, 3]
+            x, y, z = dot(centre, left), dot(centre, up), dot(centre, ahead)
             # Few balls are even within the part's box.
             beside = max(-x - sides[0], x - sides[5]) - LAP_INWARD * lap
             if max(beside, -y - sides[1], y - sides[4], -z - sides[2] - lap, z - sides[3]) < radius:

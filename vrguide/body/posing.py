@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from vrguide.body import arkit, arm_pose, bones, dodging, grips, solver, stride, turning
+from vrguide.body import arkit, arm_pose, blending, bones, dodging, grips, solver, stride, turning
 from vrguide.body.animation.player import Player
 from vrguide.body.arm_solver import pose_arm_clear
 from vrguide.body.arm_swing import free_arms
@@ -134,6 +134,7 @@ def warm_up() -> None:
     pose_gestured(offsets, posed, trunk, arms, 1.0, foot, foot)
     settle(carried, move_towards, pose_gestured)
     pose_arm_clear(offsets, posed, NO_BULK[:], 1.0, offsets[0], arms[0])
+    blending.warm_up()
     grips.warm_up()
     dodging.warm_up()
     stride.warm_up()

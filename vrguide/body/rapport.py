@@ -78,7 +78,7 @@ class Rapport:
     def shape_face(self, time: float, face: Floats) -> None:
         """The stirring gives way to any expression."""
         if (share := self._engagement.value) >= 1e-4:
-            share *= 1 - ease(2 * (float(face.max()) - 0.3))
+            share *= 1 - ease(2 * (max(face.tolist()) - 0.3))
             face += WARMTH * (share * ease(0.5 + 0.7 * self._wave(time, 0.6)))
             face += INTEREST * (share * ease(1.6 * self._wave(time, 1.1)))
 

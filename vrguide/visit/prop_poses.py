@@ -6,10 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from vrguide.body.props import GRAVITY, Props
+from vrguide.body.props import GRAVITY, Props, PropState
 from vrguide.frame import ActorPose
 from vrguide.site.props import Prop
-from vrguide.space import Floats, Point, unit
+from vrguide.space import Floats, Point, Pose, unit
 
 SPARKS, SPARK_COUNT = "prop:sparks", 14
 _SPEEDS, _LIVES, _CLIMBS = (1.2, 3.4), (0.15, 0.5), (0.05, 0.9)  # m/s, seconds and radians
@@ -20,12 +20,23 @@ def model_key(prop: Prop) -> str:
     return f"prop:{prop.model}"
 
 
-def prop_poses(props: Props, time: float) -> Iterator[ActorPose]:
-    for prop in props.present():
-        matrix = prop.pose(time).matrix()
-        matrix[:3, :3] *= prop.declared.scale
-        morphs = np.zeros(prop.shape.morphs, np.float32)
-        yield ActorPose(prop.name, model_key(prop.declared), matrix[None].astype(np.float32), morphs)
+class PropPoses:
+    """A prop that lies still keeps its pose from frame to frame."""
+
+    def __init__(self) -> None:
+        self._last: dict[PropState, tuple[Pose, ActorPose]] = {}
+
+    def of(self, prop: PropState, time: float) -> ActorPose:
+        pose, last = prop.pose(time), self._last.get(prop)
+        if last is None or last[0] is not pose:
+            matrix, morphs = pose.matrix().astype(np.float32), np.zeros(prop.shape.morphs, np.float32)
+            matrix[:3, :3] *= prop.declared.scale
+            last = pose, ActorPose(prop.name, model_key(prop.declared), matrix[None], morphs)
+            self._last[prop] = last
+        return last[1]
+
+
+def spark_poses(props: Props, time: float) -> Iterator[ActorPose]:
     for struck, at in props.blows:
         if 0 <= time - struck < _LIVES[1]:
             yield ActorPose("", SPARKS, _sparks(struck, at, time - struck), np.zeros(0, np.float32))

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Collection, Mapping
 from dataclasses import replace
+from itertools import islice
 from typing import Any
 
 from vrguide.bml.actions import (
@@ -28,13 +29,14 @@ from vrguide.utterance import Utterance
 from vrguide.visit.captioning import Captioning
 from vrguide.visit.company import Company
 from vrguide.visit.dressing import Dressing
-from vrguide.visit.prop_poses import prop_poses
+from vrguide.visit.poser import Poser
 from vrguide.visit.repertoire import Repertoire, line_for
 from vrguide.visit.targets import as_known
 
 _EYES_TO_MOUTH = 0.07
 _SHORT_OF_A_PROP = 0.5  # metres at which a walk to one ends
 _MOST_VOICES, _MOST_CAPTIONS = 16, 4  # the nearest; no more are played or shown
+_RANKS_HOLD = 0.5  # seconds for which it stands who is nearest
 
 
 class Troupe:
@@ -45,9 +47,12 @@ class Troupe:
         self.company, self.bodies = company, company.bodies
         self.realizer, self.repertoire = Realizer(self), Repertoire()
         self.dressing = Dressing(site.life)
+        self._poser = Poser(company, self.dressing, indispensable)
         self.cues: dict[str, list[Cue]] = {name: [] for name in self.bodies}
         self._site, self._language, self._indispensable = site, language, indispensable
         self._captioning = Captioning(site, language)
+        self._ranked: list[str] = []
+        self._ranked_at = -math.inf
 
     def actors(self) -> list[str]:
         return list(self.bodies)
@@ -109,33 +114,37 @@ class Troupe:
         self._captioning.give_way_to(company.speaking)
         realizer.advance(time)  # a walk may have ended just now
 
-    def poses(self, time: float) -> tuple[ActorPose, ...]:
-        parts = self.company.parts
-        people = [ActorPose(name, parts[name].model, *body.pose(time)) for name, body in self.bodies.items()]
-        return tuple(map(self.dressing.dressed, (*people, *prop_poses(self.company.props, time))))
+    def poses(self, time: float, eye: Point | None = None) -> tuple[ActorPose, ...]:
+        """Those who are far from the `eye`, if one is given, have less detail."""
+        return self._poser.poses(time, eye)
 
     def voices(self, time: float, ear: Point) -> tuple[Voice, ...]:
-        speakers = [name for name in self.bodies if name in self.company.speaking]
+        speakers = self._nearest(self.company.speaking, time, ear, _MOST_VOICES)
         return tuple(
             Voice(
                 cue.id, cue.utterance, time - cue.times["start"], self._mouth(name), self.bodies[name].facing
             )
-            for name in self._nearest(speakers, ear, _MOST_VOICES)
+            for name in filter(speakers.__contains__, self.bodies)
             for cue in self.cues[name]
             if cue.utterance
         )
 
-    def captions(self, time: float) -> tuple[Caption, ...]:
-        speakers = self._nearest(self._captioning.speakers(time), self.company.ego.feet, _MOST_CAPTIONS)
-        return tuple(self._captioning.caption(name, self._mouth(name)) for name in speakers)
+    def captions(self, time: float, ear: Point | None = None) -> tuple[Caption, ...]:
+        speakers = self._captioning.speakers(time)
+        shown = self._nearest(speakers, time, ear or self.company.ego.feet, _MOST_CAPTIONS)
+        return tuple(
+            self._captioning.caption(name, self._mouth(name)) for name in filter(shown.__contains__, speakers)
+        )
 
-    def _nearest(self, names: Collection[str], ear: Point, most: int) -> Collection[str]:
-        """In the order given. The guide is always among them."""
+    def _nearest(self, names: Collection[str], time: float, ear: Point, most: int) -> Collection[str]:
+        """The guide is always among them."""
         if len(names) <= most:
             return names
-        feet, guide = self.company.feet, self._indispensable
-        kept = set(sorted(names, key=lambda name: name != guide and math.dist(feet[name], ear))[:most])
-        return [name for name in names if name in kept]
+        if time >= self._ranked_at + _RANKS_HOLD:
+            feet, guide = self.company.feet, self._indispensable
+            self._ranked = sorted(self.bodies, key=lambda name: name != guide and math.dist(feet[name], ear))
+            self._ranked_at = time
+        return set(islice(filter(set(names).__contains__, self._ranked), most))
 
     def _mouth(self, name: str) -> Point:
         x, y, z = self.bodies[name].eyes

@@ -229,6 +229,7 @@ class Visit:
         time, troupe, head = self._clock.time, self.troupe, self.ego.head
         talk, ear = self._conversation.sum_up(frame, time), self.soundscape.camera or head.position
         echo = (Caption("", f"“{talk.heard}”"),) if talk.heard else ()
+        own_eyes = self.guide and not (self.soundscape.camera or troupe.dressing.shot)
         audio = SILENCE
         if heard and frame.present:
             audio = self.soundscape.heard(time, ear, self.ego.feet, troupe.voices(time, ear))
@@ -236,9 +237,9 @@ class Visit:
             time,
             self.ego.site_from_stage,
             head,
-            actors=troupe.poses(time) if posed else (),
+            actors=troupe.poses(time, head.position if own_eyes else None) if posed else (),
             voices=audio.voices,
-            captions=(*echo, *troupe.captions(time)) if heard else (),
+            captions=(*echo, *troupe.captions(time, ear)) if heard else (),
             aim=self.ego.aim,
             fade=self._comfort.fade,
             vignette=self._comfort.vignette,
