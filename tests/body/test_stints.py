@@ -39,6 +39,7 @@ def test_a_distant_head_turns_smoothly_and_ends_on_its_target(stint):
     assert (
         turns[distant.frame(0.1) + 1 : distant.frame(0.6)].min() > 0.02
     )  # it begins at once, and never stalls
+    assert distant.yaws("head") == pytest.approx(close.yaws("head"), abs=2.0)
     assert distant.miss("leftEye", target, 2.0) < 1
 
 

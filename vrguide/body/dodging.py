@@ -73,7 +73,7 @@ def _has_room(place: Point, passers: Sequence[Passer]) -> bool:
     return all(flat_distance(place, passer.intent.bound) > SQUEEZE_GAP for passer in passers)
 
 
-def _ahead(time: float, here: Point, course: float, passers: Sequence[Passer]) -> list[tuple[float, ...]]:
+def _ahead(time: float, here: Point, course: float, passers: Sequence[Passer]) -> Sequence[tuple[float, ...]]:
     """For each who is not behind him: how far east and south of him they will be, and their velocity."""
     (x, _, z), sine, cosine, rows = here, math.sin(course), math.cos(course), []
     for _, at, (bound, due, (east, south), _, _) in passers:

@@ -8,7 +8,7 @@ from vrguide.body.curves import mix
 from vrguide.body.focus import FAR, SLOWEST_SPEED, Focus
 from vrguide.body.footing import moved
 from vrguide.body.gaze_joints import BACK_SHARE, NECK_SHARE, REACHES, eye_delay, limited_pitch, slowness
-from vrguide.body.turning import HEAD, NECK, WAIST, follow, resting_springs, turns_after
+from vrguide.body.turning import GOAL, HEAD, NECK, TURN, WAIST, follow, resting_springs, turns_after
 from vrguide.space import ORIGIN, Point, wrap_angle
 
 NECK_TURN = REACHES["NECK"].aside + REACHES["HEAD"].aside
@@ -82,7 +82,7 @@ class Gazing:
 
     def spin(self, angle: float) -> None:
         """The whole body has been put down turned by that angle."""
-        self._springs[HEAD, 0] += angle
+        self._springs[HEAD, [TURN, GOAL]] += angle
         self.head = turns_after(self._springs, 0.0)[HEAD]
         self._angles = self._angles[0] + angle, self._angles[1]
 
