@@ -3,10 +3,12 @@
 import json
 import multiprocessing
 import os
+import re
 import signal
 import socket
 import sys
 import threading
+from dataclasses import replace
 
 import cv2
 import numpy as np
@@ -16,7 +18,7 @@ from tests.app.command import vrguide
 from tests.devices.sensors.plugs import Plug, epoch
 from tests.site.samples import yard_site
 from tests.support.program import Program
-from vrguide.app.doctor import hearing, ports, sight
+from vrguide.app.doctor import hearing, ports, sight, speed
 from vrguide.app.doctor.findings import Finding, Request
 from vrguide.app.doctor.isolation import Check, examine_all
 
@@ -98,6 +100,16 @@ def test_with_a_runtime_it_names_the_headset_and_what_is_not_needed_is_no_error(
     assert "with a depth layer" in rows["runtime"][1]
     assert "in a headset: ready" in doctor.stdout
     assert "on site: not ready" in doctor.stdout
+
+
+@pytest.mark.slow
+def test_speed_times_the_sites_stops_and_counts_the_heaviest_frame(tmp_path, monkeypatch):
+    small = replace(speed.HEADSET, size=(64, 64))  # two eyes, as a graphics card is asked for
+    monkeypatch.setattr(speed, "WINDOW", small)
+    timed, counted = speed.speed(request(site=str(yard_site(tmp_path))))
+    assert re.search(r"takes [\d.]+ ms a frame, and [\d.]+ ms at \w+; 70 ms are allowed", timed.found)
+    assert counted.state == "ok"
+    assert int(re.search(r"has ([\d,]+) triangles", counted.found)[1].replace(",", "")) > 1000
 
 
 def _crashes(_):

@@ -47,6 +47,8 @@ def test_seconds_end_the_visit_and_stats_say_how_it_ran(screen, tmp_path):
     stats = json.loads((tmp_path / "stats.json").read_text())
     assert stats["mode"] == "desktop"
     assert stats["frames"] >= 2
+    for amount in ("triangles", "draw_calls", "texture_mb"):
+        assert 0 < stats["heaviest_frame"][amount] < stats["budget"][amount]
 
 
 def test_asking_for_a_window_without_a_display_is_one_message(screen, tmp_path):
