@@ -11,7 +11,7 @@ from vrguide.visit.noises import Noises
 
 _EARSHOT = 30.0  # metres, for a footstep
 _MOST_WALKERS = 8  # whose steps are heard
-_CHOSEN_FOR = 0.2  # seconds
+_CHOSEN_FOR, _ABOUT_TO_LAND = 0.2, 0.04  # seconds
 _STANDING = 5.0  # metres by which one who only shifts his feet counts as further off
 _ANKLE = 0.1  # metres above the floor, from where a step is heard
 _HER_STEP, _HER_LONGEST_STEP, _HER_CADENCE = 0.65, 1.3, 2.0  # metres, and steps a second as she speeds up
@@ -39,8 +39,13 @@ class Contacts:
         self._falling = {
             body.name: coming
             for body in self._in_earshot
-            if (coming := body.footfall) and coming.time > time + 1e-6
+            if (coming := self._coming(body, time)) and coming.time > time + 1e-6
         }
+
+    def _coming(self, body: Body, time: float) -> Footfall | None:
+        """A step is asked after when it begins, and again as it is about to land."""
+        known = self._falling.get(body.name)
+        return known if known and known.time > time + _ABOUT_TO_LAND else body.footfall
 
     def _nearest_walkers(self, ear: Point) -> list[Body]:
         """In a crowd their steps drown those of the rest."""

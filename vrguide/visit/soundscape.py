@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from vrguide.foley.effects import Effect
 from vrguide.frame import Room, Sound, Voice
-from vrguide.site.sounds import Soundings
-from vrguide.space import Point
+from vrguide.site.sounds import KINDS, Soundings
+from vrguide.space import ORIGIN, Point
 from vrguide.visit.ambience import Ambience
 from vrguide.visit.company import Company
 from vrguide.visit.contacts import Contacts
@@ -18,6 +18,9 @@ from vrguide.visit.noises import Noises
 
 _CUED_LOOP = 10.0  # seconds, unless BML says otherwise
 _THRESHOLD = 0.5  # seconds in which the outdoors fades as she goes in
+_BACKGROUND_HOLDS = 0.08  # seconds; the mixer takes longer than that over any change in it
+_UNHEARD_DB = 0.1
+_A_LEAP = 0.5  # metres, after which it is renewed at once
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,8 +51,11 @@ class Soundscape:
         self._noises = Noises(self._effects, random.Random(seed))
         self._ambience = Ambience(self._soundings.sounds, self._effects, random.Random(seed + 1))
         self._contacts = Contacts(company, self._soundings, self._noises)
-        self._muffler = Muffler(company.ground, self._soundings)
-        self._time, self._outside_db = -math.inf, 0.0
+        self._muffler, self._loop_muffler = (Muffler(company.ground, self._soundings) for _ in range(2))
+        self._time = -math.inf  # of the last frame
+        # The background: her room and the loops, as they were at that time and from that place.
+        self._renewed_at, self._ear, self._outside_db = -math.inf, ORIGIN, 0.0
+        self._acoustic, self._room, self._loops = KINDS["open"], Room(), tuple[Sound, ...]()
 
     def tick(self, time: float, feet: Point) -> None:
         if self._effects:
@@ -73,14 +79,25 @@ class Soundscape:
         """The voices, the sounds and the room, as they come to a listener who stands at `feet`."""
         if not self._effects:
             return Audio(voices)
-        room, muffler = self._soundings.room_at(self.camera or feet), self._muffler
-        kept = math.exp(max((self._time - time) / _THRESHOLD, -30))
-        self._time, self._outside_db = time, room.outside_db + (self._outside_db - room.outside_db) * kept
-        muffler.listen(ear, room, through_walls=self.on_site)
+        muffler, fading = self._muffler, abs(self._outside_db - self._acoustic.outside_db) > _UNHEARD_DB
+        if fading or time >= self._renewed_at + _BACKGROUND_HOLDS or math.dist(ear, self._ear) > _A_LEAP:
+            self._renew_background(time, ear, feet)
+        else:
+            muffler.listen(ear, self._acoustic, through_walls=self.on_site)
+        self._time = time
         voices = tuple([_muffled(voice, muffler.amount(voice.id, voice.position)) for voice in voices])
-        loops = self._ambience.loops(time, ear, self._outside_db, muffler, on_site=self.on_site)
-        sounds = (*loops, *self._noises.at(time, ear, muffler))
-        return Audio(voices, sounds, Room(room.decay, room.level, room.brightness, room.size))
+        return Audio(voices, (*self._loops, *self._noises.at(time, ear, muffler)), self._room)
+
+    def _renew_background(self, time: float, ear: Point, feet: Point) -> None:
+        room = self._acoustic = self._soundings.room_at(self.camera or feet)
+        kept = math.exp(max((self._time - time) / _THRESHOLD, -30))
+        self._renewed_at, self._ear = time, ear
+        self._outside_db = room.outside_db + (self._outside_db - room.outside_db) * kept
+        self._room = Room(room.decay, room.level, room.brightness, room.size)
+        for muffler in (self._muffler, self._loop_muffler):
+            muffler.listen(ear, room, through_walls=self.on_site)
+        loops = self._ambience.loops(time, ear, self._outside_db, self._loop_muffler, on_site=self.on_site)
+        self._loops = tuple(loops)
 
     def _take_cues(self) -> None:
         while self._company.sound_cues:

@@ -9,6 +9,7 @@ from vrguide_devices.audio.acoustics import Acoustics
 from vrguide_devices.audio.openal import Property, Source
 
 _MUFFLING_TIME = 0.12  # seconds to 1/e, so that a passing post does not flutter
+_UNHEARD_STEP = 0.005  # of gain: 0.04 dB
 _MOST_DYING = 64  # with those that play, well under OpenAL Soft's 256 sources
 _DEAD_AFTER = 5.3  # time constants: -46 dB
 
@@ -34,18 +35,24 @@ class Emitter:
     def __init__(self, acoustics: Acoustics, muffling: float, *, echoes: bool = True) -> None:
         self.source, self.gain = Source(), 1.0
         self._acoustics, self._echoes = acoustics, echoes
+        self._position: Point | None = None
         self._muffling = min(max(muffling, 0.0), 1.0)
         acoustics.route(self.source, self._muffling, echoes=echoes)
 
     def place(self, moment: Moment, position: Point, muffling: float) -> None:
-        self.source.set(Property.POSITION, *moment.heard_from(position))
-        goal = min(max(muffling, 0.0), 1.0)
-        if abs(goal - self._muffling) > 1e-3:
+        if (position := moment.heard_from(position)) != self._position:
+            self._position = position
+            self.source.set(Property.POSITION, *position)
+        if not self.has_taken_up(muffling):
+            goal = min(max(muffling, 0.0), 1.0)
             self._muffling = eased(self._muffling, goal, moment.step, _MUFFLING_TIME)
             self._acoustics.route(self.source, self._muffling, echoes=self._echoes)
 
+    def has_taken_up(self, muffling: float) -> bool:
+        return abs(muffling - self._muffling) <= 1e-3
+
     def turn_to(self, gain: float) -> None:
-        if gain != self.gain:
+        if abs(gain - self.gain) > _UNHEARD_STEP * self.gain:
             self.gain = gain
             self.source.set(Property.GAIN, gain)
 

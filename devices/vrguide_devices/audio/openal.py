@@ -130,8 +130,9 @@ class Source:
     """Plays one shared buffer, or a queue of its own."""
 
     def __init__(self) -> None:
-        library = openal()
+        self._library = library = openal()
         self.name = generated(library.alGenSources)
+        self._settings: dict[Property, tuple[float, ...]] = {}
         self._queue: deque[Buffer] = deque()
         self._dropped = 0  # samples that were played and freed
         # The last resampler is the best. The default one mirrors the hiss of 22 kHz speech above 11 kHz.
@@ -151,7 +152,12 @@ class Source:
         self._queue.append(buffer)
 
     def set(self, name: Property, *values: float) -> None:
-        openal().alSourcefv(self.name, name, (c_float * len(values))(*values))
+        """One value or three. Most stay as they are from frame to frame, and then cost no call."""
+        if self._settings.get(name) != values:
+            self._settings[name] = values
+            (self._library.alSourcef if len(values) == 1 else self._library.alSource3f)(
+                self.name, name, *values
+            )
 
     def play(self) -> None:
         openal().alSourcePlay(self.name)
@@ -168,5 +174,5 @@ class Source:
 
     def _integer(self, name: int) -> int:
         value = c_int()
-        openal().alGetSourcei(self.name, name, byref(value))
+        self._library.alGetSourcei(self.name, name, byref(value))
         return value.value

@@ -14,6 +14,7 @@ MOST_SOUNDS = 24
 _MOST_GAIN = 4.0
 _KEPT_SAMPLES = 32_000_000  # 64 MB of clips stay uploaded, besides any that play
 _INAUDIBLE = 1e-3  # of gain
+_AS_LOUD = 0.01  # a share of the gain: 0.1 dB
 _INCUMBENCY = 1.5  # a sound must be this much louder than one that plays, to take its place
 _LATE = 0.15  # seconds. An effect that is seen sooner is played whole, since its attack is all of it
 _LOOP_FADE, _EFFECT_FADE = 0.15, 0.015  # seconds to 1/e
@@ -50,6 +51,8 @@ class _Playing:
     sound: Sound  # as it began
     emitters: list[Emitter]
     gain: float
+    claim: float = 0.0  # to be played
+    settled: tuple[Sound, float] | None = None  # the sound and the ducking for which nothing is left to do
 
 
 class Sounds:
@@ -61,26 +64,30 @@ class Sounds:
 
     def update(self, moment: Moment, sounds: Sequence[Sound], ducking: float) -> None:
         """`ducking` is the gain for those that give way to speech."""
-        kept = self._loudest(sounds, moment.listener)
+        kept, ducking = self._loudest(sounds, moment.listener), round(ducking, 3)
         self._fading = [each for each in self._fading if self._dying.holds(each[0])]
         for name, playing in list(self._playing.items()):
-            if name not in kept or _kind(kept[name]) != _kind(playing.sound):
+            if name not in kept or not _is_the_same(kept[name], playing.sound):
                 self._release(self._playing.pop(name), moment)
         for name, sound in kept.items():
             if new := name not in self._playing:
                 self._playing[name] = self._prepare(sound, len(_places(sound, moment.listener)))
-            _adjust(self._playing[name], sound, moment, ducking if sound.ducks else 1.0)
-            for emitter in self._playing[name].emitters if new else ():
+            playing = self._playing[name]
+            _adjust(playing, sound, moment, ducking if sound.ducks else 1.0)
+            for emitter in playing.emitters if new else ():
                 emitter.source.play()
 
     def _loudest(self, sounds: Sequence[Sound], listener: Pose) -> dict[str, Sound]:
-        claims = [
-            (_audibility(sound, listener) * (_INCUMBENCY if sound.id in self._playing else 1.0), sound)
-            for sound in sounds
-            if _due(sound)
-        ]
+        claims = [(self._claim(sound, listener), sound) for sound in sounds]
         claims.sort(key=lambda claim: -claim[0])
         return {sound.id: sound for claim, sound in claims[:MOST_SOUNDS] if claim > _INAUDIBLE}
+
+    def _claim(self, sound: Sound, listener: Pose) -> float:
+        if (playing := self._playing.get(sound.id)) is None:
+            return _audibility(sound, listener) if _due(sound) else 0.0
+        if not (playing.claim and playing.settled and playing.settled[0] is sound):
+            playing.claim = _audibility(sound, listener) * _INCUMBENCY if _due(sound) else 0.0
+        return playing.claim
 
     def _prepare(self, sound: Sound, count: int) -> _Playing:
         buffer = self._upload(sound.clip)
@@ -116,15 +123,20 @@ class Sounds:
         return self._buffers[clip]
 
 
-def _kind(sound: Sound) -> tuple[Clip, bool, bool]:
-    """What cannot change while it plays."""
-    return sound.clip, sound.loop, sound.position is None
+def _is_the_same(sound: Sound, begun: Sound) -> bool:
+    """In what cannot change while it plays."""
+    return sound.clip is begun.clip and (sound.loop, not sound.position) == (begun.loop, not begun.position)
 
 
 def _adjust(playing: _Playing, sound: Sound, moment: Moment, ducking: float) -> None:
+    settled = playing.settled
+    if settled and settled[0] is sound and settled[1] == ducking and not moment.mono:
+        return
     playing.gain = eased(playing.gain, sound.gain, moment.step, _LOOP_FADE if sound.loop else _EFFECT_FADE)
     gain = min(playing.gain, _MOST_GAIN) * ducking / math.sqrt(len(playing.emitters))
     for emitter, place in zip(playing.emitters, _places(sound, moment.listener), strict=True):
         emitter.place(moment, place, sound.muffling)
         emitter.turn_to(round(gain, 5))
         emitter.source.set(Property.PITCH, _speed(sound))
+    arrived = abs(playing.gain - sound.gain) <= _AS_LOUD * sound.gain and emitter.has_taken_up(sound.muffling)
+    playing.settled = (sound, ducking) if arrived and sound.position and not moment.mono else None

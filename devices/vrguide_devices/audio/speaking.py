@@ -31,6 +31,8 @@ _STANDSTILL = 0.1  # a timeline that has not moved for this long is paused
 _JUMP = 0.25  # seconds of error beyond which sound skips to the timeline
 _TOLERANCE = 0.01  # seconds of averaged error to ignore
 _ERROR_MEMORY = 0.5  # seconds over which it is averaged: a sound card reports its place in steps of 20 ms
+_STEERS_EVERY = 0.07  # seconds, while the timeline keeps step with the clock
+_SLIP = 0.01  # seconds by which it may fail to in one update
 _CATCH_UP = 0.5  # change of speed for each second of error
 _MOST_SPEED_CHANGE = 0.015  # a quarter of a semitone
 _PIECE = 0.5  # seconds in a buffer
@@ -55,6 +57,7 @@ class _Playing:
 
     def __init__(self, voice: Voice, moment: Moment, acoustics: Acoustics) -> None:
         self.emitter, self.pace = Emitter(acoustics, voice.muffling), voice.utterance.pace
+        self.steered_at = moment.now
         self.error = 0.0  # smoothed seconds by which the sound is ahead
         self._start, self._rate, self._pieces = voice.elapsed, voice.utterance.rate, _pieces(voice)
         self._queued, self._all_queued = 0, False
@@ -110,12 +113,13 @@ class Voices:
         return next((audibility(v, moment.listener) for v in kept if self._sayings[v.id].playing), 0.0)
 
     def _follow(self, saying: _Saying, voice: Voice, moment: Moment) -> None:
+        slipped = abs(voice.elapsed - saying.elapsed - moment.step) > _SLIP
         if voice.elapsed != saying.elapsed:
             saying.elapsed, saying.moved_at = voice.elapsed, moment.now
         if moment.now - saying.moved_at > _STANDSTILL:
             self._release(saying, moment)
             return
-        if saying.playing and not _steered(saying.playing, voice, moment.step):
+        if saying.playing and not _steered(saying.playing, voice, moment.now, at_once=slipped):
             self._release(saying, moment)
         if saying.playing:
             saying.playing.keep_up(voice, moment)
@@ -128,10 +132,14 @@ class Voices:
             saying.playing = None
 
 
-def _steered(playing: _Playing, voice: Voice, step: float) -> bool:
+def _steered(playing: _Playing, voice: Voice, now: float, *, at_once: bool) -> bool:
     """Changes its speed to take up drift. False if it is too far off for that."""
-    error = playing.reached() - voice.elapsed
-    if abs(error) > _JUMP or playing.pace != voice.utterance.pace:
+    if playing.pace != voice.utterance.pace:
+        return False
+    if (step := now - playing.steered_at) < _STEERS_EVERY and not at_once:
+        return True
+    error, playing.steered_at = playing.reached() - voice.elapsed, now
+    if abs(error) > _JUMP:
         return False
     playing.error = eased(playing.error, error, step, _ERROR_MEMORY)
     change = min(_CATCH_UP * max(abs(playing.error) - _TOLERANCE, 0.0), _MOST_SPEED_CHANGE)
