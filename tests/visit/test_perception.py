@@ -18,8 +18,8 @@ from vrguide.site.senses import Senses
 from vrguide.site.site import Placement
 from vrguide.space import Pose, yaw_pitch_rotation
 from vrguide.talk import Hearing
+from vrguide.visit.detail import MOST_SENSED
 from vrguide.visit.her_voice import HerVoice
-from vrguide.visit.perception import MOST_SENSED
 from vrguide.visit.visit import Visit
 
 EAST, WEST = math.pi / 2, -math.pi / 2

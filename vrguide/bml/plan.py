@@ -67,10 +67,14 @@ class Plan:
             pass
         ties = [tie for demand in self._demands for tie in demand.ties if not _fault_in(tie)]
         ties = [*self._present_order(), *ties]  # better late than two things at once with one body part
-        solver = Solver(self.parts(), ties, now)
-        solver.impose_nearly(ties)
-        for part, times in solver.settle().items():
-            part.times = times
+        parts = self.parts()
+        if ties or not all(
+            part.timing.predicted and part.reported for part in parts
+        ):  # a lone walk is as told
+            solver = Solver(parts, ties, now)
+            solver.impose_nearly(ties)
+            for part, times in solver.settle().items():
+                part.times = times
         self._publish()
 
     def _read(self, demand: _Demand) -> None:

@@ -101,15 +101,16 @@ class Realizer:
 
     def expect_end(self, actor: str, cue: Cue, end: float) -> None:
         """Takes the body's word on a predicted cue, after every tick. An end not after now is final."""
+        now, planned = self._reports.now, cue.times["end"]
+        if end > now and _near_enough(end, planned, now):  # as at most ticks
+            return
         part = self._playback.part_of(actor, cue)
         if part is None or part.over:
             return
-        now, planned = self.now, part.times["end"]
         end = max(end, now + NOT_YET) if end > now else now
         if part.has_set_end and end <= (agreed := part.times["start"] + part.phases[0].preferred):
             end = agreed
-        safe = planned >= now + NOT_YET or end == planned
-        if end > now and safe and abs(end - planned) < 0.005 + 0.1 * (planned - now):
+        if end > now and (end == part.times["end"] or _near_enough(end, part.times["end"], now)):
             return
         part.times["end"] = end
         self._timeline.mark_stale(part.run)
@@ -158,3 +159,8 @@ class Realizer:
             message = f'it and "{other.block.id}" wait for each other, so it goes first. Let only one wait.'
             self._reports.warn(run, None, impossible(message))
         return bool(deadlocks)
+
+
+def _near_enough(end: float, planned: float, now: float) -> bool:
+    """Whether a plan may stand. The nearer its end is, the more exact it must be."""
+    return planned >= now + NOT_YET and abs(end - planned) < 0.005 + 0.1 * (planned - now)

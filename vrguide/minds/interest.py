@@ -17,6 +17,7 @@ class Interest:
         self._declined: set[str] = set()
         self._just_told: set[str] = set()  # not told again until she has been away
         self._inside: list[Feature] = []
+        self._nearest: list[Feature] | None = None  # likewise, but with those just told
         self._spot: Point | None = None
         self._since = 0.0
         self._feet, self._accuracy = ORIGIN, 0.0
@@ -26,12 +27,13 @@ class Interest:
         if self._spot is None or flat_distance(feet, self._spot) > _STANDING_RADIUS + accuracy / 4:
             self._spot, self._since = feet, time
         self.standing_for = time - self._since
-        self._feet, self._accuracy = feet, accuracy
+        if self._nearest is None or (feet, accuracy) != (self._feet, self._accuracy):
+            self._feet, self._accuracy = feet, accuracy
+            inside = sorted(filter(self.is_in, self._features.values()), key=lambda f: f.distance(feet))
+            # Doubt about her position makes zones overlap, and then only the nearest counts.
+            self._nearest = inside[: 1 if accuracy else None]
         self._just_told = {name for name in self._just_told if self.in_earshot(self._features[name])}
-        inside = (f for f in self._features.values() if f.holds(feet, active=False, accuracy=accuracy))
-        # Doubt about her position makes zones overlap, and then only the nearest counts.
-        nearest = sorted(inside, key=lambda feature: feature.distance(feet))[: 1 if accuracy else None]
-        self._inside = [feature for feature in nearest if feature.id not in self._just_told]
+        self._inside = [feature for feature in self._nearest if feature.id not in self._just_told]
 
     def in_earshot(self, feature: Feature) -> bool:
         return feature.holds(self._feet, active=True, accuracy=self._accuracy)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from vrguide.body.body import Body
 from vrguide.space import Point
 
-TICKS_PER_THOUGHT = 6  # at full detail
+TICKS_PER_THOUGHT, MOST_SENSED = 6, 12  # at full detail
 
 
 class Level(NamedTuple):
@@ -15,15 +15,17 @@ class Level(NamedTuple):
     among: float  # so many who are nearest to her; those behind them are mostly hidden
     stint: int  # ticks between the moments at which his body attends to gaze, face and gestures
     ticks_per_thought: int
+    senses: int  # the nearest people, besides the visitor, of whom he is aware
 
 
-FULL = Level(4.0, math.inf, 1, TICKS_PER_THOUGHT)
+FULL = Level(4.0, math.inf, 1, TICKS_PER_THOUGHT, MOST_SENSED)
 _LEVELS = (
     FULL,
-    Level(9.0, 6, 1, TICKS_PER_THOUGHT),
-    Level(15.0, 14, 3, 12),
-    Level(22.0, 24, 6, 18),
-    Level(math.inf, math.inf, 6, 30),
+    FULL._replace(within=9.0, among=6, stint=2),
+    Level(15.0, 14, 3, 12, 6),
+    Level(22.0, 24, 6, 18, 4),
+    Level(math.inf, 48, 6, 30, 4),
+    Level(math.inf, math.inf, 6, 60, 4),
 )
 
 

@@ -11,10 +11,10 @@ from vrguide.site.senses import Senses
 from vrguide.site.site import EGO
 from vrguide.space import Point, flat_distance
 from vrguide.visit.company import Company
+from vrguide.visit.detail import MOST_SENSED, Detail
 from vrguide.visit.her_voice import HerVoice
 from vrguide.visit.sightlines import Sightlines
 
-MOST_SENSED = 12  # of people besides the visitor, of props and of sounds
 MOST_REMEMBERED = 64
 _HALF_HEIGHT_OF_VIEW = math.radians(70)
 _LOOKED_AT = math.tan(math.radians(15))  # a head stops short of what the eyes turn to
@@ -22,7 +22,7 @@ _FACE_TO_CHEST = 0.5  # metres; a look that passes so near his face is at him, h
 _WITHIN_REACH = 2.0  # metres above or below his feet
 _STEPS, _THROUGH_A_WALL = 0.2, 0.3  # amplitudes, of which a voice has 1
 _A_WALK = 0.03  # metres that she goes between two percepts
-_MOMENTS_KEPT = 5  # of sounds, for those who perceive only twice a second
+_MOMENTS_KEPT = 10  # of sounds, for those who perceive only once a second
 
 
 @dataclass(slots=True)
@@ -41,8 +41,8 @@ class _Presence:
 class Perception:
     """A character costs nothing until his awareness is asked for."""
 
-    def __init__(self, company: Company) -> None:
-        self.time = 0.0
+    def __init__(self, company: Company, detail: Detail) -> None:
+        self.time, self._detail = 0.0, detail
         self.her_voice = HerVoice()
         self.ranges: Mapping[str, Senses] = {}  # in place of those characters' own
         self._company, self._ego, self._lines = company, company.ego, Sightlines(company.ground)
@@ -85,7 +85,7 @@ class Perception:
 
     def _people_round(self, own: _Presence, within: float) -> list[_Presence]:
         """Nearest first. A crowd never crowds out the visitor, whose voice may carry any distance."""
-        names = _nearest(self._company.people(), own.position, within, MOST_SENSED + 1)
+        names = _nearest(self._company.people(), own.position, within, self._detail.of(own.name).senses + 1)
         return [self._person(name) for name in (names if EGO in names else (*names, EGO)) if name != own.name]
 
     def _props_round(self, own: _Presence, within: float) -> list[_Presence]:

@@ -16,6 +16,8 @@ class Stranding:
         return self._in_a_headset and not self._has_travelled and self._waited >= _STRANDED_AFTER
 
     def watch(self, frame: FrameInput, *, teleported: bool) -> None:
+        if self._has_travelled:
+            return
         self._in_a_headset |= bool(frame.worn) or any(hand.kind != "mouse" for hand in frame.hands)
         self._has_travelled |= teleported or any(frame.intents.walk)
 

@@ -13,6 +13,7 @@ _BRAKING = 1.1  # m/s for each metre left
 _GATHERING_PACE = 0.25  # seconds
 _HEAD_STIFFNESS = 2.6  # 1/s: a slow, critically damped turn, as a camera operator's
 _GIVES_WAY_AT = 1.3
+_STANDING = Intents()
 
 
 class Stroller:
@@ -79,17 +80,16 @@ class Stroller:
             ) * seconds
             self._angles[axis] += self._turning[axis] * seconds
         gain = min(seconds / _GATHERING_PACE, 1.0)
-        east, south = (
-            now + (wanted - now) * gain for now, wanted in zip(self._velocity, self._wanted, strict=True)
-        )
-        self._velocity = (east, south) if math.hypot(east, south) > 0.01 or any(self._wanted) else (0.0, 0.0)
-        sine, cosine = (
-            math.sin(self._stage_yaw + self._angles[0]),
-            math.cos(self._stage_yaw + self._angles[0]),
-        )
-        east, south = self._velocity
+        (east, south), (to_east, to_south) = self._velocity, self._wanted
+        east, south = east + (to_east - east) * gain, south + (to_south - south) * gain
+        head = Pose((0.0, EYE_HEIGHT, 0.0), yaw_pitch_rotation(*self._angles))
+        if math.hypot(east, south) <= 0.01 and not (to_east or to_south):
+            self._velocity = (0.0, 0.0)
+            return head, _STANDING
+        self._velocity, yaw = (east, south), self._stage_yaw + self._angles[0]
+        sine, cosine = math.sin(yaw), math.cos(yaw)
         walk = south * sine - east * cosine, east * sine + south * cosine
-        return Pose((0.0, EYE_HEIGHT, 0.0), yaw_pitch_rotation(*self._angles)), Intents(walk)
+        return head, Intents(walk)
 
     def _angles_to(self, target: Point) -> tuple[float, float]:
         eyes = self._ego.head.position

@@ -54,7 +54,7 @@ class Thinkers:
         self.requests: deque[Request] = deque(maxlen=MOST_REQUESTS)  # that the guide has yet to hear
         self.taken_over: str | None = None
         self.driven: frozenset[str] = frozenset()
-        self.perception = Perception(troupe.company)
+        self.perception = Perception(troupe.company, self._detail)
         self.household = Household(site, language, troupe.company, seed)
         self.undercurrent = Undercurrent(troupe, seed)
 

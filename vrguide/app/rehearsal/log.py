@@ -44,7 +44,8 @@ class Log(Minutes):
 
     def tick(self, visit: Visit) -> None:
         if self._telling and self.tellings:  # so that a story that the end of the run cuts off has a length
-            self.tellings[-1] = replace(self.tellings[-1], end=visit.time)
+            last = self.tellings[-1]
+            self.tellings[-1] = Telling(last.feature, last.start, visit.time, last.finished)
         _extend(self.his, visit.troupe.bodies[GUIDE].position)
         _extend(self.hers, self.truth() if self.truth else visit.ego.feet)
         if self.truth:

@@ -1,7 +1,7 @@
 """Whether a tree's conditions hold, by what its owner perceives and by the state of the scene."""
 
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from vrguide.minds.awareness import Sensed
@@ -36,7 +36,9 @@ class Judge:
         self.them = ""  # who last met a condition; `anyone` counts before a name
         self._name, self._home, self._scene = name, home, scene
 
-    def hold(self, conditions: Iterable[Condition]) -> bool:
+    def hold(self, conditions: Sequence[Condition]) -> bool:
+        if not conditions:
+            return True
         them, anyone_last = self.them, sorted(conditions, key=lambda condition: condition.name == ANYONE)
         if all(self._holds(condition) != condition.negated for condition in anyone_last):
             return True
