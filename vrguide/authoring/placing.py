@@ -8,7 +8,6 @@ import numpy as np
 
 from vrguide.nav.baked import BakedGround
 from vrguide.nav.grid import ROOMY
-from vrguide.nav.search import explore, highest_rise
 from vrguide.site.site import ZONE_HEIGHT, Activation, Feature, Placement
 from vrguide.space import Floats, Ints, Point, as_point, flat_distance, yaw_towards
 
@@ -183,7 +182,7 @@ def _room_within_walls(ground: BakedGround, listener: Point) -> float:
     if not len(near):
         return LEAST_INNER
     here = int(near[away.argmin()])
-    walks = explore(grid.points, grid.links, grid.clearance, here, -1, highest_rise(False), 20.0)[0]
+    walks = ground.atlas.costs_from(here, step_free=False, limit=20.0)
     return float(away[walks[near] > 2 * away + 3].min(initial=math.inf)) - 0.3
 
 

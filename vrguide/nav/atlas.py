@@ -43,9 +43,9 @@ class Atlas:
         reached, costs = self._explore(start, end, highest_rise(False), limit, 1.0)
         return float(costs[reached == end].min(initial=limit))
 
-    def costs_from(self, start: int, *, step_free: bool) -> Floats:
-        """(N,), infinite where there is no way."""
-        reached, costs = self._explore(start, -1, highest_rise(step_free), math.inf, 1.0)
+    def costs_from(self, start: int, *, step_free: bool, limit: float = math.inf) -> Floats:
+        """(N,), infinite where there is no way within `limit`."""
+        reached, costs = self._explore(start, -1, highest_rise(step_free), limit, 1.0)
         everywhere = np.full(len(self._costs), math.inf)
         everywhere[reached] = costs
         return everywhere

@@ -68,7 +68,7 @@ class BakedGround:
         self._first_node = np.searchsorted(grid.cells, np.arange(self._columns * self._rows + 1)).astype(
             np.int32
         )
-        self._graph, self._atlas = (grid.points, grid.links, grid.clearance), Atlas(grid)
+        self._graph, self.atlas = (grid.points, grid.links, grid.clearance), Atlas(grid)
         anywhere = as_point(grid.points[grid.clearance.argmax()])
         self.route(anywhere, (anywhere[0], anywhere[1] + 10, anywhere[2]))  # loads the compiled searches
         self.slide(anywhere, 0.0, 0.0)
@@ -104,7 +104,7 @@ class BakedGround:
         if first < 0:
             return Route(np.array([start]), complete=False)
         goal = as_point(goal)
-        corners = self._atlas.way(first, self._nearest_node(goal, 3.0), goal, step_free=step_free)
+        corners = self.atlas.way(first, self._nearest_node(goal, 3.0), goal, step_free=step_free)
         points = self.grid.points[corners]
         points[0] = start
         if corners[-1] == self._node_at(goal):
@@ -119,14 +119,14 @@ class BakedGround:
         first = self._nearest_node(start, _ARRIVED)
         if first < 0:
             return np.full(len(goals), math.inf)
-        costs = np.r_[self._atlas.costs_from(first, step_free=step_free), math.inf]
+        costs = np.r_[self.atlas.costs_from(first, step_free=step_free), math.inf]
         return np.array([costs[self._nearest_node(goal, _ARRIVED)] for goal in goals])
 
     def distance(self, start: Point, goal: Point, limit: float) -> float:
         first, last = self._nearest_node(start, _ARRIVED), self._nearest_node(goal, _ARRIVED)
         if first < 0 or last < 0:
             return limit
-        return self._atlas.cost(first, last, limit)
+        return self.atlas.cost(first, last, limit)
 
     def _cell_of(self, x: float, z: float) -> tuple[int, int]:
         return math.floor((x - self._west) / CELL), math.floor((z - self._north) / CELL)
@@ -150,7 +150,7 @@ class BakedGround:
         rows = np.arange(min(max(north, 0), self._rows), max(min(south, self._rows), 0))
         columns = [min(max(column, 0), self._columns) for column in (west, east)]
         spans = self._first_node[rows[:, None] * self._columns + columns].astype(np.int64)
-        node = self._atlas.nearest(point, spans)
+        node = self.atlas.nearest(point, spans)
         return node if node >= 0 and math.dist(self.grid.points[node].tolist(), point) <= within else -1
 
     def _on_surface(self, node: int, x: float, z: float) -> Point:
