@@ -132,7 +132,7 @@ def warm_up() -> None:
     trunk, _ = carried((1.0, 1.0, 1.0), UPPER_BODY, STILL[:], still, still, ahead, upright, arms)
     move_towards(arms[0], arms[1], 0.5)
     pose_gestured(offsets, posed, trunk, arms, 1.0, foot, foot)
-    settle(carried, move_towards, pose_gestured)
+    settle(carried, pose_gestured)
     pose_arm_clear(offsets, posed, NO_BULK[:], 1.0, offsets[0], arms[0])
     blending.warm_up()
     grips.warm_up()

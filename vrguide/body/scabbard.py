@@ -39,7 +39,7 @@ class Scabbard:
         length = math.sqrt(hanging @ hanging)
         level, slide = hanging * (1, 0, 1), axes @ SLIDE * (1, 0, 1)
         level += slide * (-hanging[1] - room)
-        spread = math.sqrt(max(length**2 - room**2, 0.0) / max(level @ level, 1e-12))
+        spread = math.sqrt(max(length**2 - room**2, 0.0) / max(float(level @ level), 1e-12))
         resting = level * spread - (0, room, 0)
         # Mirroring along the old direction, and then along the bisector, turns the one into the other.
         for normal in (hanging, hanging + resting):
