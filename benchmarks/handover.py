@@ -13,6 +13,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import av
+import numpy as np
 
 from benchmarks.screen import screen
 
@@ -89,7 +90,7 @@ def _check_film(file: Path) -> None:
     with av.open(str(file)) as film:
         contrast = next(film.decode(video=0)).to_ndarray(format="gray").std()
     with av.open(str(file)) as film:
-        loudest = max(abs(part.to_ndarray()).max() for part in film.decode(audio=0))
+        loudest = max(np.abs(part.to_ndarray()).max() for part in film.decode(audio=0))
     require(contrast > 10, "the film is blank")
     require(loudest > 0.01, "the film is silent")
 

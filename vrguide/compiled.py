@@ -14,7 +14,7 @@ Result = TypeVar("Result")
 
 def compiled(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
     """numba's `njit`, cached on disk, keeping the function's type. Call it once before the first frame."""
-    kernel = numba.njit(function)
+    kernel = numba.njit(function, no_cfunc_wrapper=True)  # nothing calls one from C
     kernel._cache = cache_for(function)
     return cast("Callable[Arguments, Result]", kernel)
 

@@ -45,20 +45,23 @@ class House:
         unattended: bool,
         headset: bool = False,
     ) -> tuple[Foyer, Rig]:
-        """`headset` is for a display that stands in for one."""
+        """Once only, since it lets the models go. `headset` is for a display that stands in for one."""
         programme, site = self._programme, self._programme.site
         headset = headset or isinstance(display, HeadsetRig)
-        for period, premises in self._periods.items():
-            if period != self._period and premises.scenery:
-                renderer.stock(premises.scenery, site.evidence.parts_in(period))
+        venues = {period: premises.venue for period, premises in self._periods.items()}
+        sceneries = {
+            period: renderer.stock(premises.scenery, site.evidence.parts_in(period))
+            for period, premises in self._periods.items()
+            if premises.scenery
+        }
+        self._periods = {}
 
         def on_visit(visit: Visit, period: str | None) -> None:
-            if scenery := self._periods[period].scenery:
-                renderer.show(scenery)
+            if period in sceneries:
+                renderer.show(sceneries[period])
             if control:
                 control.move_to(visit)
 
-        venues = {period: premises.venue for period, premises in self._periods.items()}
         offer = Offer(venues, programme.language, programme.tour, self._period, unattended, headset)
         count = stack.enter_context(counting(counts_folder(site))) if unattended else None
         kiosk = Kiosk(offer, witnesses, on_visit, count)

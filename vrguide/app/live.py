@@ -19,6 +19,7 @@ from vrguide.app.interpreter import open_interpreter
 from vrguide.app.loading import Premises, Programme, with_people
 from vrguide.app.onsite.sources import FIRST_CAMERA, Sources
 from vrguide.app.outputs import tracing
+from vrguide.app.settling import give_back_memory
 from vrguide.app.stats import timing
 from vrguide.app.supervisor import Heart
 from vrguide.cache import cache_folder
@@ -37,7 +38,7 @@ if TYPE_CHECKING:
     from vrguide.render.renderer import Renderer
 
 PREVIEW_SECONDS = 24.0
-_OPENING_LINES = 20
+_OPENING_LINES = 8
 _TABLET_SIZE = (1280, 800)
 _PREVIEW_NAME = "vrguide-preview.mp4"
 
@@ -87,13 +88,13 @@ def visit(session: Session) -> Path | None:
         for problem in ground_problems(premises.venue):
             announce(f"warning: {problem}")
         house = _load_house(programme, premises) if session.has_menus else None
-        speech.prepare(lines[_OPENING_LINES:])
-        if session.heart:  # nobody should wait for a voice in a kiosk, whatever she chooses
-            speech.prepare(line for other in programme.alternatives() for line in other.lines())
         speech.collect(wait=True)  # the first line may need a download, and the greeting must not be late
         if opened := _open_display(session, stack):
             mode, display = opened
             renderer = None if mode == HEADLESS else _open_renderer(premises, session.detail, stack)
+            speech.prepare(lines[_OPENING_LINES:])
+            if session.heart:  # nobody should wait for a voice in a kiosk, whatever she chooses
+                speech.prepare(line for other in programme.alternatives() for line in other.lines())
             audio = _open_speakers(stack, captioned=renderer is not None)
             witnesses = stack.enter_context(tracing(session.trace, dispensable=True))
             witnesses += [control] if control else []
@@ -106,6 +107,9 @@ def visit(session: Session) -> Path | None:
                     display, renderer, witnesses, control, stack, unattended=session.heart is not None
                 )
                 core, first = foyer, foyer.kiosk.visit
+                del premises
+                renderer.let_go()
+                give_back_memory()
             else:
                 first = Visit(premises.venue, programme.language, programme.tour, 0, witnesses)
                 core, rig = loop.Bare(first), _on_site(display, session, premises, first, stack)

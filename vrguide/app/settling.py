@@ -1,6 +1,8 @@
 """Keeps Python's collector from walking through all that was loaded, in the middle of a visit."""
 
+import ctypes
 import gc
+import sys
 from typing import Self
 
 _USUAL = gc.get_threshold()
@@ -10,6 +12,12 @@ _WHILE_LOADING = 500_000  # new objects between collections
 def collect_seldom() -> None:
     """Until a visit settles. Nearly all that a start makes is kept, so collecting only slows it."""
     gc.set_threshold(_WHILE_LOADING)
+
+
+def give_back_memory() -> None:
+    """GNU's allocator would keep what loading has freed."""
+    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
+        trim(0)
 
 
 class Settling:

@@ -27,7 +27,8 @@ class Figures:
     def __init__(self, objects: Objects, programs: Programs, batches: Batches) -> None:
         self._programs, self._batches = programs, batches
         self._program = programs.get(("skin.vert",))
-        self._models: dict[str, tuple[Model, dict[str, list[int]]]] = {}  # with each swap's batches
+        self._models: dict[str, Model] = {}
+        self._swaps: dict[str, dict[str, list[int]]] = {}  # each model's batches in each swap
         self._added: dict[str, Puppet] = {}  # kept only until they are loaded, since they are large
         self._rows, self._offsets, self._triangles, self._poses, self._posed, self._orders = (
             objects.buffer(np.zeros(8, np.float32)) for _ in range(6)
@@ -62,25 +63,26 @@ class Figures:
             ]
             for texture, swap in {"": {}, **swaps}.items()
         }
-        self._models[name] = model, batches
+        self._models[name], self._swaps[name] = model, batches
 
     def load(self) -> None:
         """After the last `add`."""
         if not self._added:
             return
-        models = self._models
-        puppets = [
-            self._added.pop(name, None) or make_puppet(model, name) for name, (model, _) in models.items()
-        ]
-        worn = [(name, texture) for name, (_, batches) in models.items() for texture in batches]
+        swaps = self._swaps
+        puppets = [self._added.get(name) or make_puppet(self._models[name], name) for name in swaps]
+        self._added.clear()
+        worn = [(name, texture) for name, batches in swaps.items() for texture in batches]
         self._numbers = {outfit: number for number, outfit in enumerate(worn)}
-        self.outfits = tabulate(
-            list(zip(puppets, (list(each.values()) for _, each in models.values()), strict=True))
-        )
+        batches = (list(each.values()) for each in swaps.values())
+        self.outfits = tabulate(list(zip(puppets, batches, strict=True)))
         fill(self._rows, [each.rows for each in puppets])
         fill(self._offsets, [each.morph_offsets for each in puppets])
         fill(self._triangles, [each.levels.triangles.astype(np.uint32) for each in puppets])
         self._make_room(sum(len(each.rows) for each in puppets))
+
+    def let_go(self) -> None:
+        self._models.clear()
 
     def worn_by(self, actors: Sequence[ActorPose]) -> Ints:
         """The number of each one's outfit."""

@@ -121,12 +121,18 @@ class Renderer:
         held = self._objects, self._canvas_objects, self._shadow_objects, self._images
         return replace(self._programs.work, texture_mb=round(sum(each.image_bytes for each in held) / 1e6))
 
-    def stock(self, scenery: Model | None, evidence: Sequence[Part] = ()) -> None:
-        """Loads another period's scenery, which takes seconds, so that `show` will take no time."""
-        self._stock(scenery, evidence)
+    def stock(self, scenery: Model | None, evidence: Sequence[Part] = ()) -> Scenery:
+        """Loads another period's scenery, which may take seconds, so that `show` will take no time."""
+        return self._stock(scenery, evidence)
 
-    def show(self, scenery: Model | None) -> None:
-        self._scenery = self._stock(scenery)
+    def show(self, scenery: Model | Scenery | None) -> None:
+        self._scenery = scenery if isinstance(scenery, Scenery) else self._stock(scenery)
+
+    def let_go(self) -> None:
+        """Frees the models. Call it after the last is added, and before the first frame."""
+        self._first, self._characters = None, {}
+        self._stocked.clear()
+        self._figures.let_go()
 
     def add_figure(self, name: str, model: Model) -> None:
         """Actors may then wear it."""
@@ -239,10 +245,11 @@ class Renderer:
     def _paint(self, camera: Camera, draws: Draws, real_within: float | None) -> None:
         """On site, `real_within` is how far off real surfaces matter. The canvas is then premultiplied."""
         if self._untried:  # drivers finish compiling at a program's first use, which must not be mid-visit
-            self._untried = False
+            self._untried, counted = False, replace(self._programs.work)
             self._paint_in(camera, self._batches.samples(), real_within, evidence=False)
             if self._scenery.regions and not self._software:  # software starts slowly enough as it is
                 self._paint_in(camera, self._batches.samples(), real_within, evidence=True)
+            self._programs.work = counted
         self._paint_in(camera, draws, real_within, evidence=self._by_evidence)
 
     def _paint_in(self, camera: Camera, draws: Draws, real_within: float | None, *, evidence: bool) -> None:
