@@ -172,9 +172,11 @@ class Batches:
         programs, lit = self._chosen[purpose], purpose != "shadow"
         use, bind_block, bind_textures, bind_samplers = self._calls
         program = vertex_array = culled = textures = samplers = None  # as they are set
-        for stage, number, start, length in self._stretches:
-            if stage not in stages:
-                continue
+        stretches = [each for each in self._stretches if each[0] in stages]
+        if BLENDED not in stages:  # a change of program costs the driver most, so each is used once
+            turns: dict[int, int] = {}
+            stretches.sort(key=lambda each: turns.setdefault(programs[each[1]], len(turns)))
+        for stage, number, start, length in stretches:
             batch = self._batches[number]
             if program != programs[number]:
                 use(program := programs[number])

@@ -1,15 +1,20 @@
 """Draws flat images that stand in space or lie on the screen: boards, sprites, captions and panels."""
 
+import struct
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from OpenGL import GL
+from OpenGL.raw.GL.VERSION import GL_2_0
 
 from vrguide.frame import Board, Sprite, View
-from vrguide.render.gl import Programs
+from vrguide.render.gl import Programs, direct
 from vrguide.render.images import Images
 from vrguide.render.textures import Pixels
 from vrguide.space import Point, rotate
+
+Loaded = tuple[int, bytes]  # a card's texture, and its `place` of board.vert
+_PLACE = struct.Struct("4f 3f4x 3f4x")
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -51,16 +56,22 @@ class Cards:
     def program(self, view: View) -> int:
         return self._programs.get(("board.vert", "board.frag"), {"LINEAR": view.linear})
 
-    def draw(self, cards: Sequence[Card], view: View) -> None:
+    def load(self, cards: Sequence[Card]) -> list[Loaded]:
+        """Once for both eyes."""
+        return [
+            (
+                self._images.texture(card.pixels),
+                _PLACE.pack(*card.middle, min(card.opacity, 1.0), *card.right, *card.up),
+            )
+            for card in cards
+            if card.opacity > 0 and card.pixels.size
+        ]
+
+    def draw(self, cards: Sequence[Loaded], view: View) -> None:
         """In the space of the `Eye` block, first to last."""
-        if not cards:
-            return
-        GL.glUseProgram(self.program(view))
-        for card in cards:
-            if card.opacity > 0 and card.pixels.size:
-                GL.glBindTextureUnit(0, self._images.texture(card.pixels))
-                GL.glUniform3f(0, *card.middle)
-                GL.glUniform3f(1, *card.right)
-                GL.glUniform3f(2, *card.up)
-                GL.glUniform1f(3, min(card.opacity, 1.0))
-                self._programs.draw_quad()
+        if cards:
+            GL.glUseProgram(self.program(view))
+        for texture, place in cards:
+            GL.glBindTextureUnit(0, texture)
+            direct(GL_2_0.glUniform4fv)(0, 3, place)
+            self._programs.draw_quad()

@@ -52,6 +52,7 @@ class Overlays:
         sprites = frame.sprites if len(frame.views) == 1 else ()
         if not (sprites or in_space or on_screen or hands or frame.beams):
             return
+        standing = self._cards.load(in_space)
         GL.glEnable(GL.GL_BLEND)
         GL.glBlendFunc(GL.GL_ONE, GL.GL_ONE_MINUS_SRC_ALPHA)
         GL.glDepthFunc(GL.GL_ALWAYS)
@@ -65,12 +66,12 @@ class Overlays:
                 self._draw_sprites(sprites, view)
             if in_space or hands or frame.beams:
                 self._look(eye_block(view))
-                self._cards.draw(in_space, view)
+                self._cards.draw(standing, view)
                 self._draw_beams(frame.beams, view)
                 self._hands.draw(view)
             if on_screen:
                 self._look(_screen_rows(view))
-                self._cards.draw(on_screen, view)
+                self._cards.draw(self._cards.load(on_screen), view)
         GL.glDisable(GL.GL_DEPTH_TEST)
         GL.glDisable(GL.GL_BLEND)
 
@@ -80,7 +81,7 @@ class Overlays:
         for sprite in sprites:
             left, top, across, down = sprite.clip or (0, 0, width, height)
             GL.glScissor(x + left, y + height - top - down, across, down)
-            self._cards.draw([card_on_screen(sprite, height)], view)
+            self._cards.draw(self._cards.load([card_on_screen(sprite, height)]), view)
         GL.glDisable(GL.GL_SCISSOR_TEST)
 
     def _beam_program(self, view: View) -> int:

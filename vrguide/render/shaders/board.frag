@@ -2,7 +2,7 @@
 #include "overlay.glsl"
 
 layout(binding = 0) uniform sampler2D card;
-layout(location = 3) uniform float opacity;
+flat in float opacity;
 in vec2 uv;
 out vec4 result;
 
