@@ -12,6 +12,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from benchmarks.day.__main__ import spend_day
 from benchmarks.day.booth import Booth
 from benchmarks.day.gauges import descendants, holdings, trends
 from benchmarks.day.public import Public
@@ -109,6 +110,12 @@ def test_she_hears_the_same_tour_though_workers_are_killed_and_the_cache_is_dama
     assert (calm[-1], all(sounded for _, sounded in calm)) == (("Goodbye.", True), True)
     assert len(killed) >= 3, "both workers, and then the one that took the place of the first"
     assert capsys.readouterr().err == ""
+
+
+def test_a_few_visitors_leave_no_handle_thread_or_process_behind(booth):
+    first, *_, last = spend_day(booth, visits=booth.work["visits"] + 3, seconds=0, seed=0)
+    assert all(first[gauge] >= last[gauge] for gauge in ("file_handles", "threads", "processes"))
+    assert all(booth.work[kind] for kind in ("frames_drawn", "frames_with_sound", "sentences"))
 
 
 def test_the_gauges_see_each_kind_of_leak(booth):
