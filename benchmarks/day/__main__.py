@@ -44,8 +44,6 @@ def spend_day(booth: Booth, visits: int, seconds: float, seed: int) -> Iterator[
 
 def main() -> int:
     asked = _arguments()
-    # Mesa then makes every object and takes every call, but fills no pixel.
-    os.environ.setdefault("GALLIUM_NOOP", "1")
     os.environ.setdefault("VRGUIDE_VOICE", "espeak")
     os.environ.setdefault("VRGUIDE_QUESTIONS", "keywords")
     programme = choose(asked.site, None, None)

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import ExitStack, closing
+from contextlib import ExitStack, closing, contextmanager
 from dataclasses import replace
 from itertools import count
 
@@ -33,6 +33,24 @@ class _AwaitedSpeech(SpeechService):
         return super().collect(wait=True)
 
 
+@contextmanager
+def _without_rasteriser() -> Iterator[None]:
+    """The driver takes every call, and skips each draw at its last step, on a condition that never holds.
+
+    GALLIUM_NOOP will not do: it never frees a texture that has been drawn.
+    """
+    from OpenGL import GL
+
+    nothing_seen = int(GL.glGenQueries(1)[0])
+    GL.glBeginQuery(GL.GL_SAMPLES_PASSED, nothing_seen)
+    GL.glEndQuery(GL.GL_SAMPLES_PASSED)
+    GL.glBeginConditionalRender(nothing_seen, GL.GL_QUERY_WAIT)
+    try:
+        yield
+    finally:
+        GL.glEndConditionalRender()
+
+
 class Booth:
     """The rig of the product's frame loop, on a simulated clock. Its parts are closed with `stack`."""
 
@@ -44,6 +62,7 @@ class Booth:
         self.work = Counter[str]()  # what has been done, as proof that a flat line is not an idle one
         self.screen = stack.enter_context(Offscreen(2 * _EYE, _EYE))
         renderer = stack.enter_context(premises.renderer(None))
+        stack.enter_context(_without_rasteriser())
         speech, self._audio = stack.enter_context(_AwaitedSpeech(announce)), stack.enter_context(Loopback())
         questions = open_interpreter(programme.site, programme.language, stack)
         self.foyer, _ = house.open(self, renderer, [self], None, stack, unattended=True, headset=True)
