@@ -59,9 +59,12 @@ class Worker:
                 self._process.kill()
 
 
-def attend() -> tuple[Callable[[], Message], Callable[[int, bytes], None]]:
-    """The worker's end: how it receives and how it sends. Call it before any slow import."""
-    if sys.platform != "win32":  # there the parent sets the priority
+def attend(*, awaited: bool = False) -> tuple[Callable[[], Message], Callable[[int, bytes], None]]:
+    """The worker's end: how it receives and how it sends. Call it before any slow import.
+
+    One that is `awaited` keeps its priority: on a busy machine the parent would wait far longer for it.
+    """
+    if sys.platform != "win32" and not awaited:  # on Windows the parent sets the priority
         os.nice(_NICENESS)
     # The pipes leave the standard streams, so that nothing a library prints can garble an answer.
     requests, answers = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")

@@ -34,7 +34,7 @@ def _cast(site: Site) -> list[str]:
 
 def main() -> None:
     """In the order of need. The first scenery is left to the parent, which shows its progress."""
-    receive, _ = attend()
+    receive, _ = attend(awaited=True)
 
     from vrguide.app.characters import make_characters
     from vrguide.app.loading import find_site
