@@ -5,12 +5,11 @@ import gc
 import sys
 from typing import Self
 
-# The middle generation is collected four times as often as Python would, and so in shorter pauses.
-# The oldest keeps its usual pace.
-_THRESHOLDS = (700, 1, 46)
-
 _USUAL = gc.get_threshold()
 _WHILE_LOADING = 500_000  # new objects between collections
+# The middle generation is collected four times as often as Python would, and so in shorter pauses.
+# The oldest keeps its usual pace.
+_WHILE_VISITING = (700, 1, 46)
 
 
 def collect_seldom() -> None:
@@ -32,7 +31,6 @@ class Settling:
 
     def __init__(self) -> None:
         self._settled: set[bool] = set()
-        self._usual = gc.get_threshold()
         self._time = 0.0  # the visit's
 
     def __enter__(self) -> Self:
@@ -41,7 +39,7 @@ class Settling:
     def __exit__(self, *_: object) -> None:
         if self._settled:
             gc.unfreeze()
-            gc.set_threshold(*self._usual)
+            gc.set_threshold(*_USUAL)
 
     def after_frame(self, time: float, *, drawn: bool) -> None:
         """The first frame loads what was left till then, and so does the first that is drawn."""
@@ -52,5 +50,4 @@ class Settling:
             self._settled.add(drawn)
             gc.collect()
             gc.freeze()
-            gc.set_threshold(*_THRESHOLDS)
-            gc.set_threshold(*_USUAL)
+            gc.set_threshold(*_WHILE_VISITING)
