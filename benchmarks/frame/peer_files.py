@@ -100,7 +100,8 @@ def _performances(premises: Premises, speech: SpeechService) -> dict[str, tuple[
 
 def _clip(model: Model, joints: Floats, morphs: Floats) -> Clip:
     """A joint that keeps still has no channel."""
-    times, skin = np.arange(len(joints)) / _CLIP_RATE, list(model.skins[0].joints)
+    # Panda3D's importer takes the next key for each frame. Keys that lay on its frames would come twice.
+    times, skin = np.maximum(np.arange(len(joints)) - 0.5, 0) / _CLIP_RATE, list(model.skins[0].joints)
     world = np.repeat(model_from_nodes(model)[None], len(times), axis=0)
     world[:, skin] = joints
     channels = []
