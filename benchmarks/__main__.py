@@ -14,6 +14,7 @@ ROWS = {
     "software": "benchmarks.frame.software",
     "rehearsal": "benchmarks.rehearsal",
     "start": "benchmarks.start",
+    "routes": "benchmarks.routes",
     "blocks": "benchmarks.scheduling",
     "answers": "benchmarks.questions.accuracy",
     "asking": "benchmarks.questions.frames",
