@@ -125,4 +125,5 @@ def _covered(picture: Path) -> float:
         with Image.open(file) as image:
             images.append(image.convert("RGB"))  # Panda3D's alpha is not meant to be shown
         images[-1].save(file)
-    return float((np.abs(np.subtract(*images, dtype=int)).max(axis=2) > 16).mean())
+    peopled, empty = (np.asarray(image, dtype=int) for image in images)
+    return float((np.abs(peopled - empty).max(axis=2) > 16).mean())

@@ -19,7 +19,7 @@ from vrguide.frame import FieldOfView, Frame, FrameInput, Hand, Intents, Snapsho
 from vrguide.render.detail import HIGH
 from vrguide.render.work import Work, heaviest
 from vrguide.settings import Side
-from vrguide.space import Point, Pose, yaw_pitch_rotation
+from vrguide.space import Pose, yaw_pitch_rotation
 from vrguide.visit.visit import Visit, Witness
 from vrguide_devices.audio.outputs import Loopback
 from vrguide_devices.offscreen import Offscreen
@@ -30,7 +30,7 @@ FRAME_MS = 1000 / HERTZ
 EYE_SIZE = (2016, 2240)  # what SteamVR asks for a Valve Index
 HALF_FIELD = math.radians(50)
 _HALF_PUPIL_DISTANCE = 0.032
-_HANDS: dict[Side, Point] = {"left": (-0.2, 0.9, -0.1), "right": (0.2, 0.9, -0.1)}
+_HANDS = {Side.LEFT: (-0.2, 0.9, -0.1), Side.RIGHT: (0.2, 0.9, -0.1)}
 _HANGING = math.radians(-60)
 
 Conduct = Callable[[float], tuple[Pose, Intents]]  # her head and intents in the next frame, of that length

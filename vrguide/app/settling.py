@@ -8,8 +8,8 @@ from typing import Self
 _USUAL = gc.get_threshold()
 _WHILE_LOADING = 500_000  # new objects between collections
 # The middle generation is collected four times as often as Python would, and so in shorter pauses.
-# The oldest keeps its usual pace.
-_WHILE_VISITING = (700, 1, 46)
+# The oldest takes several frames, so it waits for the next visit, or for about half an hour.
+_WHILE_VISITING = (700, 1, 200)
 
 
 def collect_seldom() -> None:
