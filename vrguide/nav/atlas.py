@@ -10,7 +10,7 @@ from vrguide.nav.search import explore, highest_rise, nearest_among, regions_of,
 from vrguide.prepared import Prepared, fingerprint
 from vrguide.space import Floats, Ints, Point
 
-_SURVEYS = Prepared("landmarks", "vrguide.nav")
+_SURVEYS = Prepared("landmark-costs", "vrguide.nav")
 _LARGE = 20_000  # nodes, from which a survey is worth keeping
 _LANDMARKS = 6
 _MOST_SURVEYED = 3_000_000  # nodes times landmarks: a second or two of baking, and 24 MB
