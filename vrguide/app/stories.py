@@ -25,7 +25,9 @@ def is_story(path: Path) -> bool:
 
 def staged(path: Path, site: Site) -> Script:
     text = decode(read_bytes(path, MOST_BYTES))
-    stops = (each for each in site.features.values() if each.script and each.script.resolve() == path.resolve())
+    stops = (
+        each for each in site.features.values() if each.script and each.script.resolve() == path.resolve()
+    )
     return stage_story(text, str(path), site, read_vocabulary(site), next(stops, None))
 
 
