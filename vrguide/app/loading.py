@@ -28,8 +28,9 @@ from vrguide.minds.temperament_check import temperament_problems
 from vrguide.nav.baked import bake_ground
 from vrguide.nav.ground import FlatGround, Ground
 from vrguide.nav.reach import within_reach
+from vrguide.site.names import language_code
 from vrguide.site.problems import Problem, refuse_errors
-from vrguide.site.reader import language_code, read_site
+from vrguide.site.reader import read_site
 from vrguide.site.site import BUILTIN, GUIDE, Site
 from vrguide.site.texts import unused_rows
 from vrguide.speech.languages import in_language

@@ -1,18 +1,16 @@
 """Where BML plays when no tour runs: a site or a stage."""
 
-import re
 from dataclasses import replace
 from pathlib import Path
 
 from vrguide.app.loading import Programme, find_site
 from vrguide.errors import InputError, suggest
-from vrguide.site.reader import language_code
+from vrguide.site.names import LANGUAGE_CODE, language_code
 from vrguide.site.site import BUILTIN, Site
 from vrguide.site.stage import default_stage, read_stage
 from vrguide_scenes.bundled import DEFAULT_CHARACTER
 
 DEFAULT_MODEL = BUILTIN + DEFAULT_CHARACTER
-_LANGUAGE = re.compile(r"[a-z]{2,3}(-[a-z0-9]{2,8})*")
 
 
 def choose_setting(site: str | None, stage: Path | None, language: str | None) -> Programme:
@@ -28,7 +26,7 @@ def without_tour(site: Site, language: str | None) -> Programme:
     code = language_code(language) if language else site.languages[0]
     if site.texts and code not in site.languages:
         raise InputError("language", f'the site has no language "{language}"', suggest(code, site.languages))
-    if not site.texts and not _LANGUAGE.fullmatch(code):
+    if not site.texts and not LANGUAGE_CODE.fullmatch(code):
         raise InputError("language", f'"{language}" is no language code', "Write it as in en or nb.")
     return Programme(site if site.texts else replace(site, languages=(code,)), code, None)
 

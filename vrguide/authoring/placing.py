@@ -8,15 +8,14 @@ import numpy as np
 
 from vrguide.nav.baked import BakedGround
 from vrguide.nav.grid import ROOMY
-from vrguide.site.site import ZONE_HEIGHT, Activation, Feature, Placement
+from vrguide.site.site import LEAST_INNER, ZONE_HEIGHT, Activation, Feature, Placement
 from vrguide.space import Floats, Ints, Point, as_point, flat_distance, yaw_towards
 
 EYE_HEIGHT = 1.55
-LEAST_INNER = 0.5  # what site.toml allows
+OUTER_MARGIN = 3.0  # from a new zone's inner radius to its outer
 
 _NEAREST_VIEW, _FARTHEST_VIEW = 2.7, 12.0  # metres from the thing; further back for one that is high up
 _ROOM_INNER, _OPEN_INNER = 1.3, 2.5  # a zone's radius under a ceiling, and under the sky
-_OUTER_MARGIN = 3.0
 _ZONE_GAP = 0.2
 _TALKING_DISTANCE = 2.1
 _GUIDE_ASIDE = math.radians(33)  # from her line of sight, so that she sees both him and the thing
@@ -83,7 +82,7 @@ def _feature(
     gap = float(_gaps(np.array([listener]), zones)[0]) - _ZONE_GAP
     inner = min(_ROOM_INNER if indoors else _OPEN_INNER, gap, _room_within_walls(ground, listener))
     inner = max(math.floor(inner * 10) / 10, LEAST_INNER)
-    outer = round(max(inner + _OUTER_MARGIN, flat_distance(listener, guide) + 1), 1)
+    outer = round(max(inner + OUTER_MARGIN, flat_distance(listener, guide) + 1), 1)
     return Feature(name, (Activation(listener, inner, outer),), (guide,), (location,))
 
 

@@ -9,6 +9,7 @@ from pathlib import Path
 from vrguide.errors import InputError, suggest
 from vrguide.files import site_file
 from vrguide.site.fields import Fields
+from vrguide.site.names import column
 from vrguide.site.paths import named_file
 from vrguide.site.problems import Problem
 from vrguide.site.spreadsheet import Row, read_rows
@@ -78,21 +79,17 @@ def _model(fields: Fields, key: str, folder: Path) -> str:
     return name if all(named_file(fields, key, folder, f"{name}/{file}") for file in files) else ""
 
 
-def _column(kind: str, language: str) -> str:
-    return f"{kind}_{language.replace('-', '_')}"
-
-
 def _entries(
     path: Path, languages: tuple[str, ...], features: list[str], problems: list[Problem]
 ) -> Iterator[Entry]:
-    wanted = [_column(kind, language) for language in languages for kind in ("question", "answer")]
+    wanted = [column(kind, language) for language in languages for kind in ("question", "answer")]
     rows = read_rows(path, "feature", ", ".join(wanted[:2]))
     if len(rows) > MOST_ROWS:
         raise InputError(path, f"there are more than {MOST_ROWS} questions", "Remove some.")
     headings = {heading for row in rows for heading in row.cells}
-    for column in wanted if rows else ():
-        if column not in headings:
-            problems.append(Problem(str(path), f'no column is headed "{column}"', "Add it.", "warning"))
+    for heading in wanted if rows else ():
+        if heading not in headings:
+            problems.append(Problem(str(path), f'no column is headed "{heading}"', "Add it.", "warning"))
     for row in rows:
         feature = row.cells.get("feature", "").casefold() or None
         if feature and feature not in features:
@@ -107,9 +104,9 @@ def _entries(
 
 
 def _entry(path: Path, row: Row, language: str, feature: str | None) -> Iterator[Entry]:
-    columns = _column("question", language), _column("answer", language)
-    asked, answer = (row.cells.get(column, "") for column in columns)
-    asked_at, answer_at = (f"{path} row {row.number}, column {column}" for column in columns)
+    columns = column("question", language), column("answer", language)
+    asked, answer = (row.cells.get(heading, "") for heading in columns)
+    asked_at, answer_at = (f"{path} row {row.number}, column {heading}" for heading in columns)
     for place, cell in ((asked_at, asked), (answer_at, answer)):
         if len(cell) > MOST_CHARACTERS:
             raise InputError(place, f"there are more than {MOST_CHARACTERS} characters", "Shorten it.")

@@ -5,13 +5,13 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from vrguide.site.names import ID
 from vrguide.site.problems import Problem
-from vrguide.site.site import EGO, LABEL, PHRASE, Activation, Feature, Site, Tour
+from vrguide.site.site import EGO, LABEL, LEAST_INNER, PHRASE, Activation, Feature, Site, Tour
 from vrguide.site.spots import Spot, read_spot
 from vrguide.site.spreadsheet import Row
 from vrguide.site.texts import owners, row_id
 
-_ID = re.compile(r"\w[\w-]*")
 _TEXT_COLUMN = re.compile(r"text_([a-z]{2,3}(?:_[a-z0-9]{2,8})*)")
 
 
@@ -36,7 +36,7 @@ def stops_of(
         titled = any(text for heading, text in row.cells.items() if heading.startswith("title_"))
         if name == EGO:
             problems.append(Problem(place, f'"{EGO}" is the name of the visitor', "Choose another id."))
-        elif _ID.fullmatch(name):
+        elif ID.fullmatch(name):
             stops[name] = read_spot(row.cells, place, up, problems)
         elif titled or "." not in name:  # a script's line has a dot and no title
             remedy = f'Use letters, digits, _ and - only, as in "{as_id(name)}".'
@@ -50,7 +50,7 @@ def other_rows(site: Site) -> set[str]:
 
 
 def as_id(words: str) -> str:
-    return "_".join(re.findall(r"\w[\w-]*", words.casefold().replace("'", "")))[:40].strip("_") or "stop"
+    return "_".join(ID.findall(words.casefold().replace("'", "")))[:40].strip("_") or "stop"
 
 
 def led_by(site: Site, rows: Sequence[Row], path: Path, problems: list[Problem]) -> Site:
@@ -86,5 +86,5 @@ def without_shelved(tours: Mapping[str, Tour], site: Site) -> dict[str, Tour]:
 def _stand_in(site: Site, name: str, spot: Spot | None) -> Feature:
     """Until there is ground on which to place it."""
     feet = site.visitor.position
-    zone, written = Activation(feet, 0.5, 4.0), spot.written if spot else ""
+    zone, written = Activation(feet, LEAST_INNER, 4.0), spot.written if spot else ""
     return Feature(name, (zone,), (feet,), (feet,), unplaced=True, placed_from=written)

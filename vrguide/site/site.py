@@ -32,6 +32,7 @@ LABEL = "ui."  # and one that replaces a label on the screen
 SPOT = "{spot}"  # in a phrase, the target at which the visitor should stand
 
 MOST_CHARACTERS = 200
+LEAST_INNER = 0.5  # metres, of a zone's radius
 ZONE_HEIGHT = 2.0  # so that someone under the wall walk is not on it
 _GROUND_MARGIN = 25.0
 _MOST_DOUBT = 12.0  # metres

@@ -12,8 +12,9 @@ from vrguide.site.fields import Fields
 from vrguide.site.figures import read_clips
 from vrguide.site.problems import Problem, refuse_errors
 from vrguide.site.props import read_props
-from vrguide.site.reader import MOST_BYTES, read_character
+from vrguide.site.reader import MOST_BYTES
 from vrguide.site.site import EGO, GUIDE, MOST_CHARACTERS, Character, Placement, Site
+from vrguide.site.tables import read_character
 from vrguide.space import ORIGIN, Point
 
 FORMAT = 1

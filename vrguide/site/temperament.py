@@ -9,6 +9,7 @@ from typing import TypeAlias
 
 from vrguide.errors import suggest
 from vrguide.site.fields import Fields
+from vrguide.site.names import language_code
 from vrguide.site.problems import Problem, refuse_errors
 
 FILE, FORMAT = "temperament.toml", 1
@@ -73,7 +74,8 @@ def read_temperament(root: Fields, base: Temperament) -> Temperament:
     for language in table.names():
         sets = table.table(language)
         words |= {
-            (_code(language), name.casefold()): _by_emotion(sets, name, emotions) for name in sets.names()
+            (language_code(language), name.casefold()): _by_emotion(sets, name, emotions)
+            for name in sets.names()
         }
     temperament = Temperament(
         emotions,
@@ -86,10 +88,6 @@ def read_temperament(root: Fields, base: Temperament) -> Temperament:
     )
     root.refuse_strangers()
     return temperament
-
-
-def _code(language: str) -> str:
-    return language.strip().casefold().replace("_", "-")
 
 
 def _emotion(table: Fields, base: Emotion) -> Emotion:
@@ -125,7 +123,7 @@ def _word_class(table: Fields, base: WordClass, emotions: Collection[str]) -> Wo
     words, listed = dict(base.words), table.table("words")
     for language in listed.names():
         added = listed.get(language, str, "").casefold().replace(",", " ").split()
-        words[_code(language)] = (*words.get(_code(language), ()), *added)
+        words[language_code(language)] = (*words.get(language_code(language), ()), *added)
     return WordClass(tuple(shows), words, {**base.stirs, **_stirring(table.table("stirs"), emotions)})
 
 

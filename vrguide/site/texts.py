@@ -7,6 +7,7 @@ from pathlib import Path
 from vrguide.errors import InputError, suggest
 from vrguide.files import read_bytes
 from vrguide.site.marks import stray_tag
+from vrguide.site.names import column
 from vrguide.site.problems import Problem
 from vrguide.site.sheet_faults import damaged_cells, doubtful_numbers, newer_namesakes, refuse_missing
 from vrguide.site.site import EGO, LABEL, PHRASE, SPOT, Site, Text
@@ -51,10 +52,6 @@ def row_id(row: Row) -> str:
 def _has_words(row: Row) -> bool:
     """A row of sums or units, or of formulas that were filled down, has none."""
     return any(text for key, text in row.cells.items() if key == "id" or key.startswith(("title_", "text_")))
-
-
-def column(kind: str, language: str) -> str:
-    return f"{kind}_{language.replace('-', '_')}"
 
 
 def _missing_columns(path: Path, headings: set[str], languages: tuple[str, ...]) -> Iterator[Problem]:

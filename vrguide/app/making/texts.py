@@ -12,11 +12,11 @@ from vrguide.authoring.stops.reading import SUFFIXES, as_table, read_stops
 from vrguide.errors import InputError
 from vrguide.files import overlaid, read_bytes, site_file
 from vrguide.site.problems import Problem, refuse_errors
-from vrguide.site.reader import MOST_FEATURES
 from vrguide.site.roster import as_id, languages_of, other_rows, stops_of
 from vrguide.site.site import GUIDE, Site
 from vrguide.site.spots import read_spot
 from vrguide.site.spreadsheet import MOST_BYTES, read_rows
+from vrguide.site.tables import MOST_FEATURES
 from vrguide.site.texts import read_texts
 
 _TAKEN = ("questions", "site")  # a file of such a name means something else

@@ -1,7 +1,6 @@
 """What a curator does to a draft. Each is one step to undo, whichever files it touches."""
 
 import math
-import re
 from collections.abc import Sequence
 from typing import Any, Literal
 
@@ -10,18 +9,18 @@ from vrguide.authoring.draft.draft import Draft
 from vrguide.authoring.draft.sections import Keys
 from vrguide.authoring.draft.settings import look_up
 from vrguide.authoring.entries import feature_entry
+from vrguide.authoring.placing import OUTER_MARGIN
 from vrguide.errors import InputError, suggest
 from vrguide.files import is_file, site_file
-from vrguide.site.reader import language_code
+from vrguide.site.names import ID, LANGUAGE_CODE, column, language_code
 from vrguide.site.site import EGO, Feature
 from vrguide.site.spreadsheet import id_in
-from vrguide.site.texts import column, owners
+from vrguide.site.texts import owners
 from vrguide.space import Point
 
 Kind = Literal["activation", "guide", "location"]
 
-_INNER, _OUTER = 2.0, 5.0
-_LANGUAGE = re.compile(r"[a-z]{2,3}(-[a-z0-9]{2,8})*")
+_NEW_INNER = 2.0  # metres, of a zone that she adds
 
 
 def free_id(draft: Draft, wanted: str) -> str:
@@ -38,11 +37,11 @@ def add_feature(
 ) -> str:
     """Gives its id. `name` becomes its title in the first language."""
     new, language = free_id(draft, name), draft.site.languages[0]
-    listening = {"position": activation, "inner": _INNER, "outer": _OUTER}
     title = name.strip().replace("_", " ")
     with draft.step(f"Add {new}"):
         draft.append(
-            ("features",), {"id": new, "activation": [listening], "guide": [guide], "location": [location]}
+            ("features",),
+            {"id": new, "activation": [_zone(activation)], "guide": [guide], "location": [location]},
         )
         cells = {column("title", language): title[:1].upper() + title[1:], column("text", language): text}
         draft.set_cells(new, cells)
@@ -89,8 +88,7 @@ def move_point(draft: Draft, name: str, kind: Kind, index: int, point: Point) ->
 def add_point(draft: Draft, name: str, kind: Kind, point: Point) -> int:
     """Gives its index."""
     with draft.step(f"Add a point to {name}"):
-        listening = {"position": point, "inner": _INNER, "outer": _OUTER}
-        return draft.append(_points(draft, name, kind), listening if kind == "activation" else point)
+        return draft.append(_points(draft, name, kind), _zone(point) if kind == "activation" else point)
 
 
 def remove_point(draft: Draft, name: str, kind: Kind, index: int) -> None:
@@ -117,7 +115,7 @@ def place(draft: Draft, keys: Keys, position: Point, yaw: float | None = None) -
 
 
 def add_language(draft: Draft, written: str) -> None:
-    if not _LANGUAGE.fullmatch(code := language_code(written)):
+    if not LANGUAGE_CODE.fullmatch(code := language_code(written)):
         raise InputError("languages", f'"{written}" is no language code', "Write one such as de or pt-br.")
     languages = draft.site.languages
     with draft.step(f"Add the language {code}"):
@@ -190,8 +188,12 @@ def write_feature(draft: Draft, feature: Feature) -> None:
             draft.set(keys, value)
 
 
+def _zone(position: Point) -> dict[str, object]:
+    return {"position": position, "inner": _NEW_INNER, "outer": _NEW_INNER + OUTER_MARGIN}
+
+
 def _as_id(words: str) -> str:
-    return "_".join(re.findall(r"\w[\w-]*", words.casefold()))
+    return "_".join(ID.findall(words.casefold()))
 
 
 def _entry(draft: Draft, name: str) -> Keys:

@@ -24,7 +24,6 @@ from vrguide.space import ORIGIN, as_point
 def convert(path: Path, target: Path, options: Options, progress: Progress) -> Imported:
     progress("Reading the model", 0.0)
     source = read_source(path, target.parent)
-    count = count_triangles(source.parts)
     scan = settle_axes(path.name, source, options)
     progress("Fitting the textures", 0.25)
     materials = fitted({part.primitive.material for part in source.parts}, options.most_pixels, source.notes)
@@ -42,7 +41,7 @@ def convert(path: Path, target: Path, options: Options, progress: Progress) -> I
     target.write_bytes(write_glb(model))
     low, high = bounds(model)
     progress("Done", 1.0)
-    return Imported(scan, (as_point(low), as_point(high)), count, drawn_triangles(model), tuple(source.notes))
+    return Imported(scan, (as_point(low), as_point(high)), drawn_triangles(model), tuple(source.notes))
 
 
 def _placed(part: Part, scan: Scan) -> Primitive:

@@ -30,6 +30,5 @@ class Options:
 class Imported:
     scan: Scan
     bounds: tuple[Point, Point]  # the least and the greatest corner, in site metres
-    source_triangles: int
     triangles: int  # as drawn
     notes: tuple[str, ...]  # sentences for the curator: what was guessed, dropped, mended or not found

@@ -10,6 +10,7 @@ from vrguide.authoring.stops.markup import read_markup
 from vrguide.authoring.stops.stop import UNSTATED, Stop
 from vrguide.errors import InputError
 from vrguide.files import decode, read_bytes
+from vrguide.site.names import column
 from vrguide.site.roster import as_id
 from vrguide.site.site import EGO, GUIDE
 
@@ -45,7 +46,7 @@ def as_table(stops: Sequence[Stop], language: str | None) -> list[list[str]]:
     stated = [code for stop in stops for code in (*stop.titles, *stop.texts) if code != UNSTATED]
     languages = list(dict.fromkeys([*([language] if language else []), *stated])) or ["en"]
     axes = list(dict.fromkeys(axis for stop in stops for axis in stop.where))
-    headings = [f"{kind}_{code.replace('-', '_')}" for code in languages for kind in ("title", "text")]
+    headings = [column(kind, code) for code in languages for kind in ("title", "text")]
     table, taken = [["id", *headings, *axes]], {EGO, GUIDE}
 
     def words(given: Mapping[str, str], code: str) -> str:

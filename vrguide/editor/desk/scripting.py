@@ -18,9 +18,9 @@ from vrguide.editor.desk.timing import Timing
 from vrguide.editor.desk.wording import UNWRITTEN
 from vrguide.editor.kept import Kept
 from vrguide.errors import UserError
+from vrguide.site.names import column
 from vrguide.site.problems import Problem, SiteError
 from vrguide.site.site import GUIDE
-from vrguide.site.texts import column
 from vrguide.utterance import Line, Utterance
 from vrguide.visit.visit import Venue
 

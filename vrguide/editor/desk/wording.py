@@ -4,9 +4,10 @@ import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
+from vrguide.site.names import column
 from vrguide.site.site import LABEL, PHRASE, Site
 from vrguide.site.spreadsheet import Row
-from vrguide.site.texts import column, row_id
+from vrguide.site.texts import row_id
 
 _WORDS_A_SECOND = 2.8
 _LINK = re.compile(r"\[[^\[\]]+]\(([^()]*)\)")

@@ -13,7 +13,7 @@ from vrguide.editor.desk.typist import Typist
 from vrguide.editor.menus import shown_as
 from vrguide.editor.style import DIM, em, tip
 from vrguide.editor.things import Handle, Thing
-from vrguide.site.texts import column
+from vrguide.site.names import column
 from vrguide.space import Point, as_point
 
 _LABELS = 5.6  # ems

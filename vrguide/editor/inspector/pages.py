@@ -13,7 +13,7 @@ from vrguide.editor.inspector.form import Form, buttons
 from vrguide.editor.menus import OBJECTS, PEOPLE, SOUNDS
 from vrguide.editor.style import WARN, heading, hint
 from vrguide.editor.things import POINTS
-from vrguide.site.site import GUIDE
+from vrguide.site.site import GUIDE, LEAST_INNER
 
 _USUAL_FOG = 60.0  # metres
 
@@ -90,8 +90,10 @@ def _feature(form: Form) -> None:
 def _point(form: Form) -> None:
     handle = form.bench.handles[form.thing]
     if radii := handle.radii:
-        inner = form.slider("Starts in", radii[0], (0.5, 50), "%.1f m", "The green cylinder's radius.")
-        outer = form.slider("Stops at", radii[1], (0.5, 50), "%.1f m", "The red cylinder's radius.")
+        inner = form.slider(
+            "Starts in", radii[0], (LEAST_INNER, 50), "%.1f m", "The green cylinder's radius."
+        )
+        outer = form.slider("Stops at", radii[1], (LEAST_INNER, 50), "%.1f m", "The red cylinder's radius.")
         if radius := inner or outer:
             form.put(replace(handle, radii=resized(radii, "inner" if inner else "outer", radius)), "radii")
 

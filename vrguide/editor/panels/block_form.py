@@ -16,8 +16,8 @@ from vrguide.editor.landmarks import mark
 from vrguide.editor.panels import widgets
 from vrguide.editor.panels.code import CodeField
 from vrguide.editor.style import em
+from vrguide.site.names import column
 from vrguide.site.site import GUIDE
-from vrguide.site.texts import column
 
 
 class BlockForm:

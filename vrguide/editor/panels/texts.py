@@ -15,8 +15,8 @@ from vrguide.editor.kept import Kept
 from vrguide.editor.landmarks import mark
 from vrguide.editor.panels import widgets
 from vrguide.editor.style import em
+from vrguide.site.names import column
 from vrguide.site.site import EGO
-from vrguide.site.texts import column
 from vrguide.tablet.labels import Labels
 
 _ICONS = {

@@ -13,8 +13,8 @@ from vrguide.editor.desk.markup import free_name
 from vrguide.editor.landmarks import mark
 from vrguide.editor.panels import widgets
 from vrguide.editor.style import em
+from vrguide.site.names import column
 from vrguide.site.site import LABEL, Tour
-from vrguide.site.texts import column
 from vrguide.tablet.labels import Labels
 
 _NAMES = f"{LABEL}tour."  # and a tour's id: the row of its names
