@@ -23,7 +23,7 @@ from vrguide.frame import EYE_HEIGHT, FrameInput
 from vrguide.minds.mind import TourEvent
 from vrguide.site.site import GUIDE, Site
 from vrguide.site.stage import read_stage, stage_from
-from vrguide.space import ORIGIN, Point, Pose, as_point, yaw_pitch_rotation
+from vrguide.space import FARTHEST, ORIGIN, Point, Pose, as_point, yaw_pitch_rotation
 from vrguide.visit.prop_poses import prop_rows
 from vrguide.visit.visit import TICKS_PER_SECOND, Event, Visit
 from vrguide_devices.speech.service import SpeechService
@@ -31,7 +31,6 @@ from vrguide_devices.speech.service import SpeechService
 __all__ = ["CharacterPose", "Feedback", "InputError", "PropPose", "Stage"]
 
 _LONGEST = 86_400.0  # seconds in one call
-_FARTHEST = 1e5  # metres
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -280,6 +279,6 @@ def _point(values: Iterable[float], place: str) -> Point:
         numbers = [float(value) for value in values]
     except (TypeError, ValueError):
         numbers = []
-    if len(numbers) != 3 or not all(abs(number) <= _FARTHEST for number in numbers):
+    if len(numbers) != 3 or not all(abs(number) <= FARTHEST for number in numbers):
         raise InputError(place, f"{values!r} is not 3 usable numbers", "Give x, y and z in metres.")
     return as_point(numbers)

@@ -16,6 +16,7 @@ Bools: TypeAlias = NDArray[np.bool_]
 Point: TypeAlias = tuple[float, float, float]
 Quaternion: TypeAlias = tuple[float, float, float, float]
 
+FARTHEST = 1e5  # from a site's origin, along any axis; beyond it float32 cannot place a foot
 ORIGIN: Point = (0.0, 0.0, 0.0)
 NO_ROTATION: Quaternion = (0.0, 0.0, 0.0, 1.0)
 
@@ -122,6 +123,12 @@ class Pose:
     def looking(self) -> Point:
         """The direction in which a head or camera with this pose looks."""
         return rotate(self.orientation, (0.0, 0.0, -1.0))
+
+
+def head_yaw(head: Pose) -> float:
+    """Taken from the line through the ears, which is steady even when she looks straight down."""
+    east, _, south = rotate(head.orientation, (1.0, 0.0, 0.0))
+    return math.atan2(-south, east)
 
 
 def look_at(eye: Point, target: Point) -> Pose:

@@ -12,7 +12,6 @@ from vrguide.body import bones
 
 TRUNK = bones.NAMES[: bones.LEFT]
 LIMBS = ("UpperLeg", "LowerLeg", "Foot", "Toes", "Shoulder", "UpperArm", "LowerArm", "Hand")
-DIGITS = ("Thumb", *bones.FINGERS)
 # A prefix, the trunk, a pattern for the sides with their words, the limbs, and the digits with their joints.
 SCHEMES = {
     "mixamo": ("mixamorig7:", "Hips Spine Spine1 Spine2 Neck Head", "{s}{n}", "Left Right",

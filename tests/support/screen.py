@@ -1,6 +1,5 @@
 """A real X server with no window manager, and xdotool as the visitor's hands."""
 
-import os
 import shutil
 import subprocess
 from contextlib import contextmanager
@@ -8,6 +7,7 @@ from contextlib import contextmanager
 import numpy as np
 from PIL import ImageGrab
 
+from benchmarks.screen import screen
 from tests.support.program import environment
 from tests.support.waiting import PATIENCE, unavailable, wait_until
 
@@ -42,23 +42,5 @@ def virtual_screen(width, height):
     for tool in ("Xvfb", "xdotool"):
         if not shutil.which(tool):
             unavailable(f"no {tool}")
-    reading, writing = os.pipe()
-    options = [
-        "-displayfd",
-        str(writing),
-        "-screen",
-        "0",
-        f"{width}x{height}x24",
-        "-nolisten",
-        "tcp",
-        "-noreset",
-    ]
-    with subprocess.Popen(["Xvfb", *options], pass_fds=[writing], stderr=subprocess.DEVNULL) as server:
-        try:
-            os.close(writing)
-            with os.fdopen(reading) as announcement:
-                number = announcement.readline().strip()
-            assert number, "Xvfb did not start"
-            yield Screen(f":{number}")
-        finally:
-            server.terminate()
+    with screen(width, height) as display:
+        yield Screen(display)

@@ -9,7 +9,7 @@ from vrguide.files import site_file
 from vrguide.site.problems import Problem
 from vrguide.site.site import Site
 from vrguide.site.spreadsheet import Row, read_rows
-from vrguide.space import Point, Pose, compose, yaw_pitch_rotation
+from vrguide.space import FARTHEST, Point, Pose, compose, yaw_pitch_rotation
 from vrguide_calibration.places.place_map import MOST_PHOTOS
 from vrguide_calibration.places.ties import Mark
 
@@ -19,7 +19,6 @@ _COLUMNS = (
     *("field_deg", "k1", "camera", "depth", "note"),
 )
 _MOST_MARKS = 40
-_FARTHEST = 1e5
 
 
 @dataclass(slots=True)
@@ -106,7 +105,7 @@ class _Cells:
             )
         if len(listing.marks) == _MOST_MARKS:
             raise InputError(self.place, f"the photo has more than {_MOST_MARKS} points", "Remove some.")
-        pixel = self._number("pixel_x", 0, _FARTHEST), self._number("pixel_y", 0, _FARTHEST)
+        pixel = self._number("pixel_x", 0, FARTHEST), self._number("pixel_y", 0, FARTHEST)
         listing.marks.append(Mark(self.place, pixel, self._point(targets)))
 
     def _pose(self, targets: dict[str, Point]) -> Pose:
@@ -118,7 +117,7 @@ class _Cells:
 
     def _point(self, targets: dict[str, Point]) -> Point:
         if not (name := self._text("target")):
-            x, y, z = (self._number(axis, -_FARTHEST, _FARTHEST) for axis in "xyz")
+            x, y, z = (self._number(axis, -FARTHEST, FARTHEST) for axis in "xyz")
             return x, y, z
         if name.casefold() not in targets:
             raise InputError(self.place, f'the site has no target "{name}"', suggest(name, targets))

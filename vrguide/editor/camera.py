@@ -8,10 +8,19 @@ from numpy.typing import ArrayLike
 
 from vrguide.editor.surfaces import Surfaces
 from vrguide.frame import NEAR, field_of_view
-from vrguide.space import Floats, Point, Pose, as_point, flat_distance, rotate, unit, yaw_pitch_rotation
+from vrguide.space import (
+    FARTHEST,
+    Floats,
+    Point,
+    Pose,
+    as_point,
+    flat_distance,
+    rotate,
+    unit,
+    yaw_pitch_rotation,
+)
 
 _STEEPEST = math.radians(89.5)
-_FURTHEST = 1e5  # metres from the origin, as for a site's own points
 _CLEAR_OF_WALLS, _AIM_ABOVE = 0.4, 0.5
 _TURNS = np.array([0, *(side * step for step in range(1, 8) for side in (1, -1)), 8]) * math.pi / 8
 _PITCHES = (0.55, 0.38, 0.22)
@@ -38,7 +47,7 @@ class Camera:
         return replace(self, yaw=self.yaw + left, pitch=min(max(self.pitch + up, -_STEEPEST), _STEEPEST))
 
     def shifted(self, by: ArrayLike) -> "Camera":
-        return replace(self, position=as_point(np.clip(np.add(self.position, by), -_FURTHEST, _FURTHEST)))
+        return replace(self, position=as_point(np.clip(np.add(self.position, by), -FARTHEST, FARTHEST)))
 
     def flown(self, right: float, up: float, ahead: float) -> "Camera":
         """Ahead is where it looks, and up is always up."""

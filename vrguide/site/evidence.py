@@ -13,6 +13,7 @@ from vrguide.site.furniture import Namer, read_period_names
 from vrguide.site.story import sentence_edges
 from vrguide.site.survey import Outline
 from vrguide.site.survey_reader import read_outline
+from vrguide.space import FARTHEST
 
 MOST_PARTS, MOST_CORNERS = 96, 800  # as in evidence.frag; they fit the smallest uniform block
 
@@ -89,7 +90,7 @@ def _part(fields: Fields, name: str, periods: Collection[str]) -> Part:
     source = " ".join(fields.get("source", str, "").split())
     if not source and kind is not Kind.CONJECTURE:
         fields.complain("source", f"nothing says where it is {kind}", "Name the report or the document.")
-    heights = fields.number("above", -math.inf, -1e5), fields.number("below", math.inf, -1e5)
+    heights = fields.number("above", -math.inf, -FARTHEST), fields.number("below", math.inf, -FARTHEST)
     if heights[0] >= heights[1]:
         cause = f"nothing is both above {heights[0]:g} m and below {heights[1]:g} m"
         fields.complain("below", cause, "Swap the two.")

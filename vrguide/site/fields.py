@@ -6,14 +6,13 @@ from typing import Any, TypeVar
 
 from vrguide.errors import InputError, suggest
 from vrguide.site.problems import Problem, refuse_errors
-from vrguide.space import ORIGIN, Point, as_point
+from vrguide.space import FARTHEST, ORIGIN, Point, as_point
 
 Value = TypeVar("Value")
 
 MOST_ENTRIES = 10_000  # in any table or list
 MOST_PROBLEMS = 500  # after which reading stops
 
-_LARGEST = 1e5  # metres; beyond it float32 cannot place a foot
 _ESCAPED_PATH = re.compile(r"[^\b\t\n\f\r]*[\b\t\n\f\r].{0,200}\.\w{3,4}")  # as of "models\tower.glb"
 _KINDS = {str: "text in quotes", bool: "true or false", list: "a list in brackets", dict: "a table"}
 
@@ -57,7 +56,7 @@ class Fields:
             self.complain(key, f"{_shown(value)} does not fit here", f"Write {_KINDS[kind]}.")
         return kind() if default is None else default
 
-    def number(self, key: str, default: float | None, least: float, most: float = _LARGEST) -> float:
+    def number(self, key: str, default: float | None, least: float, most: float = FARTHEST) -> float:
         value = self._raw(key, required=default is None)
         default = default or 0.0
         if value is None:
@@ -169,10 +168,10 @@ class Fields:
     def _numbers(self, key: str, value: Any, columns: str) -> list[float]:
         count = columns.count(",") + 1
         numbers = [_as_number(item) for item in value] if isinstance(value, list) else []
-        if len(numbers) == count and all(n is not None and abs(n) <= _LARGEST for n in numbers):
+        if len(numbers) == count and all(n is not None and abs(n) <= FARTHEST for n in numbers):
             return [number or 0.0 for number in numbers]
         remedy = (
-            f"Write [{columns}] with decimal points, in metres within {_LARGEST / 1000:g} km of the origin."
+            f"Write [{columns}] with decimal points, in metres within {FARTHEST / 1000:g} km of the origin."
         )
         self.complain(key, f"{_shown(value)} is not {count} usable numbers", remedy)
         return [0.0] * count

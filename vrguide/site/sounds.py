@@ -9,11 +9,11 @@ from vrguide.errors import suggest
 from vrguide.site.fields import Fields
 from vrguide.site.survey import Outline, distance_outside
 from vrguide.site.survey_reader import read_outline
-from vrguide.space import Point, as_point
+from vrguide.space import FARTHEST, Point, as_point
 
 MOST_ENTRIES, MOST_TAKES, MOST_POSITIONS = 100, 16, 100
 MATERIALS = ("earth", "grass", "gravel", "stone", "wood")
-_ANY_HEIGHT = (-1e5, 1e5)
+_ANY_HEIGHT = (-FARTHEST, FARTHEST)
 
 
 class Acoustic(NamedTuple):

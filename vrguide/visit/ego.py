@@ -9,7 +9,7 @@ from collections.abc import Collection, Iterable
 from vrguide.frame import EYE_HEIGHT, Intents, TeleportAim
 from vrguide.nav.ground import Ground
 from vrguide.site.site import Placement
-from vrguide.space import ORIGIN, Point, Pose, flat_distance, rotate, wrap_angle, yaw_pitch_rotation
+from vrguide.space import ORIGIN, Point, Pose, flat_distance, head_yaw, wrap_angle, yaw_pitch_rotation
 from vrguide.visit import walls
 from vrguide.visit.height import Height
 from vrguide.visit.teleport import throw
@@ -77,7 +77,7 @@ class Ego:
         if stage_from_head is not None:
             self._take(stage_from_head, worn=worn)
             if worn and self.height.follow(stage_from_head.position, seconds):
-                self._blink, self._front = 1.0, _yaw(stage_from_head)
+                self._blink, self._front = 1.0, head_yaw(stage_from_head)
             self._mind_the_walls(seconds)
         if intents.turn:
             pivot = self.head.position
@@ -97,7 +97,7 @@ class Ego:
         One who is `seated` is turned towards the front of her chair too, or each move would twist her more.
         """
         if facing is not None:
-            looks = _yaw(self._stage_from_head)
+            looks = head_yaw(self._stage_from_head)
             untwist = min(max(wrap_angle(self._front - looks), -_EASY_TWIST), _EASY_TWIST) if seated else 0.0
             self.stage_yaw = facing + math.pi - looks - untwist
         self.feet = self._stage = feet
@@ -106,7 +106,7 @@ class Ego:
 
     def recentre(self, facing: float) -> None:
         """The way that she looks now becomes her front, and has that yaw in the site."""
-        self._front = _yaw(self._stage_from_head)
+        self._front = head_yaw(self._stage_from_head)
         self.put(self.feet, facing)
 
     def move_to(self, ground: Ground, feet: Point) -> None:
@@ -128,7 +128,7 @@ class Ego:
         """`velocity` is to her right and ahead. `others` are the characters' feet."""
         before = self.feet
         if any(velocity):
-            yaw, (right, ahead) = _yaw(self.head), velocity
+            yaw, (right, ahead) = head_yaw(self.head), velocity
             east = (right * math.cos(yaw) - ahead * math.sin(yaw)) * seconds
             south = (-right * math.sin(yaw) - ahead * math.cos(yaw)) * seconds
             self.feet = self._ground.slide(before, *self._round(others, east, south))
@@ -141,8 +141,8 @@ class Ego:
         before, self._stage_from_head = self._stage_from_head, stage_from_head
         # Wherever in the room she stands and faces, she begins as the site says.
         if self._recentred or not self._begun:
-            self.stage_yaw += _yaw(before) - _yaw(stage_from_head)
-            self._front, self._blink = _yaw(stage_from_head), float(self._begun)
+            self.stage_yaw += head_yaw(before) - head_yaw(stage_from_head)
+            self._front, self._blink = head_yaw(stage_from_head), float(self._begun)
         # A headset that is carried to a table takes nobody along.
         if self._recentred or not (self._begun and worn):
             self._centre_on(self.feet, 0.0)
@@ -179,9 +179,3 @@ class Ego:
             share = 1 - slack / off
             x, y, z = self._stage
             self._stage = x + (place[0] - head[0]) * share, y, z + (place[2] - head[2]) * share
-
-
-def _yaw(head: Pose) -> float:
-    """Taken from the line through the ears, which is steady even when she looks straight down."""
-    east, _, south = rotate(head.orientation, (1.0, 0.0, 0.0))
-    return math.atan2(-south, east)

@@ -9,7 +9,16 @@ import math
 import numpy as np
 
 from vrguide.sensing import Estimate
-from vrguide.space import Point, Pose, as_point, flat_distance, rotate, wrap_angle, yaw_pitch_rotation
+from vrguide.space import (
+    Point,
+    Pose,
+    as_point,
+    flat_distance,
+    head_yaw,
+    rotate,
+    wrap_angle,
+    yaw_pitch_rotation,
+)
 from vrguide_calibration.locating.locator import HAND_HEIGHT
 
 _SLACK = 0.5  # of the estimate's accuracy: about one standard deviation
@@ -25,14 +34,17 @@ class Anchor:
         """She stands on the stage's floor at first, which tells how tall she is."""
         self._eye_height = stage_from_head.position[1]
         self.site_from_stage = _joining(
-            self._wanted(estimate), _yaw(estimate.site_from_camera), stage_from_head
+            self._wanted(estimate), head_yaw(estimate.site_from_camera), stage_from_head
         )
 
     def correct(self, estimate: Estimate, stage_from_head: Pose, seconds: float) -> None:
         """`stage_from_head` is the pose at the estimate's own moment."""
         head, wanted = self.site_from_stage @ stage_from_head, self._wanted(estimate)
-        place, yaw = np.array(head.position), _yaw(head)
-        off, turn = flat_distance(head.position, wanted), wrap_angle(_yaw(estimate.site_from_camera) - yaw)
+        place, yaw = np.array(head.position), head_yaw(head)
+        off, turn = (
+            flat_distance(head.position, wanted),
+            wrap_angle(head_yaw(estimate.site_from_camera) - yaw),
+        )
         excess = off - _SLACK * estimate.position_accuracy
         if excess > _JUMP:
             place = np.array(wanted)
@@ -46,7 +58,7 @@ class Anchor:
 
     def keep(self, site_from_head: Pose, stage_from_head: Pose) -> None:
         """The stage has been moved under her, and she has not moved."""
-        self.site_from_stage = _joining(site_from_head.position, _yaw(site_from_head), stage_from_head)
+        self.site_from_stage = _joining(site_from_head.position, head_yaw(site_from_head), stage_from_head)
 
     def _wanted(self, estimate: Estimate) -> Point:
         """Until a picture has measured the camera's height, the locator takes it to be held in a hand."""
@@ -61,11 +73,5 @@ def _step(error: float, slack: float, most: float, jump: float) -> float:
 
 def _joining(place: Point, yaw: float, stage_from_head: Pose) -> Pose:
     """The site_from_stage that gives the head this place and yaw."""
-    turn = yaw_pitch_rotation(yaw - _yaw(stage_from_head))
+    turn = yaw_pitch_rotation(yaw - head_yaw(stage_from_head))
     return Pose(as_point(np.subtract(place, rotate(turn, stage_from_head.position))), turn)
-
-
-def _yaw(head: Pose) -> float:
-    """From the line through the ears, which is steady even when she looks straight down."""
-    east, _, south = rotate(head.orientation, (1.0, 0.0, 0.0))
-    return math.atan2(-south, east)

@@ -14,10 +14,9 @@ from vrguide.editor.menus import shown_as
 from vrguide.editor.style import DIM, em, tip
 from vrguide.editor.things import Handle, Thing
 from vrguide.site.names import column
-from vrguide.space import Point, as_point
+from vrguide.space import FARTHEST, Point, as_point
 
 _LABELS = 5.6  # ems
-_FURTHEST = 1e5
 _CLAMPED = imgui.SliderFlags_.always_clamp
 
 
@@ -132,7 +131,7 @@ class Form:
         meaning = "Metres east, up and south. Drag a number, or double-click to type it."
         field = self.row("Position", meaning)
         changed, position = imgui.drag_float3(
-            field, list(handle.position), 0.02, -_FURTHEST, _FURTHEST, "%.2f", _CLAMPED
+            field, list(handle.position), 0.02, -FARTHEST, FARTHEST, "%.2f", _CLAMPED
         )
         self.done("Position", meaning)
         if changed:
