@@ -6,8 +6,8 @@ import struct
 import subprocess
 import sys
 import threading
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from typing import IO
 
 Message = tuple[int, bytes]  # its kind and its body
@@ -43,6 +43,17 @@ class Worker:
         assert self._process.stdout
         return _read(self._process.stdout)
 
+    @contextmanager
+    def watched(self, patience: float) -> Iterator[None]:
+        """If the block lasts longer than these seconds, the process is taken to hang, and dies."""
+        watchdog = threading.Timer(patience, self._kill)
+        watchdog.daemon = True
+        watchdog.start()
+        try:
+            yield
+        finally:
+            watchdog.cancel()
+
     def dismiss(self) -> None:
         """Ends the process. The next message starts another."""
         with self._lock:
@@ -55,6 +66,10 @@ class Worker:
         """Breaks off whatever the thread is waiting for. That thread must still `dismiss`."""
         with self._lock:
             self._closed = True
+        self._kill()
+
+    def _kill(self) -> None:
+        with self._lock:
             if self._process:
                 self._process.kill()
 

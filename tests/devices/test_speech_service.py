@@ -205,6 +205,19 @@ def test_a_worker_that_dies_is_replaced():
         assert service.collect(wait=True)[0].phonemes
 
 
+@needs_proc
+def test_a_worker_that_hangs_is_ended_and_replaced(monkeypatch):
+    with SpeechService(pytest.fail) as service:
+        service.request([HELLO])
+        service.collect(wait=True)
+        (hung,) = workers()
+        os.kill(hung, signal.SIGSTOP)
+        monkeypatch.setattr("vrguide_devices.speech.service._PATIENCE", (0.0, 120.0, 120.0))
+        service.request([Line("On.")])
+        assert eventually(service.collect)[0].phonemes
+        assert hung not in workers()
+
+
 def test_with_no_worker_at_all_requests_are_answered_with_timed_silence(tmp_path, monkeypatch):
     monkeypatch.setattr(sys, "executable", str(tmp_path / "no-python"))
     utterances, (notice,) = spoken(HELLO, HELLO)

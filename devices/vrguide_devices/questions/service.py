@@ -1,8 +1,8 @@
 """Questions answered away from the frame, by one worker process at low priority."""
 
 import json
-import threading
 from collections.abc import Callable, Iterable
+from contextlib import nullcontext
 
 from vrguide.answering.librarian import Librarian
 from vrguide.answering.passages import library_of
@@ -11,10 +11,8 @@ from vrguide.site.site import Site
 from vrguide_devices.courier import Courier, Request
 from vrguide_devices.questions import messages
 from vrguide_devices.questions import models as catalogue
-from vrguide_devices.workers import Worker
 
 MOST_WAITING = 16  # beyond them the oldest question is given up as unheard
-_MODULE = "vrguide_devices.questions.worker"
 _PATIENCE = 180.0  # seconds, after which a silent worker is taken to hang
 
 
@@ -28,7 +26,7 @@ class QuestionService(Courier[Question, Answer]):
     def __init__(
         self, site: Site, announce: Callable[[str], None], *, models: bool = True, patient: bool = False
     ) -> None:
-        super().__init__(_MODULE, announce)
+        super().__init__("vrguide_devices.questions.worker", announce)
         self._site, self._patient = site, patient
         self._lacks_extra = models and catalogue.wanted() and not catalogue.installed()
         self.can_hear = models and catalogue.wanted() and not self._lacks_extra
@@ -107,20 +105,13 @@ class QuestionService(Courier[Question, Answer]):
         self._briefed.add(language)
 
     def _ask(self, kind: int, body: bytes) -> bytes:
-        watchdog = threading.Timer(_PATIENCE, self._worker.close)
-        if not self._patient:  # a download may take any time
-            watchdog.start()
-        try:
+        # A download may take any time.
+        with nullcontext() if self._patient else self._worker.watched(_PATIENCE):
             self._worker.send(kind, body)
             while (message := self._worker.receive())[0] == messages.NOTICE:
                 self._notices.append(json.loads(message[1]))
             return message[1]
-        finally:
-            watchdog.cancel()
 
     def _replace_worker(self) -> None:
         self._worker.dismiss()
         self._briefed.clear()
-        with self._changed:
-            if not self._closed:
-                self._worker = Worker(_MODULE)

@@ -11,6 +11,7 @@ from vrguide_devices.recogniser.messages import Question
 from vrguide_devices.workers import INTERRUPT_CHECK, Worker
 
 _ATTEMPTS = 3  # each with a fresh worker
+_PATIENCE = 180.0  # seconds, after which a silent worker is taken to hang
 
 
 class Recogniser:
@@ -74,8 +75,9 @@ class Recogniser:
             self._worker.dismiss()
 
     def _brief_worker(self) -> None:
-        self._worker.send(messages.MAP, self._place_map)
-        kind, body = self._worker.receive()
+        with self._worker.watched(_PATIENCE):
+            self._worker.send(messages.MAP, self._place_map)
+            kind, body = self._worker.receive()
         if kind == messages.REFUSED:
             self._close(body.decode())
 
@@ -87,8 +89,9 @@ class Recogniser:
 
     def _ask_worker(self, question: Question) -> None:
         try:
-            self._worker.send(messages.QUESTION, messages.encode_question(question))
-            sighting = messages.decode_answer(self._worker.receive()[1])
+            with self._worker.watched(_PATIENCE):
+                self._worker.send(messages.QUESTION, messages.encode_question(question))
+                sighting = messages.decode_answer(self._worker.receive()[1])
         except OSError:
             with self._changed:
                 self._waiting = self._waiting or question  # for the next worker

@@ -10,7 +10,12 @@ from vrguide.speech.takes import unvoiced
 from vrguide.utterance import Line, Utterance
 from vrguide_devices.courier import Courier, Request
 from vrguide_devices.speech.messages import JOB, SPEECH, encode_job
-from vrguide_devices.speech.voices import ESPEAK, chosen_voice, is_at_hand, source_identity
+from vrguide_devices.speech.voices import ESPEAK, chosen_voice, download_notice, is_at_hand, source_identity
+
+# Seconds of silence after which the worker is taken to hang. It may only be slow, so later attempts get more.
+_PATIENCE = (30.0, 120.0, 120.0)
+_A_LETTER, _A_RECORDING = 0.1, 300.0  # on top of that; a recording is aligned whole
+_DOWNLOAD_PATIENCE = 3600.0
 
 
 class SpeechService(Courier[Line, Utterance]):
@@ -61,9 +66,10 @@ class SpeechService(Courier[Line, Utterance]):
         if line.baked and not is_at_hand(voice):  # a bundle downloads nothing
             self._notices.append(f"The bundle lacks a line and the voice {voice}, so eSpeak speaks it.")
             voice = ESPEAK
-        for attempt in (voice, voice, ESPEAK):
+        further = _A_RECORDING if line.recording else _A_LETTER * len(line.text)
+        for attempt, patience in zip((voice, voice, ESPEAK), _PATIENCE, strict=True):
             try:
-                utterance = decode(line, self._ask_worker(line, attempt))
+                utterance = decode(line, self._ask_worker(line, attempt, patience + further))
             except OSError:
                 self._worker.dismiss()
                 continue
@@ -73,13 +79,15 @@ class SpeechService(Courier[Line, Utterance]):
         self._notices.append("Speech cannot be made, so there are captions only. Reinstall vrguide.")
         return unvoiced(line)
 
-    def _ask_worker(self, line: Line, voice: str) -> bytes:
-        self._worker.send(JOB, encode_job(line, voice))
-        while True:
+    def _ask_worker(self, line: Line, voice: str, patience: float) -> bytes:
+        with self._worker.watched(patience):
+            self._worker.send(JOB, encode_job(line, voice))
             kind, body = self._worker.receive()
-            if kind == SPEECH:
-                return body
-            self._notices.append(json.loads(body))
+        while kind != SPEECH:
+            self._notices.append(notice := json.loads(body))
+            with self._worker.watched(_DOWNLOAD_PATIENCE if notice == download_notice(voice) else patience):
+                kind, body = self._worker.receive()
+        return body
 
 
 def _recall(line: Line) -> Utterance | None:

@@ -89,7 +89,7 @@ class Studio:
         files = voices.local_files(voice)
         if files is None:
             voices.check_offered(voice)
-            self._announce(f"Downloading the voice {voice}. This happens once.")
+            self._announce(voices.download_notice(voice))
             files = voices.download(voice)
         try:
             from vrguide_devices.speech.piper_engine import PiperEngine

@@ -77,6 +77,10 @@ def check_offered(voice: str) -> None:
         raise _download_error(voice, error) from error
 
 
+def download_notice(voice: str) -> str:
+    return f"Downloading the voice {voice}. This happens once."
+
+
 def download(voice: str) -> tuple[Path, Path]:
     from huggingface_hub import hf_hub_download
 
