@@ -74,6 +74,13 @@ def test_any_days_are_either_summed_or_refused(tmp_path, days):
     assert all(type(number) is int for number in total.values())
 
 
+def test_kiosks_that_share_a_folder_lose_no_visit(tmp_path):
+    with counts.counting(tmp_path) as one, counts.counting(tmp_path) as other:
+        for count in [one, other] * 30:
+            count({"visits": 1})
+    assert counts.total(counts.read(tmp_path))["visits"] == 60
+
+
 def test_counts_that_cannot_be_saved_stop_nothing(tmp_path, capsys):
     (tmp_path / "file").touch()
     with counts.counting(tmp_path / "file" / "counts") as count:

@@ -2,9 +2,7 @@
 
 import csv
 import datetime
-import json
 import re
-import uuid
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
@@ -12,16 +10,14 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from vrguide.app.console import announce
+from vrguide.app.logbook import Logbook
 from vrguide.app.outputs import writing
 from vrguide.cache import replacing
-from vrguide.errors import InputError
-from vrguide.files import decode, read_bytes
 from vrguide.foyer.tally import Count
 from vrguide.site.site import Site
 from vrguide_calibration.profiles import config_folder
 
 FORMAT, VERSION = "vrguide-counts", 1
-_MOST_BYTES = 5_000_000  # a month of a site with 200 features takes a twentieth of it
 _DAY, _NAME = re.compile(r"\d{4}-\d\d-\d\d"), re.compile(r"\w[^\x00-\x1f]*")
 _FIRST = ("visits", "seconds", "restarts")
 
@@ -37,13 +33,14 @@ def add(folder: Path, counts: Mapping[str, int], day: datetime.date | None = Non
     """A failure is announced and no more: counting must never stop a visit."""
     day = day or datetime.date.today()
     file = folder / f"{day:%Y-%m}.json"
+
+    def added(days: dict[str, dict[str, int]]) -> dict[str, dict[str, int]]:
+        summed = Counter(days.get(day.isoformat()))
+        summed.update(counts)
+        return dict(sorted({**days, day.isoformat(): dict(sorted(summed.items()))}.items()))
+
     try:
-        folder.mkdir(parents=True, exist_ok=True)
-        days = _read_or_set_aside(file)
-        days.setdefault(day.isoformat(), Counter()).update(counts)
-        with replacing(file) as draft:
-            document = {"format": FORMAT, "version": VERSION, "days": days}
-            draft.write_text(json.dumps(document, indent=1, sort_keys=True), encoding="utf-8")
+        _MONTH.revise(file, added)
     except OSError as error:
         announce(f"{file}: the counts cannot be saved ({error.strerror}). Make room, or check your rights.")
 
@@ -62,7 +59,8 @@ def counting(folder: Path) -> Iterator[Count]:
 def read(folder: Path) -> Days:
     """All days, oldest first."""
     files = sorted(folder.glob("[0-9][0-9][0-9][0-9]-[0-9][0-9].json"))
-    return dict(sorted((day, counts) for file in files for day, counts in _read(file).items()))
+    days = {day: Counter(counts) for file in files for day, counts in _MONTH.read(file).items()}
+    return dict(sorted(days.items()))
 
 
 def total(days: Days) -> dict[str, int]:
@@ -77,29 +75,6 @@ def write_table(days: Days, path: Path) -> None:
         csv.writer(file).writerows([["day", *columns], *rows])
 
 
-def _read_or_set_aside(file: Path) -> Days:
-    try:
-        return _read(file) if file.exists() else {}
-    except InputError as error:
-        kept = file.rename(file.with_name(f"{file.stem}-unread-{uuid.uuid4().hex[:6]}.json"))
-        announce(f"{file}: {error.cause}. It is kept as {kept.name}, and the month begins anew.")
-        return {}
-
-
-def _read(file: Path) -> Days:
-    damaged = InputError(file, "these counts are damaged", "Restore the file, or move it out of the folder.")
-    try:
-        document = json.loads(decode(read_bytes(file, _MOST_BYTES)))
-    except (ValueError, RecursionError):
-        raise damaged from None
-    match document:
-        case {"format": "vrguide-counts", "version": int(version)} if version > VERSION:
-            raise InputError(file, f"these counts have version {version}", "Upgrade vrguide.")
-        case {"format": "vrguide-counts", "version": 1, "days": dict(days)} if all(map(_fits, days.items())):
-            return {day: Counter(counts) for day, counts in days.items()}
-    raise damaged
-
-
 def _fits(entry: tuple[str, object]) -> bool:
     day, counts = entry
     return (
@@ -107,3 +82,16 @@ def _fits(entry: tuple[str, object]) -> bool:
         and isinstance(counts, dict)
         and all(_NAME.fullmatch(name) and type(n) is int and n >= 0 for name, n in counts.items())
     )
+
+
+_MONTH: Logbook[dict[str, dict[str, int]]] = Logbook(
+    format=FORMAT,
+    version=VERSION,
+    key="days",
+    empty=dict,
+    fits=lambda days: isinstance(days, dict) and all(map(_fits, days.items())),
+    most_bytes=5_000_000,  # a month of a site with 200 features takes a twentieth of it
+    noun="counts",
+    whole="month",
+    remedy="Restore the file, or move it out of the folder.",
+)

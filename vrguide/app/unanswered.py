@@ -2,26 +2,23 @@
 
 import csv
 import datetime
-import json
-import uuid
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import asdict, astuple, dataclass, fields, replace
 from pathlib import Path
+from typing import Any
 
 from vrguide.app.console import announce
 from vrguide.app.counts import counts_folder
+from vrguide.app.logbook import Logbook
 from vrguide.app.outputs import writing
 from vrguide.cache import replacing
-from vrguide.errors import InputError
-from vrguide.files import decode, read_bytes
 from vrguide.questions import MOST_CHARACTERS, Answer
 from vrguide.site.site import Site
 
 FORMAT, VERSION = "vrguide-unanswered", 1
 MOST_QUESTIONS = 1_000  # beyond these, the least asked and oldest go
-_MOST_BYTES = 10_000_000
 _FORMULA = ("=", "+", "-", "@")  # a spreadsheet would work out a cell that begins so
 
 
@@ -55,33 +52,14 @@ def add(file: Path, language: str, answer: Answer, day: datetime.date | None = N
         return
     new = Unanswered(text, language, 1, (day or datetime.date.today()).isoformat(), answer.feature or "")
     try:
-        file.parent.mkdir(parents=True, exist_ok=True)
-        kept = {_key(each): each for each in _read_or_set_aside(file)}
-        if earlier := kept.pop(_key(new), None):
-            new = replace(new, question=earlier.question, times=earlier.times + 1)
-        rows = [asdict(each) for each in _ranked([new, *_ranked([*kept.values()])[: MOST_QUESTIONS - 1]])]
-        with replacing(file) as draft:
-            document = {"format": FORMAT, "version": VERSION, "questions": rows}
-            draft.write_text(json.dumps(document, indent=1, ensure_ascii=False), encoding="utf-8")
+        _LIST.revise(file, lambda rows: list(map(asdict, _with(new, [Unanswered(**row) for row in rows]))))
     except OSError as error:
         announce(f"{file}: the question cannot be saved ({error.strerror}). Make room, or check your rights.")
 
 
 def read(file: Path) -> list[Unanswered]:
     """The most asked first."""
-    if not file.exists():
-        return []
-    damaged = InputError(file, "these questions are damaged", "Restore the file, or delete it.")
-    try:
-        document = json.loads(decode(read_bytes(file, _MOST_BYTES)))
-    except (ValueError, RecursionError):
-        raise damaged from None
-    match document:
-        case {"format": "vrguide-unanswered", "version": int(version)} if version > VERSION:
-            raise InputError(file, f"these questions have version {version}", "Upgrade vrguide.")
-        case {"format": "vrguide-unanswered", "version": 1, "questions": list(rows)} if all(map(_fits, rows)):
-            return [Unanswered(**row) for row in rows]
-    raise damaged
+    return [Unanswered(**row) for row in _LIST.read(file)] if file.exists() else []
 
 
 def write_table(questions: list[Unanswered], path: Path) -> None:
@@ -89,6 +67,13 @@ def write_table(questions: list[Unanswered], path: Path) -> None:
     with writing(path), replacing(path) as draft, draft.open("w", encoding="utf-8-sig", newline="") as file:
         # Every cell is quoted, since some spreadsheets would split at a semicolon.
         csv.writer(file, quoting=csv.QUOTE_ALL).writerows([[f.name for f in fields(Unanswered)], *rows])
+
+
+def _with(new: Unanswered, questions: list[Unanswered]) -> list[Unanswered]:
+    kept = {_key(each): each for each in questions}
+    if earlier := kept.pop(_key(new), None):
+        new = replace(new, question=earlier.question, times=earlier.times + 1)
+    return _ranked([new, *_ranked([*kept.values()])[: MOST_QUESTIONS - 1]])
 
 
 def _as_text(cell: str) -> str:
@@ -113,10 +98,14 @@ def _fits(row: object) -> bool:
     return isinstance(row, dict) and {name: type(value) for name, value in row.items()} == kinds
 
 
-def _read_or_set_aside(file: Path) -> list[Unanswered]:
-    try:
-        return read(file)
-    except InputError as error:
-        kept = file.rename(file.with_name(f"{file.stem}-unread-{uuid.uuid4().hex[:6]}.json"))
-        announce(f"{file}: {error.cause}. It is kept as {kept.name}, and the list begins anew.")
-        return []
+_LIST: Logbook[list[dict[str, Any]]] = Logbook(
+    format=FORMAT,
+    version=VERSION,
+    key="questions",
+    empty=list,
+    fits=lambda rows: isinstance(rows, list) and all(map(_fits, rows)),
+    most_bytes=10_000_000,
+    noun="questions",
+    whole="list",
+    remedy="Restore the file, or delete it.",
+)
