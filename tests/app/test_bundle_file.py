@@ -22,7 +22,7 @@ def cache(tmp_path, monkeypatch):
 
 
 def sealed(path, *entries, version=1, site="format = 1"):
-    """Written as docs/internals.md describes a bundle, and not by our own writer."""
+    """Written as docs/bundles.md describes a bundle, and not by our own writer."""
     with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as packed:
         for name, data in (("site.toml", site), *entries):
             packed.writestr(name, data)
