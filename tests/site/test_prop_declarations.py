@@ -61,7 +61,7 @@ def test_a_hammer_with_no_grip_is_held_by_the_end_of_its_handle(tmp_path):
 
 def test_the_manuals_example_is_read(tmp_path):
     (tmp_path / unmarked("hammer", tmp_path, 100)).rename(tmp_path / "mallet.glb")
-    mallet = shapes(tomllib.loads(examples("docs/props.md", "toml")[0])["props"], tmp_path)["mallet"]
+    mallet = shapes(tomllib.loads(examples("docs/objects.md", "toml")[1])["props"], tmp_path)["mallet"]
     assert (list(mallet.grips), mallet.face) == (["handle"], (0.06, 0.02, 0.3))
 
 
