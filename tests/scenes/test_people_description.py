@@ -17,7 +17,7 @@ from vrguide_scenes.people.cast import CAST
 from vrguide_scenes.people.choices import DYES, FEATURES
 from vrguide_scenes.people.description import FEATURE_REACH, read_person
 
-MANUAL = (Path(__file__).parents[2] / "docs/people.md").read_text(encoding="utf-8")
+MANUAL = (Path(__file__).parents[2] / "docs/characters.md").read_text(encoding="utf-8")
 
 
 @pytest.fixture(scope="module")
