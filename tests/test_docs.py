@@ -14,7 +14,7 @@ from vrguide.bml.readers.constraints import KINDS
 from vrguide.bml.readers.elements import READERS
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-BML_PAGES = [page for page in PAGES if page.name.startswith(("bml", "face-and-gaze"))]
+BML_PAGES = [page for page in PAGES if page.name.startswith(("bml", "body"))]
 BML_EXAMPLES = [
     pytest.param(fence, text, id=f"{page.name} {fence} {number}")
     for page in BML_PAGES

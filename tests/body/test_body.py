@@ -125,7 +125,7 @@ def test_two_can_point_at_each_others_hands_without_trembling():
 
 
 def test_the_manual_names_every_gesture_posture_and_manner():
-    manual = (ROOT / "docs/body.md").read_text(encoding="utf-8")
+    manual = "".join((ROOT / f"docs/{page}.md").read_text(encoding="utf-8") for page in ("gestures", "body"))
     named = set(map(squashed, re.findall(r"`(\w+)`", manual)))
     assert set(map(squashed, (*standard_repertoire().lexemes, *standard_postures().names, *SPEEDS))) <= named
 

@@ -20,7 +20,7 @@ from vrguide.body.repertoire import read_repertoire, standard_fields
 from vrguide.site.fields import Fields
 from vrguide.site.problems import SiteError
 
-MANUAL = (ROOT / "docs/own-gestures.md").read_text()
+MANUAL = (ROOT / "docs/gestures.md").read_text(encoding="utf-8")
 EXAMPLE = {name: text for text, name in re.findall(r"```toml\n(# (\w+)\.toml\n.*?)```", MANUAL, re.S)}
 FORM = "format = 1\n[[gestures.X.forms]]\nready = { wrist = [0, -0.3, 0.6], %s }\n"
 
