@@ -25,7 +25,7 @@ from vrguide.visit.visit import Visit
 from vrguide.visit.visitors import Visitor
 
 PAGE = (Path(__file__).parents[2] / "docs/scripts.md").read_text(encoding="utf-8")
-SETTINGS, TEXTS, SCRIPT = re.findall(r"^```(?:toml|csv|xml)\n(.*?)^```", PAGE, re.M | re.S)
+SETTINGS, TEXTS, SCRIPT = re.findall(r"^```(?:toml|csv|xml)\n(.*?)^```", PAGE, re.M | re.S)[:3]
 LINES = [
     "Is it working today?",
     "It is not. That thing has been frozen since Sunday.",

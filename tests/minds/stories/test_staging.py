@@ -93,19 +93,19 @@ def test_every_verb_plays_without_a_warning(espeak):
 
 
 def test_the_manuals_examples_play_and_its_verbs_exist(espeak, tmp_path):
-    first, second = examples("docs/stories.md", "text")
+    first, second = examples("docs/scripts.md", "text")
     play(espeak, first)
-    (tmp_path / "stories.toml").write_text(examples("docs/stories.md", "toml")[0])
+    (tmp_path / "stories.toml").write_text(examples("docs/scripts.md", "toml")[-1])
     visit, times = play(espeak, second, read_vocabulary(replace(SITE, file=tmp_path / "site.toml")))
     assert visit.troupe.company.props.all["hammer"].holder.name == "guide"
     assert times["hail3:sound:start"] == times["hail3:act:stroke"]
-    listed = (ROOT / "docs/stories.md").read_text(encoding="utf-8").split("## Verbs")[1].split("Many")[0]
+    listed = (ROOT / "docs/scripts.md").read_text(encoding="utf-8").split("## Verbs")[1].split("Many")[0]
     assert [word for word in re.findall(r"`(\w+)`", listed) if not WORDS.senses(word)] == []
 
 
 def test_the_command_prints_the_script_and_names_what_it_leaves_out(tmp_path, capsys):
     file = tmp_path / "gate.txt"
-    file.write_text(examples("docs/stories.md", "text")[0], encoding="utf-16")
+    file.write_text(examples("docs/scripts.md", "text")[0], encoding="utf-16")
     story(file)
     assert "[EVENT call [HUMAN smith] [HUMAN guard]]" in capsys.readouterr().out
     file.write_text("The smith flew away.")
