@@ -50,7 +50,7 @@ model = "builtin:cup"
 position = [-8, 0, 12]
 
 """
-CHORES, SCENARIO = examples("docs/life.md", "toml")
+CHORES, SCENARIO = examples("docs/life.md", "toml")[:2]
 
 
 def folder_with(parent, life):

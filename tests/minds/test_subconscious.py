@@ -20,7 +20,7 @@ from vrguide.space import Pose, look_at
 from vrguide.speech.takes import unvoiced
 from vrguide.visit.visit import Visit
 
-(CONVERSATION,) = examples("docs/perception.md", "xml")
+(CONVERSATION,) = examples("docs/life.md", "xml")
 TURNS = {"ask": "cook", "deny": "smith", "own": "guide"}
 OTHERS = """\
 [characters.cook]

@@ -33,7 +33,7 @@ def site_with(folder, text):
 
 @pytest.fixture(scope="module")
 def venue(tmp_path_factory):
-    added = SENTRY + BUCKET + "".join(examples("docs/perception.md", "toml"))
+    added = SENTRY + BUCKET + examples("docs/life.md", "toml")[-1] + examples("docs/questions.md", "toml")[0]
     return load(choose(str(site_with(tmp_path_factory.mktemp("senses"), added)), None, None).site).venue
 
 
