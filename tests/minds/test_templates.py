@@ -190,7 +190,7 @@ def test_what_no_body_can_show_is_warned_of_and_the_standard_tables_are_sound(tm
 
 
 def test_the_manuals_example_works(tmp_path):
-    page = (Path(__file__).parents[2] / "docs" / "templates.md").read_text(encoding="utf-8")
+    page = (Path(__file__).parents[2] / "docs" / "manner.md").read_text(encoding="utf-8")
     rows, toml = (page.split(f"```{kind}\n")[1].split("```")[0] for kind in ("csv", "toml"))
     site = site_with(tmp_path, rows.partition("\n")[2].strip(), toml.partition("\n")[2])
     book, feelings = Phrasebook(site, "en"), Feelings(site.temperament, lambda: 0.0)

@@ -28,7 +28,7 @@ def lexemes(reading):
 
 
 def test_the_manuals_fml_makes_him_proud():
-    assert {"CONTENT", "SELF", "UP"} <= lexemes(read_bml(examples("docs/nonverbal.md", "xml")[0]))
+    assert {"CONTENT", "SELF", "UP"} <= lexemes(read_bml(examples("docs/manner.md", "xml")[0]))
 
 
 def test_every_real_fml_file_moves_him(reference_data):

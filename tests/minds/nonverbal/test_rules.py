@@ -116,7 +116,7 @@ def test_any_text_gives_sound_bml(text):
 
 
 def test_the_manuals_rule_works_and_follows_the_posture(tmp_path):
-    site = ruled(tmp_path, "nonverbal.toml", examples("docs/nonverbal.md", "toml")[0])
+    site = ruled(tmp_path, "nonverbal.toml", examples("docs/manner.md", "toml")[-1])
     made = [gestures(annotate("All day he hammers the iron.", site, "en", pose)) for pose in ("", "Chair")]
     assert made == [["HAMMER"], ["CHOP"]]
 
