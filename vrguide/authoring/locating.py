@@ -100,8 +100,9 @@ def _finished(before: Feature, proposed: Feature, awaiting: Mapping[str, Spot | 
 
 def _nearest_ground(ground: BakedGround, location: Point) -> Point:
     """On the map; of several storeys, the lowest."""
-    points = ground.grid.points[ground.grid.clearance >= ROOMY]
-    return as_point(points[np.hypot(points[:, 0] - location[0], points[:, 2] - location[2]).argmin()])
+    points = ground.grid.points
+    squares = (points[:, 0] - location[0]) ** 2 + (points[:, 2] - location[2]) ** 2
+    return as_point(points[np.where(ground.grid.clearance >= ROOMY, squares, math.inf).argmin()])
 
 
 def _far_away(name: str, spot: Spot, away: float) -> Problem:

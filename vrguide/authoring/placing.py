@@ -36,13 +36,13 @@ def propose_feature(
     """A feature for the thing at `location`. Its zone keeps clear of the `others`, and of the `start`."""
     zones = _zones(others, start)
     spots, cramped = _spots(ground, location)
-    away = _flat(spots, location)
+    away, gaps = _flat(spots, location), _gaps(spots, zones)
     rise = np.abs(location[1] - spots[:, 1] - EYE_HEIGHT)
     wanted = np.clip(_NEAREST_VIEW + np.maximum(rise - 1, 0), None, _FARTHEST_VIEW)
-    crowded = np.maximum(2 * _ROOM_INNER - LEAST_INNER - _gaps(spots, zones), 0)
+    crowded = np.maximum(2 * _ROOM_INNER - LEAST_INNER - gaps, 0)
     ahead = (spots - location)[:, ::2] @ _front(ground, location) / np.maximum(away, 0.1)
     costs = np.abs(away - wanted) + rise + 3 * cramped + crowded / 2 - 3 * ahead
-    costs += 100 * (_gaps(spots, zones) < LEAST_INNER + _ZONE_GAP)
+    costs += 100 * (gaps < LEAST_INNER + _ZONE_GAP)
     listener = _best(ground, spots, costs, lambda spot: _hidden(ground, spot, location))
     return _feature(ground, name, location, listener, zones)
 

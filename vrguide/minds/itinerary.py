@@ -12,57 +12,50 @@ from vrguide.site.site import Site, Tour
 from vrguide.space import Floats
 
 _EFFORT = 100  # every stop of a tour of ten is tried as the first; a longer tour gets fewer tries
+_END = -1  # a last row and column of zeros: the way may end anywhere
 _MOST_SETBACKS = 3  # stories that she left or walks that failed, before a feature is given up
 
 
 def short_way(distances: Floats, start: int, stops: Sequence[int]) -> list[int]:
     """The stops in an order that makes the walk from `start` short."""
-    between: list[list[float]] = distances.tolist()
+    between = np.pad(distances, (0, 1))
     openings = sorted(stops, key=between[start].__getitem__)[: 1 + _EFFORT // max(len(stops), 1)]
     ways = [_improved([start, first], [s for s in stops if s != first], between) for first in openings]
-    return min(ways, key=lambda way: sum(between[a][b] for a, b in pairwise(way)), default=[start])[1:]
+    return min(ways, key=lambda way: sum(between[a, b] for a, b in pairwise(way)), default=[start])[1:]
 
 
-def _improved(way: list[int], left: list[int], between: list[list[float]]) -> list[int]:
+def _improved(way: list[int], left: list[int], between: Floats) -> list[int]:
     """Goes on to the nearest stop each time, and then untangles the result."""
     while left:
-        way.append(min(left, key=between[way[-1]].__getitem__))
-        left.remove(way[-1])
+        way.append(left.pop(int(between[way[-1], left].argmin())))
     while _reverse_a_stretch(way, between) or _move_a_stop(way, between):
         pass
     return way
 
 
-def _leg(way: list[int], between: list[list[float]], origin: int, at: int) -> float:
-    """From a stop to the one at a place in the way. The way may end anywhere."""
-    return between[origin][way[at]] if at < len(way) else 0.0
-
-
-def _reverse_a_stretch(way: list[int], between: list[list[float]]) -> bool:
-    for first in range(1, len(way)):
-        for last in range(first + 1, len(way)):
-            old = between[way[first - 1]][way[first]] + _leg(way, between, way[last], last + 1)
-            new = between[way[first - 1]][way[last]] + _leg(way, between, way[first], last + 1)
-            if new < old - 1e-6:
-                way[first : last + 1] = way[last : first - 1 : -1]
-                return True
+def _reverse_a_stretch(way: list[int], between: Floats) -> bool:
+    """Rows are a stretch's first stop, and columns its last."""
+    before, stops, after = np.array([way[:-1], way[1:], [*way[2:], _END]])
+    old = between[before, stops][:, None] + between[stops, after]
+    new = between[before[:, None], stops] + between[stops[:, None], after]
+    for first, last in np.argwhere(np.triu(new < old - 1e-6, 1))[:1] + 1:
+        way[first : last + 1] = way[last : first - 1 : -1]
+        return True
     return False
 
 
-def _move_a_stop(way: list[int], between: list[list[float]]) -> bool:
-    def detour(rest: list[int], stop: int, at: int) -> float:
-        return (
-            between[rest[at - 1]][stop]
-            + _leg(rest, between, stop, at)
-            - _leg(rest, between, rest[at - 1], at)
-        )
-
-    for old in range(1, len(way)):
-        stop, rest = way[old], way[:old] + way[old + 1 :]
-        detours = [detour(rest, stop, at) for at in range(1, len(way))]
-        if min(detours) < detours[old - 1] - 1e-6:
-            way.insert(detours.index(min(detours)) + 1, way.pop(old))
-            return True
+def _move_a_stop(way: list[int], between: Floats) -> bool:
+    """Rows are stops, and columns the legs into which they may be put."""
+    origins, ends = np.array([way, [*way[1:], _END]])
+    before, stops, after, rows = origins[:-1], origins[1:], ends[1:], np.arange(len(way) - 1)
+    with np.errstate(invalid="ignore"):  # a way that leads one way only is infinite
+        own = between[before, stops] + between[stops, after] - between[before, after]
+        detours = between[origins, stops[:, None]] + between[stops[:, None], ends] - between[origins, ends]
+    detours[rows, rows] = detours[rows, rows + 1] = math.inf
+    for row in np.flatnonzero(detours.min(axis=1) < own - 1e-6)[:1]:
+        leg = int(detours[row].argmin())
+        way.insert(leg + 1 if leg < row else leg, way.pop(row + 1))
+        return True
     return False
 
 
