@@ -11,7 +11,19 @@ from OpenGL import GL
 from tests.assets.shapes import floor, model_of, quad, signboard
 from tests.render.studio import FIELD, FRONT, PLAIN, SIZE, SKY, actor, at, draw, showing, unlit
 from vrguide.frame import NEAR, Caption, FieldOfView, View
-from vrguide.render import camera, cast, draws, governor, scenery, shadows, skinning, skylight
+from vrguide.render import (
+    camera,
+    cast,
+    draws,
+    governor,
+    hands,
+    lamps,
+    scenery,
+    shadows,
+    skinning,
+    skylight,
+    submitting,
+)
 from vrguide.render.camera import camera_of
 from vrguide.render.draws import BLENDED, CUT, LEFT_OUT, OPAQUE, as_commands
 from vrguide.render.gl import Objects
@@ -45,7 +57,7 @@ def test_a_crowd_takes_no_more_calls_than_a_few_and_every_pass_is_counted(target
     assert works[1].triangles - works[0].triangles == 2 * 3  # a board in each eye and in its shadow map
     assert works[100].draw_calls == works[10].draw_calls
     assert len(calls[100]) < len(calls[10]) + 3 * 90  # a look-up for each, with its return
-    modules = (camera, cast, draws, scenery, shadows, skinning, skylight)
+    modules = (camera, cast, draws, hands, lamps, scenery, shadows, skinning, skylight, submitting)
     kernels = [each for module in modules for each in vars(module).values() if isinstance(each, Dispatcher)]
     assert max(len(kernel.signatures) for kernel in kernels) == 1  # or one was compiled in mid-visit
 

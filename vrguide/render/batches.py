@@ -7,7 +7,6 @@ from typing import Literal
 
 import numpy as np
 from OpenGL import GL
-from OpenGL.raw.GL.VERSION import GL_2_0, GL_3_0, GL_4_4
 
 from vrguide.assets.model import Material, Texture
 from vrguide.render.camera import Camera
@@ -23,19 +22,25 @@ from vrguide.render.draws import (
     as_commands,
     draws_of,
 )
-from vrguide.render.gl import Defines, Objects, Programs, direct, stream, switch
+from vrguide.render.gl import Defines, Objects, Programs, address_of, stream, switch
 from vrguide.render.labelling import PALETTE
-from vrguide.render.materials import cutout_switches, evidence_switches, material_uniforms, surface_switches
+from vrguide.render.materials import (
+    cutout_switches,
+    evidence_switches,
+    material_uniforms,
+    surface_switches,
+    without_images,
+)
+from vrguide.render.submitting import FUNCTIONS, Binding, submit, tabulate_bindings
 from vrguide.render.textures import Textures
 from vrguide.render.vertices import maps_of
 from vrguide.space import Ints
 
 Purpose = Literal["shadow", "colour", "evidence"]
 
-_CAMERA_BLOCK, _MATERIAL_BLOCK = 0, 2
+_CAMERA_BLOCK = 0
 _SPARING_DENSITY = 310.0  # texels a metre: the pixels of a picture of 360 lines, at a metre
 _NO_MAP = Texture(b"")
-_UNIFORMS = int(GL.GL_UNIFORM_BUFFER)
 _STAGES = {"OPAQUE": OPAQUE, "MASK": CUT, "BLEND": BLENDED}
 _DEFERRED_STAGES = {"OPAQUE": MATTE, "MASK": MATTE_CUT}
 
@@ -43,13 +48,9 @@ _DEFERRED_STAGES = {"OPAQUE": MATTE, "MASK": MATTE_CUT}
 @dataclass(frozen=True, slots=True, eq=False)
 class _Batch:
     material: Material
-    vertex_array: int
     flat: bool
     actor: bool
-    uniforms: int
-    units: int  # of textures, from the first
-    textures: bytes  # a name for each unit, as OpenGL reads them
-    samplers: bytes
+    binding: Binding
 
 
 class Batches:
@@ -62,15 +63,9 @@ class Batches:
         self._textures = Textures(objects, software=software)
         self._batches: list[_Batch] = []
         self._numbers: dict[tuple[Material, int, bool, int], int] = {}
-        self._chosen: dict[Purpose, list[int]] = {}
+        self._chosen: dict[Purpose, Ints] = {}  # each batch's program
         self._camera, self._commands = objects.buffer(), objects.buffer()
-        self._stretches: list[list[int]] = []  # as `as_commands` gave them
-        self._calls = tuple(
-            map(
-                direct,
-                (GL_2_0.glUseProgram, GL_3_0.glBindBufferBase, GL_4_4.glBindTextures, GL_4_4.glBindSamplers),
-            )
-        )
+        self._driver = np.array([address_of(function) for function in FUNCTIONS], np.int64)
         self._multisampled = False
 
     def add(
@@ -87,36 +82,40 @@ class Batches:
         key = material, vertex_array, flat, labels
         if key not in self._numbers:
             self._numbers[key] = len(self._batches)
-            maps = np.array(list(self._load_maps(material, actor, extent)), np.uint32)
-            textures, samplers = (names.tobytes() for names in maps.T)
+            textures, samplers = zip(*self._load_maps(material, actor, extent), strict=True)
             uniforms = self._objects.buffer(material_uniforms(material, labels))
-            self._batches.append(
-                _Batch(material, vertex_array, flat, actor, uniforms, len(maps), textures, samplers)
-            )
+            binding = Binding(vertex_array, uniforms, not material.double_sided, textures, samplers)
+            self._batches.append(_Batch(without_images(material), flat, actor, binding))
         return self._numbers[key]
+
+    def let_go(self) -> None:
+        """Frees the materials' image files."""
+        self._numbers.clear()
 
     def prepare(self, shading: Shading, common: Defines) -> None:
         """Links every batch's programs. Call it after the last `add`."""
         self._textures.blend_mipmaps(shading.fine)
         self._multisampled = shading.samples > 1
-        self._chosen = {"shadow": [], "colour": []}
-        stages, caster_stages, casters = [], [], []
+        self._bindings = tabulate_bindings([batch.binding for batch in self._batches])
+        shadow, colour, stages, caster_stages, casters = [], [], [], [], []
         opaque: dict[int, int] = {}  # to the sun, all that is opaque in a vertex array is one batch
         for number, batch in enumerate(self._batches):
             material, mode = batch.material, batch.material.alpha_mode
             caster = {**common, **cutout_switches(material), "STEREO": 0, "SWAY": 0, "MULTISAMPLED": 0}
             surface = {**common, **surface_switches(material, shading, flat=batch.flat, actor=batch.actor)}
-            self._chosen["shadow"].append(self._programs.get(("surface.vert", "caster.frag"), caster))
-            self._chosen["colour"].append(self._programs.get(("surface.vert", "surface.frag"), surface))
+            shadow.append(self._programs.get(("surface.vert", "caster.frag"), caster))
+            colour.append(self._programs.get(("surface.vert", "surface.frag"), surface))
             stages.append((_DEFERRED_STAGES if surface["DEFERRED"] else _STAGES)[mode])
             caster_stages.append(_STAGES[mode] if material.casts_shadow and mode != "BLEND" else LEFT_OUT)
-            casters.append(opaque.setdefault(batch.vertex_array, number) if mode == "OPAQUE" else number)
+            vertex_array = batch.binding.vertex_array
+            casters.append(opaque.setdefault(vertex_array, number) if mode == "OPAQUE" else number)
+        self._chosen = {"shadow": np.array(shadow, np.int64), "colour": np.array(colour, np.int64)}
         self._to_eyes = np.arange(len(stages)), np.array(stages, np.int64)
         self._to_sun = np.array(casters, np.int64), np.array(caster_stages, np.int64)
 
     def prepare_evidence(self, shading: Shading, common: Defines) -> None:
         """After `prepare`. People, flames and water look as they always do."""
-        self._chosen["evidence"] = [
+        programs = [
             usual
             if batch.actor or batch.material.alpha_mode == "BLEND"
             else self._programs.get(
@@ -125,6 +124,7 @@ class Batches:
             )
             for batch, usual in zip(self._batches, self._chosen["colour"], strict=True)
         ]
+        self._chosen["evidence"] = np.array(programs, np.int64)
 
     def samples(self) -> Draws:
         """One triangle of each batch."""
@@ -135,64 +135,43 @@ class Batches:
         return self._line_up(camera, draws, *self._to_eyes)
 
     def draw_matte(self) -> None:
-        self._submit("colour", MATTE, MATTE_CUT)
+        self._submit("colour", 1 << MATTE | 1 << MATTE_CUT)
 
     def draw_solid(self, *, evidence: bool = False) -> None:
         """By `evidence`, it takes the place of `draw_matte` too."""
         purpose: Purpose = "evidence" if evidence else "colour"
-        self._submit(purpose, *((MATTE, OPAQUE) if evidence else (OPAQUE,)))
+        self._submit(purpose, evidence << MATTE | 1 << OPAQUE)
         switch(GL.GL_SAMPLE_ALPHA_TO_COVERAGE, self._multisampled)
-        self._submit(purpose, *((MATTE_CUT, CUT) if evidence else (CUT,)))
+        self._submit(purpose, evidence << MATTE_CUT | 1 << CUT)
         GL.glDisable(GL.GL_SAMPLE_ALPHA_TO_COVERAGE)
 
     def draw_blended(self) -> None:
         GL.glEnable(GL.GL_BLEND)
         GL.glDepthMask(False)
-        self._submit("colour", BLENDED)
+        self._submit("colour", 1 << BLENDED)
         GL.glDepthMask(True)
         GL.glDisable(GL.GL_BLEND)
 
     def draw_casters(self, camera: Camera, draws: Draws) -> None:
         self._line_up(camera, draws, *self._to_sun)
-        self._submit("shadow", OPAQUE, CUT)
+        self._submit("shadow", 1 << OPAQUE | 1 << CUT)
 
     def _line_up(self, camera: Camera, draws: Draws, batches: Ints, stages: Ints) -> int:
         eyes = len(camera.eyes)
         stream(self._camera, camera.uniforms)
         GL.glBindBufferBase(GL.GL_UNIFORM_BUFFER, _CAMERA_BLOCK, self._camera)
         switch(GL.GL_CLIP_DISTANCE0, eyes > 1)
-        commands, stretches, triangles = as_commands(draws, batches, stages, eyes)
+        commands, self._stretches, triangles = as_commands(draws, batches, stages, eyes)
         stream(self._commands, commands)
-        self._stretches = stretches.tolist()
         self._programs.work.triangles += triangles * eyes
         return triangles
 
-    def _submit(self, purpose: Purpose, *stages: int) -> None:
-        GL.glBindBuffer(GL.GL_DRAW_INDIRECT_BUFFER, self._commands)
+    def _submit(self, purpose: Purpose, stages: int) -> None:
+        """`stages` has a bit for each."""
         programs, lit = self._chosen[purpose], purpose != "shadow"
-        use, bind_block, bind_textures, bind_samplers = self._calls
-        program = vertex_array = culled = textures = samplers = None  # as they are set
-        stretches = [each for each in self._stretches if each[0] in stages]
-        if BLENDED not in stages:  # a change of program costs the driver most, so each is used once
-            turns: dict[int, int] = {}
-            stretches.sort(key=lambda each: turns.setdefault(programs[each[1]], len(turns)))
-        for stage, number, start, length in stretches:
-            batch = self._batches[number]
-            if program != programs[number]:
-                use(program := programs[number])
-            if vertex_array != batch.vertex_array:
-                GL.glBindVertexArray(vertex_array := batch.vertex_array)
-            if lit or stage == CUT:
-                bind_block(_UNIFORMS, _MATERIAL_BLOCK, batch.uniforms)
-                if textures != batch.textures:
-                    bind_textures(0, batch.units, textures := batch.textures)
-                if samplers != batch.samplers:
-                    bind_samplers(0, batch.units, samplers := batch.samplers)
-            # A roof with no underside must still cast a shadow, whichever way it faces the sun.
-            if culled != (one_sided := lit and not batch.material.double_sided):
-                switch(GL.GL_CULL_FACE, culled := one_sided)
-            self._programs.draw_triangles(start, length)
-        GL.glDisable(GL.GL_CULL_FACE)
+        self._programs.work.draw_calls += submit(
+            self._driver, *self._bindings, programs, self._commands, self._stretches, stages, lit
+        )
 
     def _load_maps(self, material: Material, actor: bool, extent: float) -> Iterator[tuple[int, int]]:
         """A texture and a sampler for each unit."""

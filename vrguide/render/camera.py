@@ -8,7 +8,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from vrguide.compiled import compiled
+from vrguide.compiled import compiled, portable
 from vrguide.frame import NEAR, View
 from vrguide.space import Bools, Floats, Pose
 
@@ -55,20 +55,26 @@ def _planes_and_uniforms(origin: Floats, clip_from_local: Floats, eyes: Floats) 
 
 @compiled
 def boxes_within(planes: Floats, centres: Floats, extents: Floats) -> Bools:
-    """As `Camera.sees`, for other compiled code."""
     seen = np.empty(len(centres), np.bool_)
     for box in range(len(centres)):
-        seen[box] = False
-        for eye in range(len(planes)):
-            least = math.inf
-            for side in range(4):
-                height = planes[eye, side, 3]
-                for axis in range(3):
-                    normal = planes[eye, side, axis]
-                    height += normal * centres[box, axis] + abs(normal) * extents[box, axis]
-                least = min(least, height)
-            seen[box] |= least >= 0
+        seen[box] = box_within(planes, centres, extents, box)
     return seen
+
+
+@portable
+def box_within(planes: Floats, centres: Floats, extents: Floats, box: int) -> bool:
+    """As `Camera.sees`, for one box and other compiled code."""
+    for eye in range(len(planes)):
+        for side in range(4):
+            height = planes[eye, side, 3]
+            for axis in range(3):
+                normal = planes[eye, side, axis]
+                height += normal * centres[box, axis] + abs(normal) * extents[box, axis]
+            if not height >= 0:
+                break
+        else:
+            return True
+    return False
 
 
 def pixels_per_radian(view: View) -> float:

@@ -8,7 +8,7 @@ import numpy as np
 from vrguide.compiled import compiled
 from vrguide.frame import ActorPose
 from vrguide.render import skinning
-from vrguide.render.camera import Camera
+from vrguide.render.camera import Camera, box_within
 from vrguide.render.draws import Draws
 from vrguide.render.figures import Figures
 from vrguide.space import Floats, Ints, Point
@@ -40,16 +40,11 @@ class Cast:
         joints = np.concatenate([NO_JOINTS, *[each.site_from_joint for each in actors]], dtype=np.float32)
         morphs = np.concatenate([NO_MORPHS, *[each.morph_weights for each in actors]], dtype=np.float32)
         starts, centres, extents, feet = skinning.measure(self._outfits, worn, joints, morphs)
-        heads, distances, shaded_centres, shaded_extents = survey(
-            centres, extents, camera.origin, np.array(sun, float)
-        )
-        nearest_first = distances.argsort(kind="stable")
-        kept = nearest_first[camera.sees(shaded_centres, shaded_extents)[nearest_first]]
+        heads, distances, kept = survey(centres, extents, camera.origin, camera.planes, np.array(sun, float))
         self._worn, self._distances = worn[kept], distances[kept]
         self.centres, self.extents = centres.take(kept, axis=0), extents.take(kept, axis=0)
         self.casters = int(self._distances.searchsorted(_SHADOW_RANGE))  # how many of the nearest
-        feet = feet.take(kept[:_FOOTED], axis=0).reshape(-1, 4)
-        self.feet = feet[feet[:, 3] > 0, :3]  # (F, 3)
+        self.feet = grounded(feet, kept, camera.origin)  # (F, 3) from the camera
         self._tolerances = self._distances * coarseness
         light = skylight([each.actor for each in actors], heads, distances, kept)
         poses, orders, self._bases = skinning.pack(
@@ -76,13 +71,13 @@ class Cast:
 
 @compiled
 def survey(
-    centres: Floats, extents: Floats, eye: Floats, sun: Floats
-) -> tuple[Floats, Floats, Floats, Floats]:
-    """Each actor's head, its distance, and the centre and half size of a box round him and his shadow."""
-    count = len(centres)
-    heads, distances = np.empty((count, 3)), np.empty(count)
-    shaded_centres, shaded_extents = np.empty((count, 3)), np.empty((count, 3))
-    for actor in range(count):
+    centres: Floats, extents: Floats, eye: Floats, planes: Floats, sun: Floats
+) -> tuple[Floats, Floats, Ints]:
+    """Each actor's head and its distance; and who is in view, or may have his shadow there, nearest first."""
+    heads, distances = np.empty((len(centres), 3)), np.empty(len(centres))
+    middle, half = np.empty((1, 3)), np.empty((1, 3))  # of a box round him and his shadow
+    kept, count = np.empty(len(centres), np.int64), 0
+    for actor in range(len(centres)):
         squared = 0.0
         for axis in range(3):
             heads[actor, axis] = centres[actor, axis] + (axis == 1) * _HEAD_HEIGHT * extents[actor, axis]
@@ -90,9 +85,25 @@ def survey(
         distances[actor] = math.sqrt(squared)
         for axis in range(3):
             trail = sun[axis] * _SHADOW_LENGTH / 2 if distances[actor] < _SHADOW_RANGE else 0.0
-            shaded_centres[actor, axis] = centres[actor, axis] - trail
-            shaded_extents[actor, axis] = extents[actor, axis] + abs(trail)
-    return heads, distances, shaded_centres, shaded_extents
+            middle[0, axis], half[0, axis] = centres[actor, axis] - trail, extents[actor, axis] + abs(trail)
+        if box_within(planes, middle, half, len(middle) - 1):
+            place = count
+            while place and distances[kept[place - 1]] > distances[actor]:
+                kept[place], place = kept[place - 1], place - 1
+            kept[place], count = actor, count + 1
+    return heads, distances, kept[:count]
+
+
+@compiled
+def grounded(feet: Floats, nearest_first: Ints, origin: Floats) -> Floats:
+    """Of the nearest actors that have any. `feet` are as `skinning.measure` gives them."""
+    found, count = np.empty((2 * _FOOTED, 3)), 0
+    for actor in nearest_first[:_FOOTED]:
+        for side in range(2):
+            for axis in range(3):
+                found[count, axis] = feet[actor, side, axis] - origin[axis]
+            count += feet[actor, side, 3] > 0
+    return found[:count]
 
 
 @compiled

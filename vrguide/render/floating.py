@@ -34,6 +34,8 @@ _DODGE_TIME = 0.12  # seconds
 _SLACK = math.radians(8)  # the head turns this far before the text follows; text fixed to it sickens
 _FOLLOW_TIME = 0.25  # seconds
 _LAG_LIMIT = math.radians(30)
+# The clearance covers what a guide moves in so many seconds, and so many metres that the text does.
+_SURVEY_EVERY, _SWEEP = 0.06, 0.06
 _PROBE_ROWS = (-0.6, -0.2, 0.2, 0.6)
 _PROBES = np.array([(x, y, -1.0) for x in np.linspace(-0.55, 0.55, 13) for y in _PROBE_ROWS])
 
@@ -46,6 +48,8 @@ class FloatingText:
         self._time = -math.inf
         self._distance = _FARTHEST
         self._dodge = 0.0  # radians upwards, out of the way of boards
+        self._surveyed: tuple[float, object, Point] = -math.inf, None, ORIGIN  # when, for what and where
+        self._way_out, self._free = 0.0, math.inf  # as then found: the dodge, and the metres of clear space
 
     def cards(
         self,
@@ -64,23 +68,38 @@ class FloatingText:
         sharpness, style = pixels_per_radian(frame.views[0]), frame.caption_style
         usual = max(_EM, _LEAST_EM_PIXELS / sharpness)
         hung: list[tuple[Stack, float, Pose]] = []  # with the tangent of one pixel, and the aim at its middle
+        setting = [each.text for each in captions], frame.panel, style, len(boards)
+        due = self._is_due(frame.input.time, setting, site_from_stage @ gaze, afresh=seconds == math.inf)
         free = math.inf
         if captions:
             text, pixel = _fitted(captions, (site_from_stage @ head).inverse(), style, usual, sharpness)
             half = math.atan(text.height * pixel / 2)
             bottom = -min(_CAPTION_DROP + 2 * half, _LOWEST_LINE)
-            dodge, free = _dodge(boards, gaze, math.atan(text.width * pixel / 2), bottom, 2 * half)
-            self._dodge = dodge + (self._dodge - dodge) * math.exp(-seconds / _DODGE_TIME)
+            if due:
+                self._way_out, free = _dodge(
+                    boards, gaze, math.atan(text.width * pixel / 2), bottom, 2 * half
+                )
+            self._dodge = self._way_out + (self._dodge - self._way_out) * math.exp(-seconds / _DODGE_TIME)
             hung.append((text, pixel, _tilted(gaze, bottom + self._dodge + half)))
         if frame.panel:
             em, room, pixel = _setting(usual, sharpness)
             down, across = (pixels := panel_card(frame.panel, em, room)).shape[:2]
             text = Stack((Piece(pixels, 0, down / 2),), across, down)
             hung.append((text, pixel, _tilted(gaze, _PANEL_LIFT + math.atan(down * pixel / 2))))
-        free = min(free, *(_free_depth(*each, site_from_stage, ranges) for each in hung))
-        wanted = min(max(free * _CLEARANCE, _NEAREST), _FARTHEST)
+        if due:
+            self._free = min(free, *(_free_depth(*each, site_from_stage, ranges) for each in hung))
+        wanted = min(max(self._free * _CLEARANCE, _NEAREST), _FARTHEST)
         self._distance = wanted + min(self._distance - wanted, 0.0) * math.exp(-seconds / _RETREAT_TIME)
         return [self._card(piece, text, pixel, aim) for text, pixel, aim in hung for piece in text.pieces]
+
+    def _is_due(self, time: float, setting: object, site_from_gaze: Pose, *, afresh: bool) -> bool:
+        """Whether to look again for what is in the way. It costs as much as all else that is done here."""
+        then, was, spot = self._surveyed
+        ahead = site_from_gaze.apply((0.0, 0.0, -_FARTHEST))
+        if afresh or not 0 < time - then < _SURVEY_EVERY or setting != was or math.dist(ahead, spot) > _SWEEP:
+            self._surveyed = time, setting, ahead
+            return True
+        return False
 
     def _follow(self, frame: Frame, seconds: float) -> tuple[Pose, Pose]:
         """Upright poses between the eyes: one that looks where they do, and one that trails it."""

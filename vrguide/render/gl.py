@@ -20,8 +20,6 @@ from vrguide.render.work import Work
 Defines = Mapping[str, int | str]
 
 _SOFTWARE_RENDERERS = ("llvmpipe", "softpipe", "swiftshader", "basic render", "software")
-_COMMAND_BYTES = 20
-_TRIANGLES, _INDICES = int(GL.GL_TRIANGLES), int(GL.GL_UNSIGNED_INT)
 _CHANNELS = ("RED", "GREEN", "BLUE", "ALPHA", "DEPTH")
 _INCLUDE = re.compile(r'^#include "(.+)"$', re.MULTILINE)
 
@@ -134,15 +132,19 @@ def direct(function: Any) -> Callable[..., None]:
         kind if isinstance(getattr(kind, "_type_", None), str) else ctypes.c_void_p
         for kind in function.argtypes
     ]
-    found: Callable[..., None] = PLATFORM.functionTypeFor(PLATFORM.GL)(None, *plain)(
-        ctypes.cast(function.load(), ctypes.c_void_p).value
-    )
+    found: Callable[..., None] = PLATFORM.functionTypeFor(PLATFORM.GL)(None, *plain)(address_of(function))
     return found
 
 
-def stream(buffer: int, data: NDArray[Any]) -> None:
+def address_of(function: Any) -> int:
+    """Of a raw OpenGL function, in the current context's driver."""
+    return ctypes.cast(function.load(), ctypes.c_void_p).value or 0
+
+
+def stream(buffer: int, data: NDArray[Any] | bytes) -> None:
     """Replaces a buffer's store, so that the driver need not wait for draws that still read the old one."""
-    direct(GL_4_5.glNamedBufferData)(buffer, data.nbytes, data.tobytes(), GL.GL_STREAM_DRAW)
+    packed = data if isinstance(data, bytes) else data.tobytes()
+    direct(GL_4_5.glNamedBufferData)(buffer, len(packed), packed, GL.GL_STREAM_DRAW)
 
 
 def fill(buffer: int, arrays: Sequence[NDArray[Any]]) -> None:
@@ -183,7 +185,6 @@ class Programs:
         self._objects = objects
         self._linked: dict[tuple[object, ...], int] = {}
         self._no_vertices = objects.vertex_array()
-        self._draw_elements = direct(GL_4_3.glMultiDrawElementsIndirect)
         self.work = Work()
 
     def get(self, files: tuple[str, ...], defines: Defines | None = None) -> int:
@@ -203,10 +204,10 @@ class Programs:
         GL.glBindVertexArray(self._no_vertices)
         GL.glDrawArraysInstanced(GL.GL_TRIANGLE_STRIP, 0, 4, instances)
 
-    def draw_triangles(self, first: int, count: int) -> None:
-        """By that many commands of the bound buffer."""
+    def draw_triangles(self, count: int) -> None:
+        """By the first commands of the bound buffer."""
         self.work.draw_calls += 1
-        self._draw_elements(_TRIANGLES, _INDICES, first * _COMMAND_BYTES, count, 0)
+        direct(GL_4_3.glMultiDrawElementsIndirect)(GL.GL_TRIANGLES, GL.GL_UNSIGNED_INT, None, count, 0)
 
     def draw_points(self, count: int, stride: int) -> None:
         """By the first commands of the bound buffer, which lie `stride` bytes apart."""

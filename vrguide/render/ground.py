@@ -81,5 +81,5 @@ class Ground:
         GL.glUseProgram(self._programs.get(("ground.vert", "ground.frag"), {**defines, "HIDES": self._hides}))
         GL.glBindVertexArray(self._vertex_array)
         switch(GL.GL_CULL_FACE, not self._two_sided)
-        self._programs.draw_triangles(0, len(nearest_first))
+        self._programs.draw_triangles(len(nearest_first))
         GL.glDisable(GL.GL_CULL_FACE)

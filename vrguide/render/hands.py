@@ -7,9 +7,12 @@ from functools import lru_cache
 import numpy as np
 from OpenGL import GL
 
+from vrguide.compiled import compiled, portable
 from vrguide.frame import NEAR, Hand, View
 from vrguide.render.gl import Defines, Objects, Programs, stream
-from vrguide.space import Floats, Point, Pose
+from vrguide.space import Floats, Point, Pose, rotate
+
+_rotate = portable(rotate)
 
 _SHAPE_BLOCK = 4
 _MOST_CAPSULES = 32
@@ -61,8 +64,21 @@ def _bare(joints: Floats, pinch: float) -> Floats | None:
 
 
 def _controller(hand: Hand, stage_from_aim: Pose) -> Floats:
-    rows, matrix = _worked(hand.select, hand.stick, hand.menu).copy(), stage_from_aim.matrix()
-    rows[:, :2, :3] = rows[:, :2, :3] @ matrix[:3, :3].T + matrix[:3, 3]
+    position, turn = stage_from_aim.position, stage_from_aim.orientation
+    return carried(_worked(hand.select, hand.stick, hand.menu), np.array((*position, *turn), float))
+
+
+@compiled
+def carried(capsules: Floats, pose: Floats) -> Floats:
+    """`pose` is a position and then an orientation."""
+    rows = np.empty(capsules.shape, np.float32)
+    for each in range(len(rows)):
+        for part in range(3):
+            x, y, z = capsules[each, part, 0], capsules[each, part, 1], capsules[each, part, 2]
+            turned = _rotate((pose[3], pose[4], pose[5], pose[6]), (x, y, z))
+            for axis in range(4):
+                moves = part < 2 and axis < 3
+                rows[each, part, axis] = turned[axis] + pose[axis] if moves else capsules[each, part, axis]
     return rows
 
 
@@ -92,7 +108,7 @@ class Hands:
     def pose(self, hands: Sequence[Hand], eye: Point) -> bool:
         """Returns whether there is any to draw."""
         shapes = [(rows, hand.kind) for hand in hands if (rows := capsules_of(hand)) is not None]
-        shapes.sort(key=lambda shape: -math.dist(shape[0][0, 0, :3], eye))
+        shapes.sort(key=lambda shape: -math.dist(shape[0][0, 0, :3].tolist(), eye))
         self._shapes = []
         for buffer, (rows, kind) in zip(self._buffers, shapes, strict=False):
             self._rows[: len(rows)] = rows
@@ -101,8 +117,9 @@ class Hands:
         return bool(self._shapes)
 
     def draw(self, view: View) -> None:
-        for buffer, count, look in self._shapes:
+        if self._shapes:
             GL.glUseProgram(self.program(view))
+        for buffer, count, look in self._shapes:
             GL.glBindBufferBase(GL.GL_UNIFORM_BUFFER, _SHAPE_BLOCK, buffer)
             GL.glUniform1i(0, count)
             GL.glUniform2f(1, *look)

@@ -1,5 +1,6 @@
 """The sky behind everything, and the uniform block that tells every shader of the light."""
 
+from array import array
 from functools import cached_property
 from statistics import NormalDist
 
@@ -40,13 +41,15 @@ class Heavens:
         self.adjust(lighting)
         self._programs = programs
         self._block = objects.buffer()
+        self._lamps, self._feet = np.zeros((MOST_LAMPS, 2, 4), "f4"), np.zeros((MOST_FEET, 4), "f4")
         self._clouds = 0
         if lighting.outdoors:
             self._clouds = _upload_clouds(objects, lighting)
 
     def adjust(self, lighting: Lighting) -> None:
         self._lighting = lighting
-        self._weather = np.vstack([lighting.fog, np.pad(lighting.sun_from_site, [(0, 0), (0, 1)])])
+        weather = [lighting.fog, np.pad(lighting.sun_from_site, [(0, 0), (0, 1)])]
+        self._weather = np.vstack(weather, dtype=np.float32).tobytes()
         cover = min(max(lighting.clouds, 1e-6), 1 - 1e-6)
         self._cloud_edge = NormalDist(0.5, _CLOUD_SPREAD).inv_cdf(1 - cover)
 
@@ -63,17 +66,18 @@ class Heavens:
             "FOG": self._adjustable or light.fog[3] > 0,
         }
 
-    def publish(self, time: float, adaptation: float, shadows: Floats, lamps: Floats, feet: Floats) -> None:
+    def publish(
+        self, time: float, adaptation: float, shadows: list[float], lamps: Floats, feet: Floats
+    ) -> None:
         """Fills the `Scene` block of scene.glsl. `adaptation` multiplies the exposure."""
         light, feet = self._lighting, feet[:MOST_FEET]
-        daylight = [
-            (time % _CLOCK_PERIOD, light.exposure * adaptation, light.haze_distance, self._cloud_edge),
-            (*(time * drift % 1 for drift in _CLOUD_DRIFT), len(lamps), len(feet)),
-        ]
-        lists = np.zeros((2 * MOST_LAMPS + MOST_FEET, 4))
-        lists[: 2 * len(lamps)] = lamps.reshape(-1, 4)
-        lists[2 * MOST_LAMPS :][: len(feet), :3] = feet
-        stream(self._block, np.concatenate([daylight, shadows, lists, self._weather], dtype=np.float32))
+        daylight = (
+            *(time % _CLOCK_PERIOD, light.exposure * adaptation, light.haze_distance, self._cloud_edge),
+            *(time * _CLOUD_DRIFT[0] % 1, time * _CLOUD_DRIFT[1] % 1, len(lamps), len(feet)),
+        )
+        self._lamps[: len(lamps)], self._feet[: len(feet), :3] = lamps, feet
+        lists = self._lamps.tobytes() + self._feet.tobytes()
+        stream(self._block, array("f", (*daylight, *shadows)).tobytes() + lists + self._weather)
         GL.glBindBufferBase(GL.GL_UNIFORM_BUFFER, _SCENE_BLOCK, self._block)
         GL.glBindTextureUnit(_CLOUD_UNIT, self._clouds)
 

@@ -7,7 +7,8 @@ import numpy as np
 
 from vrguide.assets.model import Model
 from vrguide.assets.placement import model_from_nodes
-from vrguide.render.camera import Camera
+from vrguide.compiled import compiled
+from vrguide.render.camera import Camera, box_within
 from vrguide.space import Floats
 
 MOST_LAMPS = 8  # as in scene.glsl
@@ -19,40 +20,50 @@ class Lamps:
     def __init__(self, model: Model) -> None:
         lights = {place: node.light for place, node in enumerate(model.nodes) if node.light and node.visible}
         self._positions = np.ascontiguousarray(model_from_nodes(model)[list(lights), :3, 3], float)
-        self._colours = np.reshape(
-            [np.multiply(each.colour, each.intensity) for each in lights.values()], (-1, 3)
-        )
-        self._reaches = np.array([light.reach for light in lights.values()], float)
-        self._flickers = np.array([light.flicker for light in lights.values()])
+        glows = [(*np.multiply(each.colour, each.intensity), each.flicker) for each in lights.values()]
+        self._glows = np.array(glows, float).reshape(-1, 4)  # colour and flicker
+        self._reaches = np.array([[each.reach] * 3 for each in lights.values()], float).reshape(-1, 3)
 
     def beside(self, other: "Lamps") -> "Lamps":
         both = copy.copy(self)
         both._positions = np.concatenate([self._positions, other._positions])
-        both._colours = np.concatenate([self._colours, other._colours])
+        both._glows = np.concatenate([self._glows, other._glows])
         both._reaches = np.concatenate([self._reaches, other._reaches])
-        both._flickers = np.concatenate([self._flickers, other._flickers])
         return both
 
     def shining(self, camera: Camera, time: float, most: int) -> Floats:
         """(N, 2, 4): place from the camera's origin and 1 / reach², then colour; for the nearest in view."""
-        seen = camera.sees(self._positions, self._reaches[:, None].repeat(3, axis=1)).nonzero()[0]
-        offsets = (self._positions.take(seen, axis=0) - camera.origin).tolist()
-        nearest = sorted(
-            (math.hypot(*away), lamp, away) for lamp, away in zip(seen.tolist(), offsets, strict=True)
+        return nearest_lamps(
+            camera.planes, camera.origin, self._positions, self._reaches, self._glows, float(time), most
         )
-        rows = []
-        for place, (distance, lamp, away) in enumerate(nearest[:most], 1):
-            waves = sum([depth * math.sin(time * rate + lamp) for rate, depth in _FLICKER])
-            strength = 1 + self._flickers.item(lamp) * waves
-            if place == most < len(nearest):
-                strength *= min(1.0, (nearest[most][0] - distance) / _HANDOVER)
-            red, green, blue = self._colours[lamp].tolist()
-            rows += [
-                *away,
-                self._reaches.item(lamp) ** -2.0,
-                red * strength,
-                green * strength,
-                blue * strength,
-                0.0,
-            ]
-        return np.array(rows).reshape(-1, 2, 4)
+
+
+@compiled
+def nearest_lamps(
+    planes: Floats, origin: Floats, positions: Floats, reaches: Floats, glows: Floats, time: float, most: int
+) -> Floats:
+    distances = np.empty(len(positions))
+    for lamp in range(len(positions)):
+        squared = 0.0
+        for axis in range(3):
+            squared += (positions[lamp, axis] - origin[axis]) ** 2
+        distances[lamp] = math.sqrt(squared) if box_within(planes, positions, reaches, lamp) else math.inf
+    rows, count, last = np.empty((most, 2, 4)), 0, 0.0
+    while True:
+        lamp, distance = -1, math.inf
+        for other in range(len(distances)):
+            if distances[other] < distance:
+                lamp, distance = other, distances[other]
+        if lamp < 0 or count == most:
+            break
+        strength = 1.0
+        for rate, depth in _FLICKER:
+            strength += glows[lamp, 3] * depth * math.sin(time * rate + lamp)
+        for axis in range(3):
+            rows[count, 0, axis] = positions[lamp, axis] - origin[axis]
+            rows[count, 1, axis] = glows[lamp, axis] * strength
+        rows[count, 0, 3], rows[count, 1, 3] = 1 / max(reaches[lamp, 0] ** 2, 1e-12), 0.0
+        distances[lamp], last, count = math.inf, distance, count + 1
+    for axis in range(3 if count else 0):
+        rows[count - 1, 1, axis] *= min(1.0, (distance - last) / _HANDOVER)
+    return rows[:count]

@@ -88,8 +88,9 @@ class Overlays:
         return self._programs.get(("beam.vert", "beam.frag"), {"LINEAR": view.linear})
 
     def _draw_beams(self, beams: Sequence[Beam], view: View) -> None:
-        for beam in beams:
+        if beams:
             GL.glUseProgram(self._beam_program(view))
+        for beam in beams:
             GL.glUniform3f(0, *(beam.start or beam.end))
             GL.glUniform3f(1, *beam.end)
             GL.glUniform2f(2, float(beam.lit), beam.dwell)

@@ -92,6 +92,7 @@ class Renderer:
             self._figures = Figures(objects, programs, batches)
             for name, model in self._characters.items():
                 self.add_figure(name, model)
+            self._figures.load()  # now, so that what loads next has the puppets' memory
             self._pointer = Pointer(objects, batches)
             self._heavens = Heavens(self._lighting, objects, programs, adjustable=self._adjustable)
             self._images = Images(objects)
@@ -129,10 +130,11 @@ class Renderer:
         self._scenery = scenery if isinstance(scenery, Scenery) else self._stock(scenery)
 
     def let_go(self) -> None:
-        """Frees the models. Call it after the last is added, and before the first frame."""
-        self._first, self._characters = None, {}
+        """Frees the models given so far. No figure can be added after it."""
+        self._first, self._characters, self._swaps = None, {}, {}
         self._stocked.clear()
         self._figures.let_go()
+        self._batches.let_go()
 
     def add_figure(self, name: str, model: Model) -> None:
         """Actors may then wear it."""
@@ -239,7 +241,7 @@ class Renderer:
             self._scenery.adaptation.exposure(camera.origin, now) if adapting else 1.0,
             self._shadows.uniforms(camera.origin, scenery=scenery),
             lamps if scenery else lamps[:0],
-            cast.feet - camera.origin,
+            cast.feet,
         )
 
     def _paint(self, camera: Camera, draws: Draws, real_within: float | None) -> None:

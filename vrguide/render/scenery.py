@@ -10,7 +10,7 @@ from vrguide.assets.model import Model
 from vrguide.compiled import compiled
 from vrguide.render import vertices
 from vrguide.render.batches import Batches
-from vrguide.render.camera import Camera
+from vrguide.render.camera import Camera, box_within
 from vrguide.render.draws import BATCH, COLUMNS, DISTANCE_MM, NO_DRAWS, TRIANGLES, Draws, draws_of
 from vrguide.render.gl import Objects
 from vrguide.render.labelling import region_uniforms
@@ -27,6 +27,7 @@ class Clusters(NamedTuple):
     draws: Draws
     apart: Bools  # from the one before
     centres: Floats
+    extents: Floats
     origins: Floats  # this and the next are as in `Piece`
     ranges: Floats
 
@@ -54,7 +55,6 @@ class Scenery:
             np.array(each, float, order="C")
             for each in (layout.lows, layout.highs, layout.origins, layout.ranges)
         )
-        self._centres, self._extents = (highs + lows) / 2, (highs - lows) / 2
         draws = draws_of(
             np.array(numbers)[layout.worn], np.cumsum(layout.counts) - layout.counts, layout.counts
         )
@@ -65,28 +65,30 @@ class Scenery:
             | (np.arange(len(draws)) % _LONGEST_RUN == 0)
             | (np.diff(draws[:, BATCH], prepend=-1) != 0)
         )
-        self._clusters = Clusters(draws, apart, self._centres, origins, ranges)
+        self._clusters = Clusters(draws, apart, (highs + lows) / 2, (highs - lows) / 2, origins, ranges)
 
     def draws(self, camera: Camera, visitor: Floats, reach: float) -> Draws:
         """What `camera` sees of the things that are in range of `visitor`."""
         if self._empty:
             return NO_DRAWS
-        return runs(self._clusters, camera.sees(self._centres, self._extents), visitor, float(reach))
+        return runs(self._clusters, camera.planes, visitor, float(reach))
 
 
 @compiled
-def runs(clusters: Clusters, seen: Bools, visitor: Floats, reach: float) -> Draws:
-    """The seen clusters that are in range, with neighbours joined."""
-    draws, last, previous = np.empty((len(seen), COLUMNS), np.int64), -1, -2
-    for cluster in range(len(seen)):
-        if not seen[cluster]:
-            continue
+def runs(clusters: Clusters, planes: Floats, visitor: Floats, reach: float) -> Draws:
+    """The clusters that are in range and within a camera's `planes`, with neighbours joined."""
+    centres, extents, origins, ranges = clusters.centres, clusters.extents, clusters.origins, clusters.ranges
+    draws, last, previous = np.empty((len(centres), COLUMNS), np.int64), -1, -2
+    for cluster in range(len(centres)):
         to_origin = to_centre = 0.0
         for axis in range(3):
-            to_origin += (clusters.origins[cluster, axis] - visitor[axis]) ** 2
-            to_centre += (clusters.centres[cluster, axis] - visitor[axis]) ** 2
-        if not clusters.ranges[cluster, 0] <= math.sqrt(to_origin) / reach < clusters.ranges[cluster, 1]:
+            to_origin += (origins[cluster, axis] - visitor[axis]) ** 2
+        if not ranges[cluster, 0] <= math.sqrt(to_origin) / reach < ranges[cluster, 1]:
             continue
+        if not box_within(planes, centres, extents, cluster):
+            continue
+        for axis in range(3):
+            to_centre += (centres[cluster, axis] - visitor[axis]) ** 2
         distance = int(math.sqrt(to_centre) * 1000)
         if cluster == previous + 1 and not clusters.apart[cluster]:
             draws[last, TRIANGLES] += clusters.draws[cluster, TRIANGLES]

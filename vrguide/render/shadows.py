@@ -59,7 +59,7 @@ class Shadows:
     def follow(self, visitor: Floats, scenery: Scenery, reach: float) -> None:
         if scenery is not self._drawn:
             self._drawn, self._scenery.squares[:] = scenery, 0
-        place = (self._sun_from_site @ visitor).tolist()
+        place = self._in_sun(visitor)
         for layer, (radius, square) in enumerate(
             zip(self._radii, self._scenery.squares.tolist(), strict=False)
         ):
@@ -81,13 +81,19 @@ class Shadows:
         GL.glBindTextureUnit(_SCENERY_UNIT, self._scenery.texture)
         GL.glBindTextureUnit(_ACTOR_UNIT, self._actors.texture)
 
-    def uniforms(self, origin: Floats, *, scenery: bool = True) -> Floats:
+    def uniforms(self, origin: Floats, *, scenery: bool = True) -> list[float]:
         """From `scenery_squares` to `shadow_sizes` in scene.glsl, for a camera at `origin`."""
-        rows = np.concatenate([self._scenery.squares, self._actors.squares, np.zeros((1, 4))])
-        rows[:MAPS, 3] *= scenery
-        rows[:-1, :3] -= self._sun_from_site @ origin
-        rows[-1, :3] = 1 / self._scenery.size, 1 / self._actors.size, 1 / DEPTH
-        return rows
+        east, up, back = self._in_sun(origin)
+        squares = [*self._scenery.squares.tolist(), *self._actors.squares.tolist()]
+        rows: list[float] = []
+        for place, (x, y, z, radius) in enumerate(squares):
+            rows += x - east, y - up, z - back, radius if scenery or place >= MAPS else 0.0
+        return [*rows, 1 / self._scenery.size, 1 / self._actors.size, 1 / DEPTH, 0.0]
+
+    def _in_sun(self, point: Floats) -> list[float]:
+        """Not by `@`, which takes 50 microseconds to wake a library for large matrices."""
+        x, y, z = point.tolist()
+        return [a * x + b * y + c * z for a, b, c in self._sun_from_site.tolist()]
 
     def _aim(self, maps: _Maps, layer: int) -> Camera:
         return Camera(*snap_square(maps.squares[layer], maps.size, self._sun_from_site), _AT_THE_ORIGIN)
