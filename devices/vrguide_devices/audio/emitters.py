@@ -10,6 +10,7 @@ from vrguide_devices.audio.openal import Property, Source
 
 _MUFFLING_TIME = 0.12  # seconds to 1/e, so that a passing post does not flutter
 _UNHEARD_STEP = 0.005  # of gain: 0.04 dB
+_A_LEAP = 0.15  # metres that the listener may move between two rounds
 _MOST_DYING = 64  # with those that play, well under OpenAL Soft's 256 sources
 _DEAD_AFTER = 5.3  # time constants: -46 dB
 
@@ -29,6 +30,26 @@ class Moment:
         if not self.mono:
             return position
         return self.listener.apply((0.0, 0.0, -math.dist(position, self.listener.position)))
+
+
+class Rounds:
+    """Says when sources are due for attention. A card takes changes only some fifty times a second."""
+
+    def __init__(self, interval: float) -> None:
+        self._interval = interval  # seconds
+        self._last: Moment | None = None
+        self._state: object = None
+
+    def due(self, moment: Moment, state: object) -> Moment | None:
+        """The moment, with its step from the last round. A change of `state` brings one on at once."""
+        if last := self._last:
+            step = moment.now - last.now
+            near = math.dist(moment.listener.position, last.listener.position) < _A_LEAP
+            if 0 < step < self._interval and near and (state, moment.mono) == (self._state, last.mono):
+                return None
+            moment = Moment(moment.now, step, moment.listener, moment.mono)
+        self._last, self._state = moment, state
+        return moment
 
 
 class Emitter:

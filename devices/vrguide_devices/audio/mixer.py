@@ -5,7 +5,7 @@ import math
 from vrguide.frame import Room, Snapshot
 from vrguide.space import rotate
 from vrguide_devices.audio.acoustics import Acoustics
-from vrguide_devices.audio.emitters import Dying, Moment, eased
+from vrguide_devices.audio.emitters import Dying, Moment, Rounds, eased
 from vrguide_devices.audio.openal import Device, Property
 from vrguide_devices.audio.sounding import Sounds
 from vrguide_devices.audio.speaking import Voices
@@ -14,6 +14,7 @@ _VOLUME = 1.4  # levelled speech right at one ear then peaks near full scale; a 
 _DUCKING_DB = -8.0
 _CLEAR = 0.3  # the audibility of a voice at 8 m. A fainter one ducks the rest less
 _DUCK_ATTACK, _DUCK_RELEASE = 0.08, 0.7  # seconds to 1/e
+_VOICES_EVERY, _SOUNDS_EVERY = 0.015, 0.03  # seconds. Her head is followed at every update
 _DUCK_HOLD = 1.0  # seconds: longer than the pause between sentences, in which the wind must not swell
 
 
@@ -44,6 +45,8 @@ class Mixer:
             Voices(self._acoustics, self._dying),
             Sounds(self._acoustics, self._dying),
         )
+        self._voice_rounds, self._sound_rounds = Rounds(_VOICES_EVERY), Rounds(_SOUNDS_EVERY)
+        self._speech = 0.0  # the audibility of the clearest voice
         self._updated_at: float | None = None
 
     @property
@@ -60,8 +63,11 @@ class Mixer:
         self.device.set_listener(Property.ORIENTATION, *listener.looking, *up)
         # It takes two ears to hear past an echo.
         self._acoustics.enter(Room() if mono else snapshot.room, moment.step)
-        speech = self._voices.update(moment, snapshot.voices)
-        self._sounds.update(moment, snapshot.sounds, self._ducking.gain(moment, speech))
+        voices, sounds = snapshot.voices, snapshot.sounds
+        if due := self._voice_rounds.due(moment, [(each.id, each.elapsed >= 0) for each in voices]):
+            self._speech = self._voices.update(due, voices)
+        if due := self._sound_rounds.due(moment, [(each.id, each.elapsed >= 0) for each in sounds]):
+            self._sounds.update(due, sounds, self._ducking.gain(due, self._speech))
         self._dying.fade(now)
 
     def fade(self, now: float) -> None:
