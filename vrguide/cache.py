@@ -55,9 +55,14 @@ def replacing(path: Path) -> Iterator[Path]:
 
 def recall(kind: str, key: str) -> bytes | None:
     """The stored bytes, or None if they are absent or damaged."""
-    with opened(kind, key) as file, suppress(OSError):
-        return file.read() if file else None
-    return None
+    entry = cache_folder() / kind / key
+    try:
+        with entry.open("rb") as file:
+            checksum, data = file.read(_CHECKSUM_BYTES), file.read()
+    except OSError:
+        return None
+    _mark_used(entry)
+    return data if checksum == _checksum([data]) else None
 
 
 @contextmanager
@@ -71,7 +76,7 @@ def opened(kind: str, key: str) -> Iterator[BinaryIO | None]:
             if file.read(_CHECKSUM_BYTES) == _checksum(iter(lambda: file.read(_CHUNK), b"")):
                 file.seek(_CHECKSUM_BYTES)
                 sound = file
-                os.utime(entry)  # a cache that cannot be written is still of use
+                _mark_used(entry)
         yield sound
 
 
@@ -160,6 +165,11 @@ def sole_builder(kind: str, key: str) -> Iterator[None]:
 @lru_cache(maxsize=8)
 def _warn_once(folder: Path, cause: str, remedy: str) -> None:
     announce(f"{folder}: {cause}, so each start is slow. {remedy}")
+
+
+def _mark_used(entry: Path) -> None:
+    with suppress(OSError):  # a cache that cannot be written is still of use
+        os.utime(entry)
 
 
 def _prune(folder: Path) -> None:
