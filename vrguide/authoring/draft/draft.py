@@ -72,7 +72,7 @@ class Draft(WorkingCopy):
 
     @property
     def sheet_name(self) -> str:
-        return self._in_folder(str(self.get(("texts",), "texts.csv")))
+        return self.in_folder(str(self.get(("texts",), "texts.csv")))
 
     @property
     def questions_name(self) -> str:
@@ -111,21 +111,26 @@ class Draft(WorkingCopy):
 
     def remove_rows(self, file: str, key: str, name: str) -> None:
         """In any spreadsheet, those that have this id in the column headed `key`."""
-        if data := self.read(file := self._in_folder(file)):
+        if data := self.read(file := self.in_folder(file)):
             self.write(file, sheets.without(self.folder / file, data, key, name))
 
     def change_cells(self, file: str, key: str, change: Callable[[str, str], str]) -> None:
         """In any spreadsheet with a column headed `key`. `change` is given each heading and text."""
-        if data := self.read(name := self._in_folder(file)):
+        if data := self.read(name := self.in_folder(file)):
             self.write(name, sheets.mapped(self.folder / name, data, key, change))
 
     def text(self, file: str | Path) -> str:
         """Empty if there is no such file. A name is taken from the site's folder."""
-        return decode(self.read(self._in_folder(file)) or b"")
+        return decode(self.read(self.in_folder(file)) or b"")
 
     def set_text(self, file: str | Path, text: str) -> None:
-        name = self._in_folder(file)
+        name = self.in_folder(file)
         self.write(name, rewritten(text, self.read(name) or b""))
+
+    def in_folder(self, file: str | Path) -> str:
+        """The one name by which a file is known here, however it was written."""
+        name = os.path.relpath(file, self.folder) if isinstance(file, Path) else file
+        return site_file(self.folder, name.strip()).relative_to(self.folder).as_posix()
 
     def _edit(self, verb: str, keys: Keys, change: Callable[[bytes], bytes]) -> None:
         place = ".".join(map(str, keys))
@@ -135,11 +140,6 @@ class Draft(WorkingCopy):
         except settings.SettingError as error:
             remedy = "Correct the file in a text editor."
             raise InputError(f"{self.folder / self._name}, {place}", str(error), remedy) from None
-
-    def _in_folder(self, file: str | Path) -> str:
-        """The one name by which a file is known here, however it was written."""
-        name = os.path.relpath(file, self.folder) if isinstance(file, Path) else file
-        return site_file(self.folder, name.strip()).relative_to(self.folder).as_posix()
 
     def _sheet(self) -> Sheet | None:
         with suppress(InputError):
@@ -162,4 +162,4 @@ class Draft(WorkingCopy):
         files: list[str | Path] = [*scripts, *self.folder.glob("*.toml"), self.questions_name]
         for file in files:
             with suppress(InputError):
-                self.read(self._in_folder(file))
+                self.read(self.in_folder(file))

@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from typing import Any, Literal
 
-from vrguide.authoring.draft import references
+from vrguide.authoring.draft import life, references
 from vrguide.authoring.draft.draft import Draft
 from vrguide.authoring.draft.sections import Keys
 from vrguide.authoring.draft.settings import look_up
@@ -159,6 +159,7 @@ def rename_tour(draft: Draft, name: str, wanted: str) -> None:
     with draft.step(f"Rename the tour {name}"):
         set_tour(draft, name)
         draft.rename(("tours", name), new)
+        life.follow_tour(draft, name, new)
 
 
 def remove_tour(draft: Draft, name: str) -> None:

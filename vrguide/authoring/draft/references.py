@@ -2,6 +2,7 @@
 
 import re
 
+from vrguide.authoring.draft import life
 from vrguide.authoring.draft.draft import Draft
 from vrguide.site.spreadsheet import id_in
 
@@ -9,7 +10,7 @@ _POINT = r"(?:_[agl]\d+)?"
 
 
 def follow(draft: Draft, name: str, new: str) -> None:
-    """Its row, questions, links, targets in scripts and recordings. Call it before the id itself changes."""
+    """Its row, questions, links, scripts, lives and recordings. Call it before the id itself changes."""
     site = draft.site
     link = re.compile(rf"(?<=\]\(){_as_linked(name)}(?={_POINT}\))", re.IGNORECASE)
     attribute = r"""\b(?:target|facing|characterId)\s*=\s*["']"""
@@ -22,6 +23,7 @@ def follow(draft: Draft, name: str, new: str) -> None:
     draft.change_cells(draft.questions_name, "feature", renamed)
     for script in {feature.script for feature in site.features.values() if feature.script}:
         draft.set_text(script, link.sub(new, target.sub(rf"\g<1>{new}", draft.text(script))))
+    life.follow(draft, name, new)
 
     # Sound files are too large for the undo history, so they keep their names.
     folder = site.locate(site.recordings.folder)

@@ -14,7 +14,7 @@ LONGEST = 3600.0  # seconds
 _MOST_TIMES = 50
 _GROUPS = ("sequence", "parallel", "select", "pick")
 # Each action, with the sort of name that it takes, and the key and sort of its second name.
-_ACTIONS = {
+ACTIONS = {
     "go_to": ("place", "facing", "target"),
     "look": ("target", "", ""),
     "gesture": ("", "target", "target"),
@@ -31,7 +31,7 @@ _ACTIONS = {
 }
 BODILESS = (*_GROUPS, "do", "wait", "sound", "texture", "camera", "create", "event")
 _MANNERS = {"go_to": "manner", "look": "influence"}
-_CONDITIONS = {
+CONDITIONS = {
     "near": "person",
     "sees": "sensed",
     "hears": "",
@@ -58,12 +58,12 @@ class TreeReader:
             self._behaviour(name, table, name, 0)
 
     def tree(self, fields: Fields, name: str = "", depth: int = 0) -> Node:
-        kinds = [key for key in map(folded, fields.names()) if key in (*BODILESS, *_ACTIONS)]
+        kinds = [key for key in map(folded, fields.names()) if key in (*BODILESS, *ACTIONS)]
         if len(kinds) != 1 or depth > DEEPEST:
             if depth > DEEPEST:
                 fields.complain("", f"it is nested more than {DEEPEST} deep", "Flatten the tree.")
             else:
-                remedy = f"Give exactly one of {', '.join(dict.fromkeys((*BODILESS, *_ACTIONS)))}."
+                remedy = f"Give exactly one of {', '.join(dict.fromkeys((*BODILESS, *ACTIONS)))}."
                 fields.complain("", f"it does {' and '.join(kinds) or 'nothing'}", remedy)
             fields.pass_over(*fields.names())
             return Node("wait", fields.place())
@@ -98,7 +98,7 @@ class TreeReader:
     def _content(self, fields: Fields, kind: str, depth: int) -> dict[str, Any]:
         if kind == "wait":
             return {"seconds": _range(fields, kind, 0.0, 0, LONGEST)}
-        if kind not in _ACTIONS:
+        if kind not in ACTIONS:
             children = [
                 self._behaviour(folded(item), fields, kind, depth + 1)
                 if isinstance(item, str)
@@ -108,7 +108,7 @@ class TreeReader:
             if not children:
                 fields.complain(kind, "the list is empty", "Name a behaviour, or write an action in braces.")
             return {"children": tuple(children)}
-        sort, second, its_sort = _ACTIONS[kind]
+        sort, second, its_sort = ACTIONS[kind]
         drawn = [each for word in words(fields, kind) for each in self._pools.get(folded(word), [word])]
         if not (drawn and all(drawn)):
             fields.complain(kind, "it is empty", "Fill it in.")
@@ -138,8 +138,8 @@ class TreeReader:
     def _condition(self, fields: Fields, key: str, text: str) -> Condition | None:
         found = _CONDITION.fullmatch(" ".join(text.casefold().split()))
         negated, word, name, metres, of = found.groups("") if found else ("",) * 5
-        if found and word not in _CONDITIONS:
-            self._unknown(fields, key, "condition", word, _CONDITIONS)
+        if found and word not in CONDITIONS:
+            self._unknown(fields, key, "condition", word, CONDITIONS)
             return None
         measured = word in ("near", "story", "at") or (word == "sees" and not of)
         if not found or bool(name) == (word == "story") or ((metres or of) and not measured):
@@ -148,7 +148,7 @@ class TreeReader:
             return None
         return Condition(
             word,
-            name and self.checked(fields, key, _CONDITIONS[word], name),
+            name and self.checked(fields, key, CONDITIONS[word], name),
             float(metres.replace(",", ".")) if metres else None,
             of and self.checked(fields, key, "place", of),
             bool(negated),
