@@ -55,6 +55,14 @@ def walk(ground, start, goal):
     return resample(ground.route(start, goal).points, 0.25)
 
 
+def test_he_says_that_1190_is_his_own_time_since_the_same_words_serve_among_the_ruins():
+    texts = [text.body for text in SITE.texts.values()] + [each.answer for each in SITE.questions.entries]
+    dated = [sentence for text in texts for sentence in text.split(". ") if "1190" in sentence]
+    assert dated
+    for sentence in dated:
+        assert any(words in sentence for words in ("my day", "For me", "min tid", "For meg"))
+
+
 @each_feature
 def test_the_guide_and_his_subject_are_in_one_picture(feature):
     visitor, guide = feature.activations[0].position, feature.guide_points[0]
