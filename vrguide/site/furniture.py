@@ -105,7 +105,7 @@ def read_period_names(fields: Fields, periods: Collection[str]) -> tuple[str, ..
     names = tuple(name.casefold() for name in fields.texts("periods", []))
     for name in names:
         if name not in periods:
-            fields.complain("periods", f'there is no period "{name}"', suggest(name, periods))
+            fields.complain("periods", f'there is no period "{name[:60]}"', suggest(name[:60], periods))
     return names
 
 

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from vrguide.errors import suggest
 from vrguide.site.fields import Fields
+from vrguide.site.furniture import read_period_names
 from vrguide.site.survey import Outline, distance_outside
 from vrguide.site.survey_reader import read_outline
 from vrguide.space import FARTHEST, Point, as_point
@@ -142,7 +143,7 @@ def _sound(fields: Fields, periods: Collection[str]) -> SiteSound:
         positions,
         fields.get("cued", bool, False),
         fields.get("on_site", bool, bool(positions)),
-        _periods(fields, periods),
+        read_period_names(fields, periods),
     )
 
 
@@ -158,20 +159,12 @@ def _acoustic(name: str, fields: Fields) -> Acoustic:
 
 def _area(fields: Fields, periods: Collection[str]) -> Area:
     heights = _range(fields, "heights", _ANY_HEIGHT) or _ANY_HEIGHT
-    return Area(read_outline(fields, "outline"), heights, _periods(fields, periods))
+    return Area(read_outline(fields, "outline"), heights, read_period_names(fields, periods))
 
 
 def _range(fields: Fields, key: str, limits: tuple[float, float]) -> tuple[float, float] | None:
     ends = fields.numbers(key, {"least": limits, "most": limits})
     return (min(ends), max(ends)) if ends else None
-
-
-def _periods(fields: Fields, known: Collection[str]) -> tuple[str, ...]:
-    named = tuple(name.casefold() for name in fields.texts("periods", []))
-    for name in named:
-        if name not in known:
-            fields.complain("periods", f'there is no period "{name[:60]}"', suggest(name[:60], known))
-    return named
 
 
 def _one_of(fields: Fields, key: str, options: Collection[str]) -> str:
