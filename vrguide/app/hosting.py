@@ -1,12 +1,13 @@
 """Puts the foyer together for a headset or a window, and keeps the devices in step with its visits."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from contextlib import ExitStack
 from typing import TYPE_CHECKING
 
 from vrguide.app.control.rig import Control
 from vrguide.app.counts import counting, counts_folder
 from vrguide.app.loading import Premises, Programme
+from vrguide.app.settling import give_back_memory
 from vrguide.app.staff import StaffedRig
 from vrguide.foyer.foyer import Foyer
 from vrguide.foyer.kiosk import Kiosk, Offer
@@ -28,10 +29,9 @@ class House:
         site = programme.site
         self._programme, self._period = programme, programme.period or next(iter(site.periods), None)
         others = [name for name in site.periods if name != self._period and not programme.on_site]
-        self._periods: Mapping[str | None, Premises] = {
-            self._period: premises,
-            **{name: premises.in_period(site, name) for name in others},
-        }
+        periods = {self._period: premises, **{name: premises.in_period(site, name) for name in others}}
+        self._venues = {period: each.venue for period, each in periods.items()}
+        self._models = {period: each.scenery for period, each in periods.items() if each.scenery}
         self._plan = Plan(site, premises.scenery)
 
     def open(
@@ -48,13 +48,10 @@ class House:
         """Once only, since it lets the models go. `headset` is for a display that stands in for one."""
         programme, site = self._programme, self._programme.site
         headset = headset or isinstance(display, HeadsetRig)
-        venues = {period: premises.venue for period, premises in self._periods.items()}
-        sceneries = {
-            period: renderer.stock(premises.scenery, site.evidence.parts_in(period))
-            for period, premises in self._periods.items()
-            if premises.scenery
-        }
-        self._periods = {}
+        sceneries = {}
+        for period in list(self._models):
+            sceneries[period] = renderer.stock(self._models.pop(period), site.evidence.parts_in(period))
+            renderer.let_go()  # at once, so that the next has that memory
 
         def on_visit(visit: Visit, period: str | None) -> None:
             if period in sceneries:
@@ -62,9 +59,10 @@ class House:
             if control:
                 control.move_to(visit)
 
-        offer = Offer(venues, programme.language, programme.tour, self._period, unattended, headset)
+        offer = Offer(self._venues, programme.language, programme.tour, self._period, unattended, headset)
         count = stack.enter_context(counting(counts_folder(site))) if unattended else None
         kiosk = Kiosk(offer, witnesses, on_visit, count)
         stack.callback(kiosk.close, Ending.CLOSED)
         foyer = Foyer(kiosk, Menus(site, self._plan, flat=not headset))
+        give_back_memory()
         return foyer, StaffedRig(display, foyer) if isinstance(display, HeadsetRig) else display

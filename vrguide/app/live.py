@@ -19,7 +19,6 @@ from vrguide.app.interpreter import open_interpreter
 from vrguide.app.loading import Premises, Programme, with_people
 from vrguide.app.onsite.sources import FIRST_CAMERA, Sources
 from vrguide.app.outputs import tracing
-from vrguide.app.settling import give_back_memory
 from vrguide.app.stats import timing
 from vrguide.app.supervisor import Heart
 from vrguide.cache import cache_folder
@@ -82,9 +81,9 @@ def visit(session: Session) -> Path | None:
         speech = stack.enter_context(SpeechService(announce))
         lines = programme.lines()
         speech.request(lines[:1])
-        speech.prepare(lines[:_OPENING_LINES])  # the rest would slow a first start's building
         stack.enter_context(helped(programme.site))
         premises = programme.load()  # before any window opens, since it could not answer meanwhile
+        speech.prepare(lines[:_OPENING_LINES])  # no sooner: a first start's building needs two cores
         for problem in ground_problems(premises.venue):
             announce(f"warning: {problem}")
         house = _load_house(programme, premises) if session.has_menus else None
@@ -103,13 +102,11 @@ def visit(session: Session) -> Path | None:
                 interpreter = open_interpreter(programme.site, programme.language, stack)
             core: loop.Core
             if house and renderer and not isinstance(display, Window):
+                del premises  # so that the house can let its models go
                 foyer, rig = house.open(
                     display, renderer, witnesses, control, stack, unattended=session.heart is not None
                 )
                 core, first = foyer, foyer.kiosk.visit
-                del premises
-                renderer.let_go()
-                give_back_memory()
             else:
                 first = Visit(premises.venue, programme.language, programme.tour, 0, witnesses)
                 core, rig = loop.Bare(first), _on_site(display, session, premises, first, stack)
@@ -117,8 +114,8 @@ def visit(session: Session) -> Path | None:
             rig = stack.enter_context(timing(rig, mode, session.stats, renderer))
             loop.run(rig, core, speech, audio, renderer, live=True, interpreter=interpreter)
             return None
-    del premises, house
-    return _preview(session)
+    del house
+    return _preview(session, premises)
 
 
 class _Limited:
@@ -223,7 +220,7 @@ def _open_speakers(stack: ExitStack, *, captioned: bool) -> Speakers:
     return speakers
 
 
-def _preview(session: Session) -> Path:
+def _preview(session: Session, premises: Premises) -> Path:
     from vrguide.app.record import record  # late: FFmpeg is slow to load
     from vrguide.app.simulation import Simulation
     from vrguide.app.studio import Take
@@ -233,7 +230,11 @@ def _preview(session: Session) -> Path:
         folder / _PREVIEW_NAME, size=(960, 540), fps=10 if session.sources else 20, detail=session.detail
     )
     simulation = Simulation(
-        session.programme, trace=session.trace, stats=session.stats, sources=session.sources
+        session.programme,
+        trace=session.trace,
+        stats=session.stats,
+        sources=session.sources,
+        premises=premises,
     )
     record(simulation, take, min(session.seconds or PREVIEW_SECONDS, PREVIEW_SECONDS))
     return take.file

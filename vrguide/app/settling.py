@@ -17,6 +17,11 @@ def collect_seldom() -> None:
     gc.set_threshold(_WHILE_LOADING)
 
 
+def keep_imports() -> None:
+    """They hold little garbage, and would be half the work of the collection before the first frame."""
+    gc.freeze()
+
+
 def give_back_memory() -> None:
     """GNU's allocator would keep what loading has freed."""
     if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
@@ -50,4 +55,5 @@ class Settling:
             self._settled.add(drawn)
             gc.collect()
             gc.freeze()
+            give_back_memory()
             gc.set_threshold(*_WHILE_VISITING)

@@ -88,7 +88,7 @@ def run(
 ) -> None:
     """Take the tour: in a headset, in a window or on site."""
     from vrguide.app.control.remote import choose_remote
-    from vrguide.app.settling import collect_seldom
+    from vrguide.app.settling import collect_seldom, keep_imports
 
     collect_seldom()
     remote = choose_remote(listen, token_file, vhmsg, scope, station)
@@ -96,6 +96,7 @@ def run(
     from vrguide.app import live, loading, outputs, unattended
     from vrguide.app.onsite.sources import Sources
 
+    keep_imports()
     outputs.check_writable(trace, stats)
     sources = Sources(camera, gps, compass, walk, simulate, record_walk, headset).for_mode(mode)
     programme = loading.choose(site, language, tour, period, on_site=sources is not None)

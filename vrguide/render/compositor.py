@@ -1,6 +1,5 @@
 """Lays the drawing over the camera's picture, bent as the lens bends the world."""
 
-import cv2
 import numpy as np
 from OpenGL import GL
 
@@ -64,6 +63,8 @@ class Compositor:
         GL.glDrawElements(GL.GL_TRIANGLES, self._corners, GL.GL_UNSIGNED_INT, None)
 
     def _upload(self, picture: Picture, shown_width: float) -> None:
+        import cv2  # late: it is large, and only a visit on site needs it, which has loaded it by now
+
         pixels = cv2.cvtColor(picture.pixels, cv2.COLOR_RGB2RGBA)
         while pixels.shape[1] > _MOST_SHRINK * shown_width and min(pixels.shape[:2]) > 1:
             half = pixels.shape[1] // 2, pixels.shape[0] // 2

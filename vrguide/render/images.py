@@ -4,11 +4,10 @@ import weakref
 from collections import OrderedDict
 from dataclasses import dataclass
 
-import cv2
-import numpy as np
 from OpenGL import GL
 
 from vrguide.render.gl import Objects, smooth_and_clamp
+from vrguide.render.premultiplying import premultiplied
 from vrguide.render.textures import Pixels
 
 _KEPT_BYTES = 48 << 20  # beyond this, images that no frame shows any more go: a menu's pages come back
@@ -76,10 +75,10 @@ class Images:
 def _upload(objects: Objects, pixels: Pixels) -> int:
     """Premultiplied, or the colour of clear pixels would be filtered into a fringe."""
     height, width = pixels.shape[:2]
-    premultiplied = cv2.cvtColor(np.ascontiguousarray(pixels), cv2.COLOR_RGBA2mRGBA)
+    texels = premultiplied(pixels)
     name = objects.texture()
     GL.glTextureStorage2D(name, min(_LEVELS, max(width, height).bit_length()), GL.GL_RGBA8, width, height)
-    GL.glTextureSubImage2D(name, 0, 0, 0, width, height, GL.GL_RGBA, GL.GL_UNSIGNED_BYTE, premultiplied)
+    GL.glTextureSubImage2D(name, 0, 0, 0, width, height, GL.GL_RGBA, GL.GL_UNSIGNED_BYTE, texels)
     GL.glGenerateTextureMipmap(name)
     smooth_and_clamp(name)
     GL.glTextureParameteri(name, GL.GL_TEXTURE_MIN_FILTER, GL.GL_LINEAR_MIPMAP_NEAREST)

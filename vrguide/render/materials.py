@@ -1,6 +1,8 @@
 """Turns a material into what surface.frag needs: switches, a uniform block and textures."""
 
 import math
+from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
@@ -88,6 +90,13 @@ def material_uniforms(material: Material, labels: int = 0) -> Floats:
         rows += [(cosine * across, sine * down, left, 0), (-sine * across, cosine * down, top, 0)]
     bits = np.frombuffer(labels.to_bytes(16, "little"), np.float32)
     return np.concatenate([np.array(rows, np.float32), bits[None]])
+
+
+def without_images(material: Material) -> Material:
+    """All that is still needed of it once its textures are on the graphics card."""
+    fields = ((name, getattr(material, name)) for name in material.__dataclass_fields__)
+    maps: dict[str, Any] = {n: replace(each, image=b"") for n, each in fields if isinstance(each, Texture)}
+    return replace(material, **maps)
 
 
 def _uv_slot(material: Material, texture: Texture | None) -> int:

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from typing import Any, cast
 
-import cv2
 import numpy as np
 from numpy.typing import NDArray
 from OpenGL import GL
@@ -20,7 +19,7 @@ _MAX_ANISOTROPY = 0x84FE  # core only from OpenGL 4.6, but an extension of every
 _ANISOTROPY = 8.0
 _SOFTWARE_SHARPENING = -0.6  # mipmap levels. Stands in for anisotropy, which is very slow in software
 _MIPMAPS = Prepared("mipmaps", __name__, "vrguide.assets.images")
-_WORTH_KEEPING = range(20_000, 4_000_000)  # bytes of a file. Larger ones would crowd each other out
+_LARGEST_KEPT = 4_000_000  # bytes of a file. Larger ones would crowd each other out
 _SMALL = 512  # texels along a side
 _GAMMA = 2.2
 _STEPS = np.linspace(0, 1, 256)
@@ -34,6 +33,8 @@ def mipmaps(pixels: Pixels, *, colour: bool, cutoff: float | None = None) -> Ite
     With a `cutoff`, each level's alpha is scaled so that as many texels pass it as in the full image
     (Castaño 2010); otherwise leaves and hair thin out with distance.
     """
+    import cv2  # late: it is large, and a start with all in the cache needs none of it
+
     yield pixels
     coverage = float(np.mean(pixels[..., 3] >= cutoff * 0xFF)) if cutoff else 0.0
     exact: NDArray[Any] = cv2.LUT(pixels, _TO_LINEAR) if colour else pixels
@@ -49,13 +50,16 @@ def mipmaps(pixels: Pixels, *, colour: bool, cutoff: float | None = None) -> Ite
         yield level
 
 
-def _levels(image: bytes, place: str, colour: bool, cutoff: float | None) -> list[Pixels]:
+def _levels(
+    image: bytes, name: str, place: str, colour: bool, cutoff: float | None, enough: float
+) -> list[Pixels]:
     def make() -> list[Pixels]:
-        return list(mipmaps(np.array(decode_image(image, place)), colour=colour, cutoff=cutoff))
+        levels = list(mipmaps(np.array(decode_image(image, place)), colour=colour, cutoff=cutoff))
+        return levels[1:] if min(levels[0].shape[:2]) // 2 >= enough else levels
 
-    if len(image) not in _WORTH_KEEPING:
+    if len(image) > _LARGEST_KEPT:
         return make()
-    return _MIPMAPS.named(fingerprint((image, colour, cutoff)), make)
+    return _MIPMAPS.named(fingerprint((name, colour, cutoff, enough)), make)
 
 
 def upload(objects: Objects, levels: list[Pixels]) -> int:
@@ -74,7 +78,7 @@ class Textures:
     def __init__(self, objects: Objects, *, software: bool) -> None:
         self._objects = objects
         self._software = software
-        self._images: dict[tuple[bytes, bool, float | None], int] = {}
+        self._images: dict[tuple[str, bool, float | None], int] = {}
         self._samplers: dict[tuple[tuple[Wrap, Wrap], bool], int] = {}
         count = int(GL.glGetIntegerv(GL.GL_NUM_EXTENSIONS))
         extensions = (GL.glGetStringi(GL.GL_EXTENSIONS, place) for place in range(count))
@@ -84,11 +88,10 @@ class Textures:
         self, texture: Texture, place: str, *, colour: bool, cutoff: float | None, enough: float
     ) -> int:
         """It goes without its finest level if the next has `enough` texels along a side for its first use."""
-        key = texture.image, colour, cutoff
+        key = fingerprint(texture.image), colour, cutoff  # the file itself is not kept
         if key not in self._images:
-            levels = _levels(texture.image, place, colour, cutoff)
-            spared = min(levels[0].shape[:2]) // 2 >= max(enough, _SMALL)
-            self._images[key] = upload(self._objects, levels[1:] if spared else levels)
+            levels = _levels(texture.image, key[0], place, colour, cutoff, max(enough, _SMALL))
+            self._images[key] = upload(self._objects, levels)
         return self._images[key]
 
     def sampler(self, texture: Texture) -> int:

@@ -2,7 +2,6 @@
 
 from functools import partial
 
-import cv2
 import numpy as np
 from embreex.mesh_construction import TriangleMesh
 from embreex.rtcore_scene import EmbreeScene
@@ -86,6 +85,8 @@ class Plan:
 
     def _ground_under(self, heights: Floats, built: Bools) -> Floats:
         """Shaves off what is narrow, but not a bridge, which is no higher than the land round it."""
+        import cv2  # late: it is large, and a start with all in the cache needs none of it
+
         wall, surroundings = (
             np.ones((min(round(metres / self.cell / 2), _CELLS // 4) * 2 + 1,) * 2, np.uint8)
             for metres in (_THICKEST_WALL, _LONGEST_BRIDGE)
@@ -97,6 +98,8 @@ class Plan:
         return ground
 
     def _paint(self, heights: Floats, built: Bools) -> Pixels:
+        import cv2
+
         found = np.isfinite(heights)
         heights = np.where(found, heights, np.nanmin(heights))
         ground = np.where(built, self._ground_under(heights, built), heights)

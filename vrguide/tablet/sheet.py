@@ -3,7 +3,6 @@
 import math
 from dataclasses import dataclass
 
-import cv2
 import numpy as np
 from numpy.typing import ArrayLike
 from PIL import Image, ImageDraw
@@ -62,10 +61,8 @@ def ground(site: Site, plan: Plan, size: tuple[int, int], projection: Projection
     if plan.picture is not None:
         left, top = np.rint(projection(plan.corner)).astype(int).tolist()
         width, height = np.maximum(np.rint(plan.span * projection.scale), 1).astype(int).tolist()
-        filtering = cv2.INTER_AREA if width < plan.picture.shape[1] else cv2.INTER_CUBIC
-        image.paste(
-            Image.fromarray(cv2.resize(plan.picture, (width, height), interpolation=filtering)), (left, top)
-        )
+        picture = Image.fromarray(plan.picture).resize((width, height), Image.Resampling.BICUBIC)
+        image.paste(picture, (left, top))
 
     def draw(pen: ImageDraw.ImageDraw) -> None:
         if plan.picture is None:
