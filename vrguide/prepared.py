@@ -22,6 +22,7 @@ from vrguide.errors import InputError
 Made = TypeVar("Made")
 
 _FORMAT = "prepared 1"
+_PLAIN, _SEQUENCES = (type(None), str, int, float), (tuple, list)
 _LABELS = WeakKeyDictionary[object, str]()
 _PACKAGES = Path(__file__).parent.parent
 
@@ -29,7 +30,7 @@ _PACKAGES = Path(__file__).parent.parent
 class Prepared:
     """One kind of result. `code` names the modules and packages that make it: editing one makes it afresh.
 
-    A result may hold arrays, plain values and the dataclasses of that code. Nothing else is ever read back.
+    A result may hold arrays, plain values and the records of that code. Nothing else is ever read back.
     """
 
     def __init__(self, kind: str, *code: str) -> None:
@@ -77,12 +78,12 @@ def fingerprint(value: object) -> str:
     known: dict[int, int] = {}  # materials and images are shared by thousands of parts
 
     def take(each: Any) -> None:
-        if each is None or isinstance(each, str | int | float):
+        if isinstance(each, _PLAIN):
             digest.update(f"{each!r},".encode(errors="replace"))
         elif isinstance(each, np.ndarray):
             digest.update(f"{each.dtype.str}{each.shape}".encode())
             digest.update(np.ascontiguousarray(each))  # type: ignore[arg-type]
-        elif isinstance(each, tuple | list):
+        elif isinstance(each, _SEQUENCES):
             digest.update(b"(")
             for part in each:
                 take(part)
@@ -105,6 +106,10 @@ def fingerprint(value: object) -> str:
 
 def _fields(record: Any) -> tuple[object, ...]:
     return tuple([getattr(record, name) for name in record.__dataclass_fields__])
+
+
+def _is_named_tuple(kind: object) -> bool:
+    return isinstance(kind, type) and issubclass(kind, tuple) and hasattr(kind, "_fields")
 
 
 def _array(data: bytes, layout: str, shape: tuple[int, ...]) -> NDArray[Any]:
@@ -137,6 +142,6 @@ class _Reader(pickle.Unpickler):
             return _array
         ours = module in self._code or module.rpartition(".")[0] in self._code
         found = getattr(sys.modules.get(module), name, None) if ours else None
-        if not is_dataclass(found):
+        if not (is_dataclass(found) or _is_named_tuple(found)):
             raise pickle.UnpicklingError(f"{module}.{name} is not plain data")
         return found

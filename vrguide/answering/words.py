@@ -9,7 +9,6 @@ from importlib import resources
 from typing import Any
 
 import regex
-import snowballstemmer
 
 Words = tuple[str, ...]
 
@@ -82,4 +81,6 @@ def _phrases(listed: str) -> tuple[Words, ...]:
 
 
 def _stem(stemmer: str | None, word: str) -> str:
+    import snowballstemmer  # late: it loads every language, and usually only the worker stems
+
     return str(snowballstemmer.stemmer(stemmer).stemWord(word)) if stemmer else word

@@ -10,22 +10,27 @@ from vrguide.assets.bvh import read_bvh
 from vrguide.assets.clips import clip_duration
 from vrguide.assets.gltf_reader import read_model
 from vrguide.assets.model import Clip, Model
+from vrguide.assets.placement import drawn_triangles
 from vrguide.bml.actions import Animation
 from vrguide.bml.reading import Reading
 from vrguide.body.animation import player
 from vrguide.body.animation.capture import Capture, capture
 from vrguide.body.animation.clip import CLIP_ENDINGS, clip_key
 from vrguide.body.animation.retarget import retarget
+from vrguide.body.rigs.armature import vocabulary
 from vrguide.body.rigs.fitting import fit
 from vrguide.body.skeleton import Skeleton
 from vrguide.errors import InputError, suggest
 from vrguide.files import find_file
+from vrguide.prepared import Prepared, fingerprint
 from vrguide.site.figures import CLIP_FOLDER, ClipEntry, Fitting
 from vrguide.site.problems import Problem, refuse_errors
 from vrguide.site.site import Site
 from vrguide.visit.adapting import actions
 
 MOST_CLIPS = 500  # in a folder or a file
+_SKELETONS = Prepared("skeletons", "vrguide.assets", "vrguide.body", "vrguide.body.rigs", "vrguide.space")
+_WORTH_KEEPING = 10_000  # triangles
 
 
 def make_characters(site: Site, models: Mapping[str, Model]) -> tuple[dict[str, Model], dict[str, Skeleton]]:
@@ -40,11 +45,10 @@ def make_characters(site: Site, models: Mapping[str, Model]) -> tuple[dict[str, 
     for name, fitting in site.fittings().items():
         with _noting(problems):
             place, model = f"{site.file}, {fitting.model}", models[fitting.model]
-            fitted = fit(model, place, dict(fitting.bones), fitting.height)
-            skeleton = Skeleton.from_fitted(fitted, place)
+            fitted, skeleton = _fitted(model, fitting, place)
             captures = [*shared, *_own_captures(site, model, fitting, place)]
             clips = {clip_key(each.entry.name): retarget(each, skeleton) for each in captures}
-            drawn[name], skeletons[name] = fitted.model, replace(skeleton, clips=clips)
+            drawn[name], skeletons[name] = fitted, replace(skeleton, clips=clips)
     for entry in site.clips:
         if not (problems or any(clip_key(entry.name) in each.clips for each in skeletons.values())):
             cause = f'no character\'s model has an animation "{entry.animation or entry.name}"'
@@ -64,6 +68,19 @@ def with_clips_beside(site: Site, file: Path, reading: Reading) -> Site:
     near = [*_clip_files(find_file(file.parent, CLIP_FOLDER)), *_clip_files(file.parent)] if named else []
     found = {clip_key(path.stem): path for path in reversed(near) if clip_key(path.stem) in named}
     return replace(site, clips=(*site.clips, *(ClipEntry(p.stem, p, str(p)) for p in found.values())))
+
+
+def _fitted(model: Model, fitting: Fitting, place: str) -> tuple[Model, Skeleton]:
+    def make() -> tuple[Model, Skeleton]:
+        fitted = fit(model, place, dict(fitting.bones), fitting.height)
+        return replace(fitted.model, meshes=()), Skeleton.from_fitted(fitted, place)  # meshes do not change
+
+    if drawn_triangles(model) < _WORTH_KEEPING:
+        bare, skeleton = make()
+    else:
+        name = fingerprint((model, fitting.bones, fitting.height, repr(vocabulary())))
+        bare, skeleton = _SKELETONS.named(name, make)
+    return replace(bare, meshes=model.meshes), skeleton
 
 
 def _entries(site: Site) -> list[ClipEntry]:

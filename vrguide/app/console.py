@@ -1,10 +1,7 @@
 """Notices and progress, on standard error so that standard output stays clean."""
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-
-from rich.console import Console
-from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeElapsedColumn
+from contextlib import ExitStack, contextmanager
 
 from vrguide.errors import announce as announce
 
@@ -16,6 +13,22 @@ _LOGGED_STEPS = 10
 @contextmanager
 def progress(title: str) -> Iterator[Report]:
     """A bar from the first report on, so cached work shows none. In a log it is a line for each tenth."""
+    with ExitStack() as stack:
+        shown: Report | None = None
+
+        def report(step: str, share: float) -> None:
+            nonlocal shown
+            shown = shown or stack.enter_context(_bar(title))
+            shown(step, share)
+
+        yield report
+
+
+@contextmanager
+def _bar(title: str) -> Iterator[Report]:
+    from rich.console import Console  # late: a start with all in the cache shows no bar
+    from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeElapsedColumn
+
     console = Console(stderr=True)
     label = TextColumn("{task.description}", markup=False)
     bar = Progress(

@@ -30,7 +30,7 @@ class SpeechService(Courier[Line, Utterance]):
 
     def prepare(self, lines: Iterable[Line]) -> None:
         """Makes lines ahead into the cache, behind anything requested."""
-        missing = [line for line in dict.fromkeys(lines) if _recall(line) is None]
+        missing = [line for line in dict.fromkeys(lines) if not _is_made(line)]
         with self._changed:
             self._ahead.extend(missing)
             self._changed.notify_all()
@@ -90,8 +90,19 @@ class SpeechService(Courier[Line, Utterance]):
         return body
 
 
+def _key(line: Line) -> str:
+    return speech_key(line, source_identity(line, chosen_voice(line) or ESPEAK))
+
+
+def _is_made(line: Line) -> bool:
+    if from_bundle(line):
+        return True
+    with cache.opened(CACHE_KIND, _key(line)) as file:
+        return file is not None
+
+
 def _recall(line: Line) -> Utterance | None:
     if baked := from_bundle(line):
         return baked
-    data = cache.recall(CACHE_KIND, speech_key(line, source_identity(line, chosen_voice(line) or ESPEAK)))
+    data = cache.recall(CACHE_KIND, _key(line))
     return None if data is None else decode(line, data)
