@@ -1,4 +1,4 @@
-"""A second process that builds models into the cache on a first start, while the first does all the rest.
+"""A second process that compiles kernels and builds models into the cache on a first start.
 
 The cache's locks keep the two from building the same, and what the helper leaves undone is built as usual.
 """
@@ -33,24 +33,24 @@ def _cast(site: Site) -> list[str]:
 
 
 def main() -> None:
-    """In the order of need. The first scenery is left to the parent, which shows its progress."""
+    """The parent takes the first scenery, whose progress it shows, and the cast from the other end."""
     receive, _ = attend(awaited=True)
 
     from vrguide.app.characters import make_characters
-    from vrguide.app.loading import find_site
+    from vrguide.app.loading import find_site, in_loading_order
     from vrguide.app.models import site_model
+    from vrguide.body import posing
+    from vrguide.render import warming
+    from vrguide.render.puppet import make_puppet
 
     site, _ = find_site(os.fsdecode(receive()[1]))
-    cast = {name: site_model(site, name) for name in _cast(site)}
-    for name in {period.model for period in site.periods.values()} - {site.model}:
-        site_model(site, name)
-
-    from vrguide.render.puppet import make_puppet
-    from vrguide.render.warming import warm_up
-
-    for name, model in make_characters(site, cast)[0].items():
+    posing.warm_up()
+    warming.warm_up()
+    last, *others = reversed(in_loading_order(_cast(site)))
+    periods = {period.model for period in site.periods.values()} - {site.model}
+    models = {name: site_model(site, name) for name in (last, *periods, *others)}
+    for name, model in make_characters(site, models)[0].items():
         make_puppet(model, name)
-    warm_up()
 
 
 if __name__ == "__main__":

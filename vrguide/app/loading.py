@@ -250,11 +250,15 @@ def _ground(site: Site, scenery: Model, present: Model | None) -> Ground:
     return bake_ground(scenery, site.outline(), start, str(site.file), keep_out, present, site.baked)
 
 
+def in_loading_order(names: Iterable[str]) -> list[str]:
+    """Files first: a wrong name should not have to wait for a build."""
+    return sorted(set(names), key=lambda name: (name.startswith(BUILTIN), name))
+
+
 def _load_models(site: Site, names: Iterable[str]) -> dict[str, Model]:
     problems: list[Problem] = []
     models = {}
-    # Files first: a wrong name should not have to wait for a build.
-    for name in sorted(set(names), key=lambda name: (name.startswith(BUILTIN), name)):
+    for name in in_loading_order(names):
         try:
             if not (problems and name.startswith(BUILTIN)):
                 models[name] = site_model(site, name)
