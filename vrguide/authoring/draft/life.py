@@ -56,7 +56,7 @@ def _renamed(data: bytes, rename: Renamer) -> bytes:
     life: dict[str, Any] = {folded(key): value for key, value in settings.parsed(data).items()}
     pools = life.pop("pools", None)
     pools = {folded(name): each for name, each in pools.items()} if isinstance(pools, dict) else {}
-    changes = {}
+    changes: dict[Keys, str] = {}
     for keys, text in _texts(life, ()):
         key = folded(next(key for key in reversed(keys) if isinstance(key, str)))
         if key in ACTIONS and (pool := folded(text)) in pools:
