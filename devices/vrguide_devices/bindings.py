@@ -11,7 +11,7 @@ from vrguide.space import ORIGIN, Pose, look_at
 from vrguide.wishes import Consent, Repeat, Skip, Wish
 from vrguide_devices.gamepad import AT_REST, PadInput
 from vrguide_devices.walker import LONGEST_STEP, Walker
-from vrguide_devices.window import WindowInput
+from vrguide_devices.window_input import WindowInput
 
 CURSOR_SPEED = 0.8  # heights of the window a second, with a stick or the arrow keys
 CURSOR_TAP = 0.03  # of that height

@@ -7,7 +7,8 @@ from typing import Self
 from vrguide.frame import Frame, FrameInput, View, field_of_view
 from vrguide_devices import gamepad
 from vrguide_devices.bindings import Bindings, without_writing
-from vrguide_devices.window import Window, WindowInput
+from vrguide_devices.window import Window
+from vrguide_devices.window_input import WindowInput
 
 MINIMISED_WAIT = 0.05
 _MOUSE_BUTTONS = frozenset({"mouse_left", "mouse_right", "mouse_middle"})

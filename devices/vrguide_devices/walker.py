@@ -5,7 +5,7 @@ import math
 from vrguide.frame import EYE_HEIGHT, Intents
 from vrguide.space import Pose, wrap_angle, yaw_pitch_rotation
 from vrguide_devices.gamepad import AT_REST, PadInput
-from vrguide_devices.window import WindowInput
+from vrguide_devices.window_input import WindowInput
 
 WALK_SPEED = 1.5  # m/s, a brisk stroll
 HURRY_SPEED = 3.0

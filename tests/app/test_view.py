@@ -20,7 +20,7 @@ from vrguide.assets.model import Channel, Clip, Model
 from vrguide.assets.rigging import with_one_skin
 from vrguide.errors import InputError
 from vrguide_devices.offscreen import Offscreen
-from vrguide_devices.window import WindowInput
+from vrguide_devices.window_input import WindowInput
 
 FIGURES = {  # triangles, joints, morph targets, animations
     "AlphaBlendModeTest": (61, 0, 0, 0),

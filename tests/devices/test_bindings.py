@@ -9,7 +9,7 @@ from vrguide.frame import Pointer, field_of_view
 from vrguide.wishes import Repeat, Skip
 from vrguide_devices.bindings import COMMANDS, SHORTCUTS, WISHES, Bindings
 from vrguide_devices.gamepad import AT_REST, Gamepads
-from vrguide_devices.window import WindowInput
+from vrguide_devices.window_input import WindowInput
 
 SIZE = (800, 400)
 A, B, X, Y, START, DOWN = 0, 1, 2, 3, 7, 13  # GLFW_GAMEPAD_BUTTON_...

@@ -11,7 +11,7 @@ from tests.support.waiting import wait_until
 from vrguide.frame import EYE_HEIGHT, field_of_view
 from vrguide.space import Pose
 from vrguide_devices.walker import LOOK_PER_UNIT, Walker
-from vrguide_devices.window import WindowInput
+from vrguide_devices.window_input import WindowInput
 
 
 def distance_walked(rate, controls_at, seconds=3):

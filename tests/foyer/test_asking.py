@@ -27,7 +27,7 @@ from vrguide.wishes import Ask
 from vrguide_devices.bindings import Bindings, without_writing
 from vrguide_devices.gamepad import AT_REST
 from vrguide_devices.questions.service import QuestionService
-from vrguide_devices.window import WindowInput
+from vrguide_devices.window_input import WindowInput
 
 QUESTIONS = """\
 feature,question_en,answer_en,question_nb,answer_nb

@@ -24,7 +24,7 @@ from vrguide.visit.visit import Visit
 from vrguide_devices.bindings import Bindings
 from vrguide_devices.gamepad import AT_REST
 from vrguide_devices.walker import LOOK_PER_UNIT
-from vrguide_devices.window import WindowInput
+from vrguide_devices.window_input import WindowInput
 
 RATE = 20
 SMITH = '[characters.smith]\nmodel = "mannequin.glb"\nposition = [-9, 0, 4]\nfacing = [1, 0, 0]\n\n'

@@ -19,7 +19,7 @@ from vrguide.frame import ActorPose, FieldOfView, Frame, FrameInput, Panel, Snap
 from vrguide.space import ORIGIN, Floats, Point, Pose, as_point, rotation_matrices, yaw_pitch_rotation
 
 if TYPE_CHECKING:
-    from vrguide_devices.window import WindowInput
+    from vrguide_devices.window_input import WindowInput
 
 _SIZE = 2.0  # metres. Every model is scaled to this, for which shadows and the near plane are made
 _HALF_FIELD = math.radians(15)  # of the picture's shorter side

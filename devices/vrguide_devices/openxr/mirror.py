@@ -9,7 +9,8 @@ from numpy.typing import NDArray
 from OpenGL import GL
 
 from vrguide.frame import View
-from vrguide_devices.window import Window, WindowInput
+from vrguide_devices.window import Window
+from vrguide_devices.window_input import WindowInput
 
 SCREEN_SHARE = 0.25  # small and in a corner, clear of the runtime's own windows; F fills the screen
 INTERVAL = 1 / 30  # seconds between its pictures: the headset needs the time more
