@@ -7,7 +7,7 @@ from pathlib import Path
 from vrguide.assets.images import check_image
 from vrguide.assets.model import Material, Model, Swaps, Texture
 from vrguide.errors import InputError, suggest
-from vrguide.files import read_bytes, site_file
+from vrguide.files import is_file, read_bytes, site_file
 from vrguide.site.life.life import TextureSwap
 from vrguide.site.problems import Problem, refuse_errors
 from vrguide.site.site import Site
@@ -66,11 +66,7 @@ def _changed(material: Material, swap: TextureSwap, image: bytes | None) -> Mate
 
 def _image(swap: TextureSwap, folder: Path) -> bytes:
     path = site_file(folder, swap.image, swap.place)
-    try:
-        found = path.is_file()
-    except (OSError, ValueError):
-        found = False
-    if not found:
+    if not is_file(path):
         cause = f'there is no file "{swap.image[:200]}" in the site\'s folder'
         raise InputError(swap.place, cause, "Put it there, or correct the name.")
     data = read_bytes(path, _MOST_BYTES)

@@ -7,7 +7,7 @@ import numpy as np
 
 from vrguide.cache import Baked
 from vrguide.errors import InputError, suggest
-from vrguide.files import site_file
+from vrguide.files import is_file, site_file
 from vrguide.foley.effects import Effect, joined, levelled, trimmed
 from vrguide.foley.library import RECIPES, bundled_effect
 from vrguide.foley.shaping import RATE
@@ -75,11 +75,7 @@ def _own(name: str, sound: SiteSound, folder: Path, seconds_left: float) -> Effe
 
 def _samples(source: str, sound: SiteSound, folder: Path) -> Floats:
     path = site_file(folder, source, sound.place)
-    try:
-        found = path.is_file()
-    except (OSError, ValueError):
-        found = False
-    if not found:
+    if not is_file(path):
         bundled = source.casefold() in RECIPES
         remedy = (
             f'Write "{BUILTIN}{source}".' if bundled else "Put it in the site's folder, or correct the name."
