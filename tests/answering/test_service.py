@@ -22,6 +22,7 @@ from vrguide.errors import DeviceError, InputError
 from vrguide.questions import RATE, Question
 from vrguide.utterance import Line
 from vrguide_devices.questions import messages, models
+from vrguide_devices.questions.reference import load_sentence_model
 from vrguide_devices.questions.service import MOST_WAITING, QuestionService
 from vrguide_devices.speech.service import SpeechService
 from vrguide_devices.video import WaveFile
@@ -159,3 +160,12 @@ def test_the_command_answers_a_sound_file(spoken, tmp_path):
         vrguide("ask", "--audio", tmp_path / "asked.wav", "--json", VRGUIDE_QUESTIONS="").stdout
     )
     assert (result["feature"], "1183" in result["text"]) == ("gate", True)
+
+
+@pytest.mark.slow
+def test_a_text_means_the_same_among_hundreds_as_alone(sverresborg, equipped):
+    model = load_sentence_model(models.sentence_model(sverresborg, "en").folder())
+    texts = [f"{'old ' * (number % 3)}well {number}" for number in range(150)]
+    together = model.embed(texts)
+    for number in (0, 1, 77, 149):
+        assert together[number] == pytest.approx(model.embed([texts[number]])[0], abs=1e-5)

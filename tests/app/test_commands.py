@@ -36,6 +36,12 @@ def test_help_loads_no_heavy_library():
     assert "rehearse" in vrguide("--help").stdout
 
 
+def test_a_visit_in_a_window_imports_none_of_what_only_fills_the_cache():
+    code = "import sys, vrguide.app.live, vrguide.app.hosting, vrguide.render.renderer; print(*sys.modules)"
+    loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout
+    assert not {"cv2", "rich.progress", "scipy.spatial", "av"} & set(loaded.split())
+
+
 def test_a_rehearsal_reports_as_json_and_traces_every_tick(site, tmp_path):
     result = json.loads(
         vrguide("rehearse", site, "--tour", "LEVEL", "--json", "--trace", tmp_path / "t").stdout

@@ -3,6 +3,7 @@ from OpenGL import GL
 
 from vrguide.render.gl import Objects
 from vrguide.render.images import Images
+from vrguide.render.premultiplying import premultiplied
 
 
 def red_of(texture):
@@ -13,6 +14,14 @@ def red_of(texture):
 
 def dot(red):
     return np.array([[[red, 0, 0, 255]]], np.uint8)
+
+
+def test_every_colour_is_multiplied_by_every_alpha_to_the_nearest_step():
+    value, alpha = np.mgrid[:256, :256]
+    pixels = np.dstack([value, 255 - value, value // 2, alpha]).astype(np.uint8)[:, ::-1]
+    pixels.flags.writeable = False
+    expected = np.dstack([np.rint(pixels[..., :3] / 255 * pixels[..., 3:]), pixels[..., 3]])
+    assert np.array_equal(premultiplied(pixels), expected)
 
 
 def test_a_texture_lasts_as_long_as_its_array(target):

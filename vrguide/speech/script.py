@@ -74,7 +74,8 @@ def _pieces(word: int, text: str, lexicon: Lexicon) -> list[Piece]:
         return [Piece(word, text, ipa=ipa)]
     parts = text.split("-")
     if not any(map(lexicon.ipa, parts)):
-        parts = textwrap.wrap(text, _LONGEST_PIECE, break_on_hyphens=False)
+        fits = len(text) <= _LONGEST_PIECE
+        parts = [text] if fits else textwrap.wrap(text, _LONGEST_PIECE, break_on_hyphens=False)
     return [
         Piece(word, part, ipa=lexicon.ipa(part))
         for part in parts
@@ -106,4 +107,5 @@ def _sentences(pieces: list[Piece], breaks: set[int]) -> tuple[Sentence, ...]:
 
 
 def _letters(piece: Piece) -> int:
-    return sum(_LETTERS_PER_DIGIT if letter.isdigit() else 1 for letter in piece.ipa or piece.text) + 1
+    said = piece.ipa or piece.text
+    return len(said) + (0 if said.isalpha() else (_LETTERS_PER_DIGIT - 1) * sum(map(str.isdigit, said))) + 1

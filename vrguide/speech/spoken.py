@@ -51,6 +51,8 @@ def _spelt(word: str) -> str:
 
 def _readable(word: str) -> str:
     """Drops emoji, markup and control characters, which the engines would name or obey."""
+    if word.isascii() and word.isalpha():
+        return word
     plain = unicodedata.normalize("NFC", word).translate(_PLAIN_MARKS)
     return "".join(_readable_character(character) for character in plain).strip(" '")
 
@@ -66,6 +68,8 @@ def _readable_character(character: str) -> str:
 
 def _with_pauses(word: str, written: str) -> str:
     """Dashes, ellipses and brackets become commas and full stops, the only pauses that the engines keep."""
+    if word.isalpha() and written.isalpha():
+        return word
     word = re.sub(r"\.{2,}(?=\w)|—+|-{2,}|^-$", ", ", word)
     word = re.sub(r"\.{2,}", ".", word)
     word = re.sub(r"(?<=[^\W\d])/(?=[^\W\d])", " ", word)
