@@ -39,6 +39,17 @@ def test_beyond_its_radius_a_sound_falls_six_decibels_for_each_doubling():
     assert np.diff(levels) == pytest.approx([0, -6, -6], abs=0.2)
 
 
+@pytest.mark.parametrize("first_frame", [1, 2, 3])
+def test_at_a_headsets_rate_a_new_sound_starts_in_its_own_frame(first_frame):
+    with Loopback() as audio:
+        heard = []
+        for frame in range(5):
+            elapsed = (frame - first_frame) / 90
+            audio.update(scene(sounds=[Sound("it", NOISE, elapsed, AHEAD)]))
+            heard.append(np.abs(audio.render(RATE // 90)).max() > 0.005)
+    assert heard.index(True) == first_frame
+
+
 def test_gain_above_one_speed_and_muffling_all_tell():
     plain = hear(0.2, NOISE)
     assert level(hear(0.2, NOISE, gain=2)) - level(plain) == pytest.approx(6, abs=0.2)

@@ -41,8 +41,8 @@ class Headset:
         depths = objects.plain_texture(*target.size, GL.GL_DEPTH_COMPONENT32F)
         GL.glNamedFramebufferTexture(target.framebuffer, GL.GL_DEPTH_ATTACHMENT, depths, 0)
 
-    def see(self, renderer, *, eyes=2, hands=(), head=HEAD, linear=False, world=None, **frame):
-        self.time += 10
+    def see(self, renderer, *, eyes=2, hands=(), head=HEAD, linear=False, world=None, after=10, **frame):
+        self.time += after
         views = tuple(
             View(head @ Pose((x, 0, 0)), FIELD, self._target.framebuffer, (left, 0, SIDE, SIDE), linear, True)
             for x, left in ((-APART / 2, 0), (APART / 2, SIDE))[:eyes]
@@ -227,6 +227,17 @@ def test_captions_are_nearer_than_the_wall_they_cover_and_keep_their_apparent_si
     assert min(distance, 1.2) / 2 < by_parallax < min(distance, 1.3)
     assert headset.metres()[dark(left)].max() < distance
     assert dark(left).sum() == pytest.approx(far, rel=0.1)
+
+
+def test_at_a_headsets_rate_new_words_come_one_frame_late_and_soon_heed_a_new_wall(headset, renderer):
+    def words():
+        return dark(headset.see(renderer, world={"captions": (CAPTION,)}, after=1 / 90)[0])
+
+    assert [bool(words().any()) for _ in range(2)] == [False, True]
+    renderer.show(model_of(wall(0.6)))
+    *_, last = (words() for _ in range(6))
+    assert headset.metres()[last].max() < 0.6
+    assert not dark(headset.see(renderer, after=1 / 90)[0]).any()
 
 
 def test_captions_are_nearer_than_a_character_who_steps_up_to_her(headset):

@@ -133,6 +133,18 @@ def test_a_camera_projects_and_culls_as_its_field_says(seed):
     assert (seeing.sees(points, np.zeros((200, 3))) == (np.abs(screen).max(axis=1) < 1)).all()
 
 
+@pytest.mark.parametrize("seed", range(5))
+def test_the_nearest_lamps_in_view_shine_and_the_last_fades_as_another_comes_as_near(seed):
+    random, seeing = np.random.default_rng(seed), camera_of(Pose(), [View(Pose(), FIELD, 0, (0, 0, 8, 8))])
+    places, reaches = random.uniform(-9, 9, (60, 3)), np.full((60, 3), 2.0)
+    rows = lamps.nearest_lamps(seeing.planes, seeing.origin, places, reaches, np.eye(4)[[0] * 60], 0.0, 4)
+    seen = places[seeing.sees(places, reaches)]
+    nearest = seen[np.argsort(np.linalg.norm(seen, axis=1))]
+    assert rows[:, 0] == pytest.approx(np.hstack([nearest[:4], np.full((4, 1), 1 / 4)]))
+    gap = np.linalg.norm(nearest[4]) - np.linalg.norm(nearest[3])
+    assert rows[:, 1, 0] == pytest.approx([1, 1, 1, min(gap / 2, 1)])
+
+
 def test_someone_who_walks_under_a_roof_is_lit_as_if_measured_in_every_frame():
     roof = quad((5, 2.5, 0), (5, 0, 0), (0, 0, 5))
     sky = Skylight(roof.positions, roof.triangles)

@@ -36,14 +36,32 @@ _FOLLOW_TIME = 0.25  # seconds
 _LAG_LIMIT = math.radians(30)
 # The clearance covers what a guide moves in so many seconds, and so many metres that the text does.
 _SURVEY_EVERY, _SWEEP = 0.06, 0.06
+_QUICK_FRAME = 0.015  # seconds
 _PROBE_ROWS = (-0.6, -0.2, 0.2, 0.6)
 _PROBES = np.array([(x, y, -1.0) for x in np.linspace(-0.55, 0.55, 13) for y in _PROBE_ROWS])
+
+
+class _Prompting:
+    """Holds new words back for one quick frame: the frame in which a sentence begins has enough to do."""
+
+    def __init__(self) -> None:
+        self._time = -math.inf
+        self._texts: list[str] = []
+        self._shown: Sequence[Caption] = ()
+
+    def shown(self, captions: Sequence[Caption], time: float) -> Sequence[Caption]:
+        texts = [each.text for each in captions]
+        if set(texts) <= set(self._texts) or not 0 < time - self._time < _QUICK_FRAME:
+            self._shown = captions
+        self._time, self._texts = time, texts
+        return self._shown
 
 
 class FloatingText:
     """It keeps its apparent size, and is always nearer than what it covers: eyes cannot fuse it otherwise."""
 
     def __init__(self) -> None:
+        self._prompting = _Prompting()
         self._heading: Point | None = None
         self._time = -math.inf
         self._distance = _FARTHEST
@@ -59,6 +77,7 @@ class FloatingText:
         boards: Sequence[Card],
         ranges: Ranges,
     ) -> list[Card]:
+        captions = self._prompting.shown(captions, frame.input.time)
         if not (captions or frame.panel):
             self._heading = None
             return []

@@ -48,7 +48,7 @@ class Heavens:
 
     def adjust(self, lighting: Lighting) -> None:
         self._lighting = lighting
-        weather = [lighting.fog, np.pad(lighting.sun_from_site, [(0, 0), (0, 1)])]
+        weather = [np.array(lighting.fog), np.pad(lighting.sun_from_site, [(0, 0), (0, 1)])]
         self._weather = np.vstack(weather, dtype=np.float32).tobytes()
         cover = min(max(lighting.clouds, 1e-6), 1 - 1e-6)
         self._cloud_edge = NormalDist(0.5, _CLOUD_SPREAD).inv_cdf(1 - cover)

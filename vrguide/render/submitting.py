@@ -10,7 +10,7 @@ from numba.extending import intrinsic
 from numpy.typing import NDArray
 from OpenGL.raw.GL.VERSION import GL_1_0, GL_1_5, GL_2_0, GL_3_0, GL_4_3, GL_4_4
 
-from vrguide.compiled import compiled
+from vrguide.compiled import compiled, portable
 from vrguide.render.draws import BLENDED, CUT
 from vrguide.space import Ints
 
@@ -79,6 +79,13 @@ def _typed_call(_: object, address: Any, arguments: Any) -> tuple[object, Callab
 _call = cast("Callable[[int, tuple[int, ...]], None]", intrinsic(_typed_call))
 
 
+@portable
+def _bind_units(function: int, names: NDArray[np.uint32], first: int, units: int, bound: int) -> int:
+    if first != bound:
+        _call(function, (0, units, names[first:].ctypes.data))
+    return first
+
+
 @compiled
 def submit(
     driver: Ints,
@@ -118,12 +125,8 @@ def submit(
                 _call(driver[_VERTEX_ARRAY], (vertex_array,))
             if lit or stage == CUT:
                 _call(driver[_BLOCK], (_UNIFORM_BUFFER, _MATERIAL_BLOCK, batch.uniforms))
-                if textures != batch.textures:
-                    textures = batch.textures
-                    _call(driver[_TEXTURES], (0, batch.units, names[textures:].ctypes.data))
-                if samplers != batch.samplers:
-                    samplers = batch.samplers
-                    _call(driver[_SAMPLERS], (0, batch.units, names[samplers:].ctypes.data))
+                textures = _bind_units(driver[_TEXTURES], names, batch.textures, batch.units, textures)
+                samplers = _bind_units(driver[_SAMPLERS], names, batch.samplers, batch.units, samplers)
             # A roof with no underside must still cast a shadow, whichever way it faces the sun.
             if culled != batch.one_sided * lit:
                 culled = batch.one_sided * lit

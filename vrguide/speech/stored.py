@@ -17,7 +17,7 @@ _FORMAT = "utterance 1"  # of `encode`. Raising it costs every bundle its speech
 _VERSION = "speech 3"  # raise it when the format changes, or the way an engine sounds
 
 
-@lru_cache(maxsize=4096)  # it takes a millisecond or two, and a frame asks for lines that a start has prepared
+@lru_cache(maxsize=4096)  # it takes a millisecond or two, which a frame is spared for a prepared line
 def speech_key(line: Line, source: str) -> str:
     """`source` tells the voice or the recording from any other, and from its earlier self.
 
