@@ -5,7 +5,7 @@ site, so `site_from_eye = snapshot.site_from_stage @ view.stage_from_eye`.
 """
 
 import math
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Literal, Protocol
 
 import numpy as np
@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 from vrguide.desk import DeskInput
 from vrguide.evidence import Chip, Claim
 from vrguide.optics import Lens, Picture
+from vrguide.records import array_record, record
 from vrguide.settings import CaptionStyle, Side
 from vrguide.space import Floats, Point, Pose
 from vrguide.talk import Hearing, Talk
@@ -27,7 +28,7 @@ WIDEST_FIELD = math.radians(105)  # beyond this, things at the sides look stretc
 _MOST_ZOOM = 1.34  # a 4:3 picture just fills a 16:9 screen; cropping more would leave a keyhole
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Intents:
     """What the visitor asks for with keys, mouse or controllers."""
 
@@ -54,7 +55,7 @@ class Hand:
     joints: Floats | None = None  # (26, 4): place on the stage and radius, in XR_EXT_hand_tracking's order
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class FrameInput:
     time: float  # seconds since the visit began, at which this frame will be shown; never decreases
     stage_from_head: Pose | None  # None while tracking is lost
@@ -66,7 +67,7 @@ class FrameInput:
     worn: bool | None = None  # None if the rig cannot tell whether the headset is on a head
     recentred: bool = False  # once: the stage has been moved under her, and this head pose is in the new one
     desk: DeskInput | None = None  # only from a window
-    hearing: Hearing = field(default_factory=Hearing)
+    hearing: Hearing = Hearing()
 
 
 @dataclass(frozen=True, slots=True)
@@ -171,7 +172,7 @@ class Pulse:
     seconds: float
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Frame:
     input: FrameInput
     views: tuple[View, ...]  # none if nothing is to be drawn, else one or two
@@ -180,7 +181,7 @@ class Frame:
     sprites: tuple[Sprite, ...] = ()  # over a single view, first to last, and under its captions
     boards: tuple[Board, ...] = ()  # first to last
     beams: tuple[Beam, ...] = ()
-    caption_style: CaptionStyle = field(default_factory=CaptionStyle)
+    caption_style: CaptionStyle = CaptionStyle()
     legend: tuple[Chip, ...] = ()  # with one, scenery and captions show how well each thing is known
     mono: bool = False  # both ears are to hear the same
     choosing: bool = False  # a menu is open, so from `end_frame` on a window's mouse points and does not look
@@ -199,7 +200,7 @@ class Rig(Protocol):
     def end_frame(self, frame: Frame) -> None: ...
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@array_record
 class ActorPose:
     actor: str
     model: str  # a key of the models that the renderer was given
@@ -208,7 +209,7 @@ class ActorPose:
     texture: str = ""  # one of the model's swaps, or empty for its own materials
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Voice:
     """Speech that sounds now. Sound follows the timeline and never drives it."""
 
@@ -228,7 +229,7 @@ class Clip:
     rate: int
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Sound:
     """A clip that sounds now. It plays once for each `id`, and dies away when snapshots cease to list it."""
 
@@ -254,7 +255,7 @@ class Room:
     size: float = 8.0  # metres across, which delays the first echoes
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Caption:
     speaker: str
     text: str
@@ -269,7 +270,7 @@ class TeleportAim:
     allowed: bool
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Snapshot:
     time: float
     site_from_stage: Pose
@@ -281,6 +282,6 @@ class Snapshot:
     fade: float = 0.0  # 1 is black
     vignette: float = 0.0  # 0 to 1: how far the edges of the view close in while she glides
     wanted: tuple[Line, ...] = ()  # speech that the visit newly needs; each line is asked for once
-    talk: Talk = field(default_factory=Talk)
+    talk: Talk = Talk()
     sounds: tuple[Sound, ...] = ()
     room: Room = Room()

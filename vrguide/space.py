@@ -4,11 +4,12 @@ A yaw turns about +Y, anticlockwise seen from above. At yaw 0 a character faces 
 """
 
 import math
-from dataclasses import dataclass
 from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
+
+from vrguide.records import record
 
 Floats: TypeAlias = NDArray[np.floating[Any]]
 Ints: TypeAlias = NDArray[np.integer[Any]]
@@ -94,7 +95,7 @@ def _matrix_entries(x: float, y: float, z: float, w: float) -> list[float]:
     ]
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Pose:
     """A rigid transform. `a_from_b @ b_from_c` is `a_from_c`."""
 

@@ -1,9 +1,9 @@
 """What passes between a visit and the microphone and question service. No sound ever enters the visit."""
 
-from dataclasses import dataclass
 from enum import Enum, auto
 
 from vrguide.questions import Answer, Question
+from vrguide.records import record
 
 
 class Turn(Enum):
@@ -12,7 +12,7 @@ class Turn(Enum):
     THINKING = auto()
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Hearing:
     """Into a frame."""
 
@@ -21,7 +21,7 @@ class Hearing:
     answer: Answer | None = None  # once: to the last snapshot's `pending`
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Talk:
     """Out of a frame."""
 

@@ -79,7 +79,7 @@ class Asker(Outing):
         return {cue.id.rpartition(":")[2] for cue in self.visit.troupe.cues["guide"]}
 
     def tick(self, visit):
-        self.said += [c.text for c in visit.troupe.captions(visit.time) if self.said[-1:] != [c.text]]
+        self.said += [c.text for c in visit.troupe.voicing.captions(visit.time) if self.said[-1:] != [c.text]]
 
 
 def at_the_pump(folder):

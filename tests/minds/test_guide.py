@@ -29,7 +29,7 @@ class Diary(Log):
     def tick(self, visit):
         body = visit.troupe.bodies["guide"]
         self.moments.append((visit.time, visit.guide.doing, body.position, body.yaw, visit.ego.feet))
-        for caption in visit.troupe.captions(visit.time):
+        for caption in visit.troupe.voicing.captions(visit.time):
             if self.said[-1:] != [caption.text]:
                 self.said.append(caption.text)
 

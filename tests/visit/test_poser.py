@@ -89,7 +89,9 @@ def test_a_distant_crowd_is_solved_seldom_and_in_turns(monkeypatch):
     )
     solved, pose = Counter(), Body.pose
     watch(play, 1, lambda _: FAR)
-    monkeypatch.setattr(Body, "pose", lambda body, time: solved.update([time]) or pose(body, time))
+    monkeypatch.setattr(
+        Body, "pose", lambda body, time, **how: solved.update([time]) or pose(body, time, **how)
+    )
     watch(play, 1, lambda _: FAR)
     assert solved.total() - 90 <= 16 * 11  # less the test's own
     assert max(solved.values()) <= 8

@@ -26,6 +26,7 @@ class Realizer:
         self._timeline = timeline = Timeline(performers)
         self._reports, self._register = timeline.reports, timeline.register
         self._lobby, self._playback = timeline.lobby, timeline.playback
+        self._next_due = math.inf  # every change to the timeline ends in `_catch_up`, which notes it
         Network(1).approach(0, 0, 0.0)  # loads its machine code, so that no frame has to
 
     @property
@@ -90,10 +91,12 @@ class Realizer:
         if self._lobby.awaits_speech:
             self._lobby.listen_for_speech()
             self._catch_up()
-        while (due := min(self._playback.agenda.earliest(), self._lobby.next_alarm())) <= time:
-            self._reports.now = max(self.now, due)
+        reports = self._reports
+        while self._next_due <= time:
+            reports.now = max(reports.now, self._next_due)
             self._catch_up()
-        self._reports.now = max(self.now, time)
+        if time > reports.now:
+            reports.now = time
 
     def cues(self, actor: str) -> list[Cue]:
         """What the actor is doing now, in the order in which it began. Never change the list."""
@@ -137,6 +140,7 @@ class Realizer:
                 self._report_deadlocks()
                 timeline.start(group)
             elif not self._report_deadlocks():
+                self._next_due = min(self._playback.agenda.earliest(), self._lobby.next_alarm())
                 return
 
     def _play(self, part: Part) -> None:

@@ -51,9 +51,12 @@ class Attention:
         self._faced = -math.inf  # when the rest target was last in front
 
     def rest_target(self) -> str | None:
-        lasting = [*self._rest.foci, *(focus for cue, focus in self._gazes.items() if _persists(cue))]
-        targets = [focus.gaze.target for focus in lasting if "EYES" in focus.rules]
-        return targets[-1] if targets else None
+        target = None
+        for focus in self._rest.foci:
+            target = focus.gaze.target if "EYES" in focus.rules else target
+        for cue, focus in self._gazes.items():
+            target = focus.gaze.target if "EYES" in focus.rules and _persists(cue) else target
+        return target
 
     def rest_point(self) -> Point | None:
         """Where he looks at rest: as a rule, at his listener."""

@@ -51,13 +51,21 @@ class Bearing:
         self._bends: dict[str, Changes[Point]] = {"trunk": Changes(), "head": Changes()}
         self._planned: Stance | None = None  # since the last tick
         self._fitting: Stance | None = None  # the wanted stance or what there is room for, once he has looked
-        self._time = 0.0
+        self.time = 0.0
+        self._still: Attitude | None = None  # once every change is complete
         self.plain = True  # nothing shows, and nothing is about to
 
     @property
     def standing(self) -> bool:
         """And not about to go down."""
-        return self.plain or (self._wanted.stance == "STANDING" and self._descent.standing(self._time))
+        return self.plain or (self._wanted.stance == "STANDING" and self._descent.standing(self.time))
+
+    @property
+    def steady_until(self) -> float:
+        """Until then `step` would only note the `time`, unless the cues change or his legs are needed."""
+        if self._still is None:
+            return math.inf if self.plain else -math.inf
+        return min([cue.times["relax"] for cue in self._held]) if self._held else math.inf
 
     def holds_arm(self, side: float) -> bool:
         return self._arms[ARMS[side]].goal is not None
@@ -66,7 +74,7 @@ class Bearing:
         """Until he could be standing with both feet on their prints; or from a stance just `planned`."""
         if planned and self._planned not in (None, "STANDING"):
             return self._descent.seconds_between(DEPTHS[self._planned or "STANDING"], 0.0)
-        return 0.0 if self.plain else self._feet.seconds_home(self._time) + self._seconds_to("STANDING", legs)
+        return 0.0 if self.plain else self._feet.seconds_home(self.time) + self._seconds_to("STANDING", legs)
 
     def plan(self, action: Posture, legs: Legs) -> Timing | Refusal:
         arrangement = self._postures.arrange(action)
@@ -85,7 +93,7 @@ class Bearing:
                 way = max(way, self._descent.seconds_between(DEPTHS[self._planned], DEPTHS[stance]))
             if way:
                 steps = sum(leg is not None for leg in arrangement.legs.values())
-                there = back = max(way + self._feet.seconds_home(self._time) + STEP_SECONDS * steps, there)
+                there = back = max(way + self._feet.seconds_home(self.time) + STEP_SECONDS * steps, there)
             self._planned = stance if action.shift else self._planned
         if action.shift:
             return Timing(action, PLAIN, (movement(there),), displaces=parts)
@@ -113,7 +121,7 @@ class Bearing:
 
     def settle(self, legs: Legs) -> None:
         """He has been put elsewhere, where there may be another seat, or none."""
-        descent, time, self._fitting = self._descent, self._time, None
+        descent, time, self._fitting, self._still = self._descent, self.time, None, None
         if descent.goal:
             seconds = descent.seconds_between(0.0, DEPTHS[descent.stance])
             descent.aim(time, descent.stance, seconds, self._surroundings.ground, legs.waypoint, legs.heading)
@@ -123,11 +131,12 @@ class Bearing:
 
         Gives the angle by which the feet must first turn, to make room behind him.
         """
-        self._time, self._planned = time, None
+        self.time, self._planned = time, None
         if self.plain:
             return 0.0
         for cue in [cue for cue in self._held if time >= cue.times["relax"]]:
             self.end(cue, cue.times["end"])
+        still, self._still = self._still, None
         wanted, descent, ground = self._wanted, self._descent, self._surroundings.ground
         if not (legs_needed or self._fitting):
             self._fitting, turn = self._find_room(wanted.stance or "STANDING", legs)
@@ -150,11 +159,14 @@ class Bearing:
                 bend.aim(wanted.bends.get(part), time, self._seconds(part, POSE_SECONDS))
         showing = self._feet or any(self._arms.values()) or any(self._bends.values())
         self.plain = not (showing or self._held or any(wanted.legs.values())) and self.standing
+        waits = legs_needed and (wanted.stance != "STANDING" or any(wanted.legs.values()))
+        if not (self.plain or waits) and stance == descent.stance and self._complete(time):
+            self._still = still or self.attitude(time)
         return 0.0
 
     def attitude(self, time: float) -> Attitude:
-        if self.plain:
-            return UPRIGHT
+        if self.plain or self._still:
+            return self._still or UPRIGHT
         depth = self._descent.depth(time)
         frame = self._descent.at(time)[0] if depth else Frame()
         afoot, lean = 1 - ease(abs(depth)), _bent(self._bends["trunk"], time)[1]
@@ -169,7 +181,7 @@ class Bearing:
 
     def feet(self, time: float, legs: Legs, heels: float) -> tuple[Foot, Foot, float]:
         """The left and the right, and the metres by which they send the pelvis to the left."""
-        if not (heels or self._feet):
+        if not heels and (self.plain or not self._feet):
             return *legs.feet(time), 0.0
         left, right = (self._feet.foot(time, side, legs.prints[side], legs.heading, heels) for side in LEGS)
         return left[0], right[0], left[1] + right[1]
@@ -190,6 +202,11 @@ class Bearing:
                         move_towards(goal := goal.copy(), neutral, loss)
                 move_towards(pose, goal, glide(share))
 
+    def _complete(self, time: float) -> bool:
+        if time < self._feet.busy_until or not self._descent.arrived(time):
+            return False
+        return all(each.complete(time) for parts in (self._arms, self._bends) for each in parts.values())
+
     def _shift(self, arrangement: Arrangement) -> None:
         """It is later than all that is held, so it takes its parts from them."""
         self._rest.update(arrangement)
@@ -198,7 +215,7 @@ class Bearing:
             self._held[cue].stance = None if arrangement.stance else held.stance
 
     def _rearrange(self, changed: Arrangement, due: float) -> None:
-        self.plain, self._wanted = False, Arrangement()
+        self.plain, self._wanted, self._still = False, Arrangement(), None
         for arrangement in (self._rest, *self._held.values()):
             self._wanted.update(arrangement)
         self._due |= dict.fromkeys(changed.parts, due)
@@ -208,23 +225,23 @@ class Bearing:
 
     def _seconds(self, part: str, usual: float) -> float:
         """A posture cannot be made smaller, so with less than its least time it is reached late."""
-        given = self._due.pop(part, -math.inf) - self._time
+        given = self._due.pop(part, -math.inf) - self.time
         least = max(QUICKEST * math.sqrt(usual), usual - MOST_SAVED)
         return max(given, least) if -usual < given < math.inf else usual
 
     def _find_room(self, stance: Stance, legs: Legs) -> tuple[Stance, float]:
-        feet, ground = legs.root(self._time)[0], self._surroundings.ground
+        feet, ground = legs.root(self.time)[0], self._surroundings.ground
         if stance == "SITTING" and self._descent.find_seat(ground, feet, legs.heading):
             return stance, 0.0
         return find_room(stance, self._surroundings, feet, legs.heading, self._skeleton.size)
 
     def _seconds_to(self, stance: Stance, legs: Legs) -> float:
-        feet = legs.root(self._time)[0]
-        return self._descent.seconds_to(self._time, stance, self._surroundings.ground, feet, legs.heading)
+        feet = legs.root(self.time)[0]
+        return self._descent.seconds_to(self.time, stance, self._surroundings.ground, feet, legs.heading)
 
     def _foot_place(self, side: float, stance: Stance) -> FootPlace | None:
         descent = self._descent
-        if abs(descent.depth(self._time) - descent.goal) > (RECLINING if stance == "LYING" else SETTLED):
+        if abs(descent.depth(self.time) - descent.goal) > (RECLINING if stance == "LYING" else SETTLED):
             return None
         place = (self._wanted.legs.get(LEGS[side]) or {}).get(FOOT_KINDS[stance])
         return place or (self._postures.lying[LEGS[side]] if stance == "LYING" else None)

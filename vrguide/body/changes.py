@@ -31,6 +31,9 @@ class Changes(Generic[Setting]):
                 del self._layers[: index + (setting is None)]
                 return
 
+    def complete(self, time: float) -> bool:
+        return all(time >= start + seconds for _, start, seconds in self._layers[-1:])
+
     def at(self, time: float) -> Iterator[tuple[Setting | None, float]]:
         """From the lowest layer up: its setting, and the share of its time that has passed."""
         for setting, start, seconds in self._layers:

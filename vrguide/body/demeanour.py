@@ -26,6 +26,8 @@ from vrguide.space import Floats, Point, wrap_angle
 DemeanourAction: TypeAlias = Gaze | HeadDirection | Saccade | Head | Face
 
 SPUN = math.radians(30)  # a body that turns further in a tick was put down so
+LARGE_SHIFT = math.radians(30)  # brings a blink
+SLOW_PURSUIT = math.radians(10)  # a second
 CHEST_NODS = 0.08  # share of a nod
 
 
@@ -99,8 +101,11 @@ class Demeanour:
         walk: Walk | None,
         stepping: bool,
         idle: float,
-    ) -> None:
-        """`idle`, from 0 to 1, scales every movement that no behaviour asks for, but for blinks."""
+    ) -> bool:
+        """Says whether his eyes follow something that moves.
+
+        `idle`, from 0 to 1, scales every movement that no behaviour asks for, but for blinks.
+        """
         self._time, self._idle, self._pending_turn, attention = time, idle, 0.0, self._attention
         if count := len(self._tracks):
             follow_all(time, self._tracks)
@@ -118,8 +123,9 @@ class Demeanour:
         if distance < math.inf and self._saccades.directed(time):
             distance = math.inf
         dart = self._rapport.step(time, elapsed, distance, self.speaking, idle) or dart
-        large_shift = self._gazing.turn_eyes(elapsed, eyes, dart)
-        self._lids.step(time, large_shift, self._expressions.blinking(time))
+        shift = self._gazing.turn_eyes(elapsed, eyes, dart)
+        self._lids.step(time, shift > LARGE_SHIFT, self._expressions.blinking(time))
+        return shift > SLOW_PURSUIT * elapsed
 
     def turn(self, heading: float, pointing: bool) -> float:
         """How far from `heading` the feet of a standing body should turn. Call it after `step`.

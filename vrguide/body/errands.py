@@ -1,5 +1,6 @@
 """The steps and glances that go with a reach, as cues that no block asked for."""
 
+import math
 from collections.abc import Sequence
 
 from vrguide.bml.actions import Gaze, Locomotion
@@ -23,8 +24,10 @@ class Errands:
     def __init__(self) -> None:
         self._cues: list[tuple[Pace, Cue]] = []
 
-    def __bool__(self) -> bool:
-        return bool(self._cues)
+    def next_change(self, time: float) -> float:
+        """When one next begins or ends."""
+        moments = (cue.times["start" if cue.times["start"] > time else "end"] for _, cue in self._cues)
+        return min(moments, default=math.inf)
 
     def walk(self, time: float, pace: Pace, walk: Locomotion) -> None:
         self._cues.append((pace, Cue(pace.cue.id, walk, {"start": time, "end": pace.times[3]})))

@@ -17,7 +17,6 @@ BEHIND = math.radians(150)  # beyond this he keeps looking over the same shoulde
 IDLE_DROP = math.radians(2)  # below the head's direction, with nothing to look at
 CATCHING_UP = 0.3  # seconds, at most
 JUMP = math.radians(3)  # a target that moves further in a tick is not pursued but jumped to
-LARGE_SHIFT = math.radians(30)  # brings a blink
 UNNOTICED = math.radians(0.2)  # the spine leaves a smaller move of its target to the eyes
 
 _Aim: TypeAlias = tuple[Focus, float, float]  # with its azimuth from the hips, and its elevation
@@ -86,8 +85,8 @@ class Gazing:
         self.head = turns_after(self._springs, 0.0)[HEAD]
         self._angles = self._angles[0] + angle, self._angles[1]
 
-    def turn_eyes(self, elapsed: float, eyes: Point, dart: tuple[float, float]) -> bool:
-        """Call it after `turn_spine`. Returns whether a large shift begins."""
+    def turn_eyes(self, elapsed: float, eyes: Point, dart: tuple[float, float]) -> float:
+        """Call it after `turn_spine`. Gives the angle by which their aim has shifted."""
         head_yaw, head_pitch, _ = self.head
         yaw, elevation, leader = head_yaw, -head_pitch - IDLE_DROP, _UNHURRIED
         for focus, azimuth, up in self._aims:
@@ -113,7 +112,7 @@ class Gazing:
         self._eye_speed, smoothing = leader.speeds[2], leader.gaze.smoothing
         if smoothing and (delay := eye_delay(smoothing[2])):
             self._eye_speed = min(self._eye_speed, math.hypot(*self._lag) / delay + SLOWEST_SPEED)
-        return shift > LARGE_SHIFT
+        return shift
 
     def after(self, seconds: float) -> Look:
         waist, chest, neck, head = turns_after(self._springs, seconds)

@@ -1,5 +1,6 @@
 """Which hand does it, and with which prop: as things are, or as the behaviours planned so far leave them."""
 
+import math
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
@@ -39,7 +40,7 @@ class HandChoice:
         return action if action.hand or len(full) != 1 else replace(action, hand=HANDS[-full[0]])
 
     def expect(self, side: float, prop: PropState | None) -> None:
-        self._holds[side], self._hands.idle = prop, False
+        self._holds[side], self._hands.steady_until = prop, -math.inf
         if prop:
             self._coming[side] = prop
 

@@ -47,7 +47,7 @@ class Hands:
         self._reaches: list[Reaching] = []  # in the order they began
         self._paces: dict[Cue, Pace] = {}  # of his own cues that play
         self._errands = Errands()
-        self.idle = True  # `follow` has nothing to do until the cues change
+        self.steady_until = math.inf  # until then `follow` has nothing to do, unless the cues change
         self._feet, self._yaw, self._base, self._walking = ORIGIN, 0.0, Frame(), False
 
     @property
@@ -89,6 +89,7 @@ class Hands:
         prop.holder = None
 
     def stop(self, time: float) -> None:
+        self.steady_until = -math.inf
         for pace in self._paces.values():
             pace.halt(time)
 
@@ -103,24 +104,36 @@ class Hands:
             if isinstance(cue.action, Handling) and cue not in self._paces:
                 self._paces[cue] = Pace(cue)
                 self._begin(self._paces[cue], cue.action)
-        self.idle = not (self._paces or self._errands or self._reaches)
+        self.steady_until = -math.inf if self._reaches else self._errands.next_change(time)
         return self._errands.added_to(time, cues)
 
-    def step(self, time: float, feet: Point, yaw: float, base: Frame) -> None:
-        """After the rest of the body. `base` is his posture."""
+    def step(self, time: float, feet: Point, yaw: float, base: Frame) -> bool:
+        """After the rest of the body. `base` is his posture. Says whether a reach may have bent him."""
+        before = self._feet, self._yaw, self._base
         self.time, self._feet, self._yaw, self._base = time, feet, yaw, base
         if not self._reaches:
-            return
-        stand = self._stand
+            return False
+        steady = time < self.steady_until and before == (feet, yaw, base)
         for pace in self._paces.values():
+            steady = steady and pace.steady
+        if not steady:
+            self._step_reaches(time)
+        return True
+
+    def _step_reaches(self, time: float) -> None:
+        stand, paces = self._stand, self._paces
+        for pace in paces.values():
             pace.follow(under_way=any(reach.aim and reach.pace is pace for reach in self._reaches))
         for reach in self._reaches:
             if reach.aim is None and reach.due(time) and reach.pace.halted == math.inf:
                 reach.aim = reach.aiming(stand)
-            reach.bend_for(self._skeleton, stand, base)
+            reach.bend_for(self._skeleton, stand, self._base)
         for reach in self._reaches:
-            if reach.pace.cue in self._paces and reach.strokes(time) > reach.done:
+            if reach.pace.cue in paces and reach.strokes(time) > reach.done:
                 self._make_contact(reach)
+        # One that was cut, or that runs on another's clock, is followed at every tick.
+        events = [r.next_event if r.pace.cue in paces and r.pace.steady else -math.inf for r in self._reaches]
+        self.steady_until = min(self._errands.next_change(time), *events)
         self._reaches = [reach for reach in self._reaches if not reach.pace.is_over(time)]
 
     def stooped(self, time: float, attitude: Attitude) -> Attitude:
@@ -128,9 +141,11 @@ class Hands:
             return attitude
         shares = [(reach.stoop, reach.bending(time)) for reach in self._reaches]
         low, lean = max(s.low * share for s, share in shares), max(s.lean * share for s, share in shares)
-        yaw, pitch, roll = attitude.head
-        frame = stooped(self._skeleton, attitude.frame, low, lean)
-        return attitude._replace(frame=frame, head=(yaw, pitch + HEAD_FOLLOWS * lean * lean, roll))
+        if not (low or lean):
+            return attitude
+        frame, (yaw, pitch, roll), afoot = attitude
+        head = yaw, pitch + HEAD_FOLLOWS * lean * lean, roll
+        return Attitude(stooped(self._skeleton, frame, low, lean), head, afoot)
 
     def carrying(self, left: Floats, right: Floats) -> list[tuple[Floats, Floats, bool]]:
         """Each hanging arm that holds something, its pose with that, and whether that must stay upright."""
@@ -195,7 +210,7 @@ class Hands:
         reach.rise = RISE + RISE_FOR_SQUAT * low
         reach.planned = None if self._walking else job.stand.feet
         self._reaches.append(reach)
-        self.idle = False
+        self.steady_until = -math.inf
         return reach
 
     def _strike(self, pace: Pace, job: Job, grip: Grip, repetition: int) -> None:

@@ -35,6 +35,7 @@ TURN_STEP_SECONDS = 0.45
 LONGEST_STAIR_STEP = 0.48
 STAIR_SLOWING = 0.14
 WEIGHT_SHIFT = 0.04
+FAIRLY_LEVEL = 0.1  # metres of rise and fall over three footprints
 
 LONGEST_WALKING = 1.3  # full steps
 QUICKEST_WALKING = 0.42  # seconds for a runner's step without flight
@@ -76,6 +77,7 @@ class Legs:
         self.waypoint, self.heading = position, yaw  # of the latest step; the yaw is never wrapped
         self.advance = 0.0  # the latest step's length
         self.stride: Stride | Leap | None = None
+        self.rough = False  # on fairly level ground, a foot's swing need not look for what lies in its way
         self._closed = True  # the latest step leaves the feet side by side
         self._side = 1.0  # of the foot that moved last
         self.prints: dict[float, Footprint] = {}
@@ -83,9 +85,10 @@ class Legs:
         self._touchdown: Touchdown
         self._stand(0.0)
 
-    def ready(self, time: float) -> bool:
-        """Whether a new step can begin."""
-        return self.stride is None or time > self.stride.end.time - TICK / 2
+    @property
+    def busy_until(self) -> float:
+        """After that a new step can begin."""
+        return self.stride.end.time - TICK / 2 if self.stride else -math.inf
 
     @property
     def footfall(self) -> Footfall | None:
@@ -163,7 +166,8 @@ class Legs:
         push = push_off(start, clamp(start.carriage.onward, 0.0, 1.0) * clamp(0.6 + onward, 0.0, 1.0))
         slowness = 1 - (start.carriage.pace + min(abs(onward), 1.0)) / 2
         shift = WEIGHT_SHIFT * size * slowness
-        ground, stride = self._surroundings.ground, RunningStride if flying else Stride
+        unheeding = self.rough and abs(rise) + abs(prints[1].at[1] - prints[0].at[1]) < FAIRLY_LEVEL
+        ground, stride = None if unheeding else self._surroundings.ground, RunningStride if flying else Stride
         self.stride = stride(ground, self._skeleton, side, prints, start, self._touchdown, push, shift)
 
     def _leap(self, time: float, move: Move) -> None:

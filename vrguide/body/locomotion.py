@@ -1,5 +1,6 @@
 """Gives the legs their orders: a walk while there is one, else any turn on the spot that is asked for."""
 
+import math
 from dataclasses import replace
 
 from vrguide.bml.actions import PLAIN, Locomotion
@@ -27,6 +28,7 @@ class Walker:
         self.legs = Legs(skeleton, position, yaw, surroundings)
         self.walk: Walk | None = None
         self.facing = yaw  # what he is turning to, when he does not walk
+        self.due = -math.inf  # until then `step` does nothing, unless he is given new orders
         self._lookout, self._courtesy = Lookout(name), Courtesy(skeleton.size)
         self._cue: Cue | None = None
         self._began = self._next_look = 0.0
@@ -90,7 +92,7 @@ class Walker:
 
     def step(self, time: float, delay: float, *, free: bool) -> None:
         """The feet cannot step for `delay` seconds yet. If he is `free`, he may leave his place unasked."""
-        legs, walk = self.legs, self.walk
+        legs, walk, self.due = self.legs, self.walk, math.inf
         if delay and not legs.stride:
             if walk and self._cue in self._ends:
                 self._began = time
@@ -99,19 +101,23 @@ class Walker:
                 self.walk = None
                 self._post(time, legs.waypoint, None)
             return
-        if not legs.ready(time):
-            return
-        if walk is None:
-            self._stand(time, free)
-        elif legs.stride or time >= self._next_look:
-            self._take(time, walk.steer(time, time - self._began, self._look(time)), walk)
-            if legs.advance or isinstance(legs.stride, Leap):
-                walk.count_step()
-            self.facing, self._next_look = legs.heading, time + RETRY
-            if walk.stopping and not (legs.stride and self._cue in self._ends):
-                self.walk = None
-                self._post(time, legs.waypoint, None)
-            self._predict(time, self.walk)
+        if time > legs.busy_until:
+            if walk is None:
+                self._stand(time, free)
+            elif legs.stride or time >= self._next_look:
+                self._go_on(time, walk)
+        self.due = legs.busy_until if legs.stride else self._next_look if free or self.walk else time + RETRY
+
+    def _go_on(self, time: float, walk: Walk) -> None:
+        legs = self.legs
+        self._take(time, walk.steer(time, time - self._began, self._look(time)), walk)
+        if legs.advance or isinstance(legs.stride, Leap):
+            walk.count_step()
+        self.facing, self._next_look = legs.heading, time + RETRY
+        if walk.stopping and not (legs.stride and self._cue in self._ends):
+            self.walk = None
+            self._post(time, legs.waypoint, None)
+        self._predict(time, self.walk)
 
     def _stand(self, time: float, free: bool) -> None:
         legs, move = self.legs, None

@@ -1,6 +1,7 @@
 """The gestures that a body is showing, or still letting go of."""
 
 import math
+from collections.abc import Collection
 
 import numpy as np
 
@@ -19,6 +20,7 @@ from vrguide.space import Floats, Point
 TELEPORT = 9.0  # m/s
 POISE_SECONDS = 3.5
 LEAST_POISE = 1e-3  # that shows
+SLOW_POISE = 0.3  # a second
 SPEECH_PAUSE = 0.6  # seconds of silence that do not end a turn at speaking
 POISE_STIFFNESS = {True: 8.0, False: 4.0}  # rising, and sinking
 
@@ -57,14 +59,16 @@ class Performance:
             if track.cue is cue:
                 track.halt(time)
 
-    def step(self, time: float, elapsed: float, walking: bool, speaking: bool) -> None:
-        self._time = time
+    def step(self, time: float, elapsed: float, walking: bool, speaking: bool) -> bool:
+        """Says whether an arm needs stepping again soon."""
+        self._time, stirs = time, False
         if speaking:
             self._spoke = time
         if self._tracks:
             follow_all(time, self._tracks)
             for arm in self.pointing(time):
                 self._keep_aim(time, elapsed, arm)
+                stirs = True
             for track in self._tracks:
                 if READY < track.phase(time) < RELAX:
                     self._gestured[track.side] = time
@@ -74,6 +78,8 @@ class Performance:
             waits = has_the_turn and time < self._gestured[side] + POISE_SECONDS
             if waits or poise.value > LEAST_POISE / 10 or poise.rate > 0:
                 poise.step(float(waits), POISE_STIFFNESS[waits], elapsed)
+                stirs = stirs or abs(poise.rate) > SLOW_POISE
+        return stirs
 
     def pointing(self, time: float) -> list[PointingArm]:
         """The arms that point, or are on their way to."""
@@ -81,18 +87,16 @@ class Performance:
             return []
         return [t for t in self._tracks if type(t) is PointingArm and t.playing and t.phase(time) < RELAX]
 
-    @property
-    def under_way(self) -> bool:
-        return bool(self._tracks)
-
-    def beats(self, since: float, until: float) -> list[tuple[str, float, float]]:
-        return [
-            (track.cue.action.lexeme, track.side, time)
-            for track in self._tracks
-            if isinstance(track, Gesturing) and isinstance(track.cue.action, Gesture) and track.playing
-            for time in track.beats()
-            if since < time <= until
-        ]
+    def beats(self, lexemes: Collection[str], since: float, until: float) -> list[tuple[str, float, float]]:
+        beats = []
+        for track in self._tracks:
+            action = track.cue.action
+            if isinstance(action, Gesture) and action.lexeme in lexemes and track.playing:
+                assert isinstance(track, Gesturing)
+                beats += [
+                    (action.lexeme, track.side, time) for time in track.beats() if since < time <= until
+                ]
+        return beats
 
     def move_arms(self, time: float, chest: Chest, left: Floats, right: Floats, pointing: bool) -> None:
         for side, arm in ((1.0, left), (-1.0, right)):

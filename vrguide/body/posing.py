@@ -48,6 +48,7 @@ class Posing:
         self._demeanour, self._performance, self._hands, self._player = demeanour, performance, hands, player
         self._build, self._free_arms = Build.of(skeleton)[:], free_arms(skeleton, repertoire.hands)
         self._resting_arms, self._bulk = tuple(skeleton.resting_arms), skeleton.bulk[:]
+        self._plain_face = skeleton.face.weights(np.zeros(len(arkit.NAMES)))
         self._joints: Floats | None = None  # at the last step, once asked for
         self._posed: tuple[float, Floats] | None = None  # the bones last solved since that step, and when
 
@@ -63,15 +64,19 @@ class Posing:
             self._joints = self._solve_bones(time, self._demeanour.look(time), pointing=False)[0]
         return as_point(self._joints[bones.NAMES.index(name), :3])
 
-    def drawn(self, time: float, ground: float) -> tuple[Floats, Floats]:
+    def drawn(self, time: float, ground: float, *, face: bool) -> tuple[Floats, Floats]:
         """`site_from_joint` and `morph_weights`."""
         skeleton = self._skeleton
-        posed, face = self.solve(time)
+        if face:
+            posed, shapes = self.solve(time)
+            morphs = skeleton.face.weights(shapes)
+        else:
+            posed, morphs = self.bones_at(time), self._plain_face
         site_from_joint = np.empty((len(skeleton.drivers), 4, 4), dtype=np.float32)
         solver.fill_matrices(posed, skeleton.drivers, skeleton.bone_from_joint, site_from_joint)
         if skeleton.scabbard:
             skeleton.scabbard.keep_above(ground, site_from_joint)
-        return site_from_joint, skeleton.face.weights(face)
+        return site_from_joint, morphs
 
     def humanoid(self, time: float) -> tuple[dict[str, list[float]], dict[str, float]]:
         posed, face = self.solve(time)
@@ -95,7 +100,9 @@ class Posing:
     def _solve_bones(self, time: float, look: Look, *, pointing: bool) -> tuple[Floats, float]:
         """With the eyes straight, and the angle by which a bow lowers them."""
         skeleton, legs, bearing, hands = self._skeleton, self._walker.legs, self._bearing, self._hands
-        carriage, attitude = legs.carriage(time), hands.stooped(time, bearing.attitude(time))
+        carriage, attitude, empty_handed = legs.carriage(time), bearing.attitude(time), hands.empty
+        if not empty_handed:
+            attitude = hands.stooped(time, attitude)
         left_foot, right_foot, aside = bearing.feet(time, legs, attitude.frame.heels)
         rocking, stir, arms = pelvis_motion(skeleton, carriage), self._idle.at(time), self._free_arms.copy()
         posture = attitude.frame[:], attitude.head, attitude.afoot, aside
@@ -103,7 +110,7 @@ class Posing:
             self._build, UPPER_BODY, carriage[:], rocking, stir[:], look[:4], posture, arms
         )
 
-        left, right, empty_handed = arms[0], arms[1], hands.empty
+        left, right = arms[0], arms[1]
         carrying = () if empty_handed else hands.carrying(left, right)
         if not bearing.plain:
             bearing.move_arms(time, attitude.frame, carriage.run, left, right)

@@ -27,6 +27,7 @@ class PropState:
         self.holder: Hands | None = None
         self.present = not declared.holder  # else it comes with him
         self._fall = (self.rest, -math.inf, SETTLING)  # from where, when, and for how long
+        self._middle = self.rest, self.rest.apply(shape.middle)  # in the pose that was last asked about
 
     @property
     def at_home(self) -> bool:
@@ -40,15 +41,17 @@ class PropState:
         if self.holder:
             return self.holder.prop_pose(time, self)
         start, since, seconds = self._fall
-        share = max(time - since, 0.0) / seconds
-        if share >= 1:
+        if time >= since + seconds:
             return self.rest
+        share = max(time - since, 0.0) / seconds
         path = zip(start.position, self.rest.position, (share, share * share, share), strict=True)
         turn = between(start.orientation, self.rest.orientation, share * share)
         return Pose(as_point([mix(*each) for each in path]), turn)
 
     def middle(self, time: float) -> Point:
-        return self.pose(time).apply(self.shape.middle)
+        if (pose := self.pose(time)) is not self._middle[0]:
+            self._middle = pose, pose.apply(self.shape.middle)
+        return self._middle[1]
 
     def lay(self, rest: Pose, time: float | None = None) -> None:
         """It leaves any hand, and falls there from that `time` on; with none it is there at once."""

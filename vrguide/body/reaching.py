@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from operator import itemgetter
 from typing import Literal
 
 import numpy as np
@@ -37,6 +38,7 @@ NEARLY = 0.16  # metres
 BOUNCE = 0.22  # of the way back up, after the last blow
 LIFTED = ((0.27, 0.3, 0.58), (30, 8, -8, -6))  # the wrist's place; swivel, twist, flex and deviation
 ON_KNEE = ((0.02, -0.3, 0.5), (38, -45, 10, 0))
+_times_of = itemgetter(*STROKED)
 _WRIST = [arm_pose.SWIVEL, arm_pose.TWIST, arm_pose.FLEX, arm_pose.DEVIATION]
 
 
@@ -44,8 +46,13 @@ class Pace:
     """A cue's clock, shared by all the arms that it moves. It runs down if the cue is cut."""
 
     def __init__(self, cue: Cue) -> None:
-        self.cue, self.times = cue, [cue.times[point] for point in STROKED]
+        self.cue, self.times = cue, list(_times_of(cue.times))
         self.halted = math.inf
+
+    @property
+    def steady(self) -> bool:
+        """It runs on, and has no moved sync point to catch up with."""
+        return self.halted == math.inf and self.times == list(_times_of(self.cue.times))
 
     def follow(self, *, under_way: bool) -> None:
         most = CATCHING_UP if under_way else math.inf
@@ -87,6 +94,14 @@ class Reaching:
 
     def due(self, time: float) -> bool:
         return time >= self.pace.times[1] - self.rise
+
+    @property
+    def next_event(self) -> float:
+        """At a steady pace: just before it takes aim, strikes or is over."""
+        times = self.pace.times
+        aims = math.inf if self.aim else times[1] - self.rise
+        strikes = times[3] + self.done * self._period if self.done < self.repetition else math.inf
+        return min(aims, strikes, times[-1]) - 1e-6
 
     def weight(self, time: float) -> float:
         start, ready, closing, stroke, _, relax, end = self.pace.times

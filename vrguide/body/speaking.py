@@ -2,6 +2,7 @@
 
 import bisect
 import math
+from functools import cached_property
 
 from vrguide.bml.actions import PLAIN
 from vrguide.bml.timing import Cue
@@ -27,12 +28,17 @@ class Speaking(Track):
     def __init__(self, cue: Cue, utterance: Utterance, faces: Faces) -> None:
         super().__init__(cue, PLAIN, CLOSING)
         self._utterance, self._start = utterance, cue.times["start"]
-        self._articulation = Articulation(utterance.phonemes, faces)
+        self._faces = faces
         self._stressed = [  # each long word's start and strength
             (word.start, (index + len(utterance.words)) * GOLDEN % 1)
             for index, word in enumerate(utterance.words)
             if word.end - word.start > STRESSED_WORD
         ]
+
+    @cached_property
+    def _articulation(self) -> Articulation:
+        """Worked out when his face is first drawn, which may be never."""
+        return Articulation(self._utterance.phonemes, self._faces)
 
     def is_over(self, time: float) -> bool:
         return not self.fade(time)

@@ -47,8 +47,11 @@ class Descent:
         depth = hermite(self._from, self._rate * self._seconds, self.goal, 0.0, share)
         return clamp(depth, ON_SEAT, DEEPEST)
 
+    def arrived(self, time: float) -> bool:
+        return time >= self._start + self._seconds
+
     def standing(self, time: float) -> bool:
-        return not self.goal and time >= self._start + self._seconds
+        return not self.goal and self.arrived(time)
 
     def seconds_to(self, time: float, stance: Stance, ground: Ground, feet: Point, yaw: float) -> float:
         """That it would take, unhurried, from where he is now."""

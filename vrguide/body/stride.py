@@ -7,7 +7,7 @@ import numpy as np
 
 from vrguide.body import swing
 from vrguide.body.carriage import KNEE_ROOM, Carriage, Touchdown, cycle_at_landing, overreach
-from vrguide.body.curves import ease, hermite
+from vrguide.body.curves import clamp, ease, hermite
 from vrguide.body.cycle import STEP
 from vrguide.body.footing import Footprint
 from vrguide.body.skeleton import Skeleton
@@ -28,7 +28,7 @@ class Stride:
 
     def __init__(
         self,
-        ground: Ground,
+        ground: Ground | None,
         skeleton: Skeleton,
         side: float,
         prints: tuple[Footprint, Footprint, Footprint],
@@ -50,7 +50,7 @@ class Stride:
 
     def root(self, time: float) -> tuple[Point, float]:
         """Position and yaw."""
-        return _root(self._ends, self._seconds, self._share(time))
+        return _root(self._ends, self._seconds, time - self._began)
 
     def carriage(self, time: float) -> Carriage:
         return self._carriage(self._share(time), self._crouches)
@@ -121,8 +121,8 @@ def _carried(ends: Floats, seconds: float, share: float) -> tuple[float, ...]:
 
 
 @compiled
-def _root(ends: Floats, seconds: float, share: float) -> tuple[Point, float]:
-    x, y, z, yaw = _carried(ends, seconds, share)[:4]
+def _root(ends: Floats, seconds: float, elapsed: float) -> tuple[Point, float]:
+    x, y, z, yaw = _carried(ends, seconds, clamp(elapsed / seconds, 0.0, 1.0))[:4]
     return (x, y, z), yaw
 
 

@@ -35,7 +35,7 @@ BULGES, EAST, SOUTH, CLIMBING = 3, 3, 4, 5
 class Swing:
     def __init__(
         self,
-        ground: Ground,
+        ground: Ground | None,
         skeleton: Skeleton,
         side: float,
         prints: tuple[Footprint, Footprint, Footprint],
@@ -43,7 +43,10 @@ class Swing:
         end: Touchdown,
         push: float,
     ) -> None:
-        """The foot of `side` leaves the first of `prints` rolled by `push`, and passes the second."""
+        """The foot of `side` leaves the first of `prints` rolled by `push`, and passes the second.
+
+        With no `ground` it takes nothing to lie in its way.
+        """
         (origin, support, goal), shape, size = prints, skeleton.foot, skeleton.size
         self.climbing = ease((goal.at[1] - origin.at[1]) / LOW_RISER) * (not origin.slope)
         if start.trailing:
@@ -74,6 +77,8 @@ class Swing:
         aside = side * max(ANKLE_GAP * size - gap, 0.0)
         way[BULGES, EAST], way[BULGES, SOUTH] = aside * math.cos(support.yaw), -aside * math.sin(support.yaw)
 
+        if ground is None:
+            return
         soles = _soles(way, (shape.ankle, shape.heel, shape.ball, shape.ball_height, shape.tip))
         level = support.at[1]
         floors = [ground.height((x, level, z)) for x, _, z in soles.tolist()]

@@ -5,7 +5,7 @@ from typing import NamedTuple, TypeAlias
 
 from vrguide.body import arm_pose
 from vrguide.body.arm_swing import hang_arm
-from vrguide.body.bearing import UPRIGHT, Attitude
+from vrguide.body.bearing import Attitude
 from vrguide.body.carriage import Carriage
 from vrguide.body.curves import clamp, mix
 from vrguide.body.cycle import CHEST_LIST, CHEST_TURN, TRUNK_LEAN, wave
@@ -30,7 +30,6 @@ BOW_AT_HIPS, BOW_OF_HEAD = 0.45, 1.3
 SLIGHT_BOW = math.radians(5)
 BOW_BALANCE = 0.16  # metres that the pelvis goes back for each radian of a bow
 NECK_LIMIT = NECK_TURN + math.radians(10)
-NECK_FOLLOWS = 0.5  # share of the chest's lean
 LYING_CHIN, LYING_STIFFNESS = math.radians(24), 0.5
 
 PlainFoot: TypeAlias = tuple[Point, float, float, float, float]
@@ -96,7 +95,7 @@ def carried(
     )
     for arm, side in enumerate((1.0, -1.0)):
         hang_arm(arms[arm], arms[2], side, waves, carriage, chest, stir.breath)
-    ahead, up = _spine(build.spine, frame)
+    ahead, up = spine_reach(build.spine, frame)
     shoulders = moved((pelvis[0], height + up, pelvis[2]), yaw, ahead, 0.0)
     return trunk[:], (shoulders, chest[0], pitch - frame.recline, twist[0], twist[1], frame.clearance)
 
@@ -114,24 +113,8 @@ def _chest_motion(waves: Floats, carriage: Carriage) -> Point:
     )
 
 
-def between_the_eyes(
-    skeleton: Skeleton, feet: Point, yaw: float, head_yaw: float, attitude: Attitude
-) -> Point:
-    """Within a few centimetres, without solving the body."""
-    _, height, face = skeleton.eyes
-    if attitude is UPRIGHT:
-        return moved((feet[0], feet[1] + height, feet[2]), head_yaw, face)
-    frame = attitude.frame
-    ahead, up = _spine(Build.of(skeleton).spine, frame)
-    tipped = LYING_CHIN * frame.recline / (math.pi / 2) - frame.recline
-    neck = pitched(0.0, height - skeleton.shoulder[1], tipped + NECK_FOLLOWS * frame.chest)
-    level, above = pitched(face, 0.0, tipped)
-    y = feet[1] + skeleton.foot.ankle + skeleton.leg - frame.low + up + neck[1] + above
-    return moved(moved((feet[0], y, feet[2]), yaw, ahead + neck[0] - frame.back), head_yaw, level)
-
-
 @portable
-def _spine(length: float, frame: Frame) -> tuple[float, float]:
+def spine_reach(length: float, frame: Frame) -> tuple[float, float]:
     """How far the shoulders are ahead of the hip joints, and above them."""
     return pitched(0.0, length, mix(frame.hips, frame.chest, 0.55) - frame.recline)
 

@@ -1,9 +1,10 @@
 """What a character's senses tell him at one moment, and what he remembers of them."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import NamedTuple
 
+from vrguide.records import record
 from vrguide.space import Point
 
 
@@ -35,7 +36,7 @@ class LastSeen(NamedTuple):
     time: float
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Awareness:
     people: tuple[Sensed, ...] = ()  # nearest first
     props: tuple[Sensed, ...] = ()  # likewise
@@ -43,9 +44,10 @@ class Awareness:
     memory: Mapping[str, LastSeen] = field(default_factory=dict)  # of all that he has seen or had near
 
     def of(self, name: str) -> Sensed | None:
-        for each in self.people + self.props:
-            if each.name == name:
-                return each
+        for sensed in (self.people, self.props):
+            for each in sensed:
+                if each.name == name:
+                    return each
         return None
 
     def sees(self, name: str) -> bool:
@@ -58,3 +60,6 @@ class Awareness:
     def speaker(self) -> Sensed | None:
         """The nearest whom he hears speak."""
         return next((each for each in self.people if each.speaking), None)
+
+
+UNAWARE = Awareness()

@@ -19,6 +19,7 @@ _SETTLING = 2.5  # seconds between two shifts, so that one is complete before th
 _MOST_REMARKS = 2  # on one silence. Then he leaves her in peace
 _BUSINESS_EVERY = (9.0, 16.0)  # seconds
 _BUSINESS_LASTS = 3.5
+_PLAIN = Emotion()
 
 
 class State(Enum):
@@ -110,22 +111,23 @@ class Manner:
     def _show_feelings(self, *, directed: bool) -> None:
         """Whoever directs him gets him with a plain face and free arms."""
         percept, speaker = self._wits.percept, self._wits.speaker
+        if not directed and percept.time < self._settled_at:
+            return
         name, level = speaker.feelings.strongest()
-        emotion = Emotion() if directed else self._temperament.emotions.get(name, Emotion())
+        emotion = _PLAIN if directed else self._temperament.emotions.get(name, _PLAIN)
         amount = round(min(max(round(level / _FACE_STEP), 1) * _FACE_STEP, _FULLEST_FACE), 2)
         face = (emotion.face, amount) if emotion.face else ("", 0.0)
         least = _POSE_KEPT if emotion.arms == self._arms else SPEAKS
         arms = emotion.arms if level >= least and not percept.walking else ""
         shifts = []
-        if directed or percept.time >= self._settled_at:
-            if face != self._face:
-                lexeme = element("lexeme", lexeme=face[0], amount=face[1]) if face[0] else ""
-                times = {"start": 0, "end": 0} if percept.taken_over else {}  # she has him at once
-                shifts.append(element("faceShift", lexeme, id="mood", amount=1, **times))
-            if arms != self._arms:
-                pose = element("pose", part="ARMS", lexeme=arms or "ARMS_NEUTRAL")
-                shifts.append(element("postureShift", pose, id="bearing"))
-            self._face, self._arms, speaker.posture = face, arms, arms
+        if face != self._face:
+            lexeme = element("lexeme", lexeme=face[0], amount=face[1]) if face[0] else ""
+            times = {"start": 0, "end": 0} if percept.taken_over else {}  # she has him at once
+            shifts.append(element("faceShift", lexeme, id="mood", amount=1, **times))
+        if arms != self._arms:
+            pose = element("pose", part="ARMS", lexeme=arms or "ARMS_NEUTRAL")
+            shifts.append(element("postureShift", pose, id="bearing"))
+        self._face, self._arms, speaker.posture = face, arms, arms
         if shifts:
             self._wits.outbox.send(*shifts)
         if shifts or directed:

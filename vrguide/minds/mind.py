@@ -1,12 +1,13 @@
 """What a mind is given, and what it gives back."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from enum import Enum, auto
 from typing import Literal, Protocol, TypeAlias
 
 from vrguide.bml.feedback import Feedback
-from vrguide.minds.awareness import Awareness
+from vrguide.minds.awareness import UNAWARE, Awareness
 from vrguide.questions import Answer
+from vrguide.records import record
 from vrguide.space import Point
 from vrguide.talk import Turn
 from vrguide.wishes import Consent, Farewell, GoTo, Repeat, Skip
@@ -24,7 +25,7 @@ Request: TypeAlias = Repeat | Skip | GoTo | PointedAt | Farewell | Answer | Cons
 TourNews: TypeAlias = Literal["featureStart", "featureEnd", "featureAbort", "tourEnd", "phase"]
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Percept:
     time: float
     own: Point  # the character's feet
@@ -38,7 +39,7 @@ class Percept:
     in_transit: bool = False  # she is being moved, behind a fade
     turn: Turn = Turn.NONE  # of her question to the guide
     requests: tuple[Request, ...] = ()  # hers to the guide, since the last percept
-    aware: Awareness = field(default_factory=Awareness)  # what his senses tell, unlike `ego`, which is exact
+    aware: Awareness = UNAWARE  # what his senses tell, unlike `ego`, which is exact
     yaw: float = 0.0  # of his body
     speaking: bool = False
     walking: bool = False

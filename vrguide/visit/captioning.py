@@ -1,6 +1,7 @@
 """The captions of those who speak, or have just spoken."""
 
 import bisect
+import math
 from collections.abc import Collection
 from functools import lru_cache
 
@@ -16,12 +17,18 @@ _LINGERS = 0.9  # seconds; it bridges the pause between two sentences
 class Captioning:
     def __init__(self, site: Site, language: str) -> None:
         self._site, self._language = site, language
-        self._lines: dict[str, tuple[Utterance, float, float]] = {}  # with its start, and when last heard
+        self._lines: dict[
+            str, tuple[Utterance, float, float]
+        ] = {}  # with its start, and its end if it has had one
         self._written: dict[str, Caption] = {}
 
-    def hear(self, name: str, utterance: Utterance, start: float, time: float) -> None:
+    def hear(self, name: str, utterance: Utterance, start: float) -> None:
         if utterance.line.text:
-            self._lines[name] = utterance, start, time
+            self._lines[name] = utterance, start, math.inf
+
+    def fall_silent(self, name: str, time: float) -> None:
+        if line := self._lines.get(name):
+            self._lines[name] = line[0], line[1], min(line[2], time)
 
     def give_way_to(self, speakers: Collection[str]) -> None:
         """An answer takes the place of the caption that it follows."""
@@ -37,9 +44,9 @@ class Captioning:
         """Those who have a caption, in the order in which they began."""
         return [name for name, (_, _, heard) in self._lines.items() if time < heard + _LINGERS]
 
-    def caption(self, name: str, mouth: Point) -> Caption:
+    def caption(self, name: str, time: float, mouth: Point) -> Caption:
         utterance, start, heard = self._lines[name]
-        text, written = _captioned(utterance, heard - start), self._written.get(name)
+        text, written = _captioned(utterance, min(time, heard) - start), self._written.get(name)
         if written is None or written.text != text:
             claims = self._site.evidence.of_caption(text, self._language)
             written = self._written[name] = Caption(

@@ -50,6 +50,7 @@ class Company:
         self.props, self.time = Props(site.props, shapes), 0.0
         self._named: Collection[str] = ChainMap[str, Any](self.places, self.props.all)
         self.speaking: set[str] = set()
+        self.gesturing: set[str] = set()
         self.intents: dict[str, Intent] = {}
         self.sound_cues: deque[tuple[float, PlaySound, Point | None]] = deque(maxlen=MOST_NOISES)
         self.early: set[str] = set()  # who have come ahead of the `Create` that asks for them
@@ -92,6 +93,9 @@ class Company:
             x, y, z = holder.position
             return x, y + _CARRIED_AT, z
         return prop.middle(self.time)
+
+    def props_about(self) -> dict[str, Point]:
+        return {name: self.whereabouts(prop) for name, prop in self.props.all.items() if prop.present}
 
     def things(self) -> Mapping[str, Point]:
         return self.places
@@ -177,6 +181,7 @@ class Company:
         self.props.leave(name, self.time, self.ground, self.bodies[name].position)
         del self.bodies[name], self.parts[name], self.feet[name]
         self.speaking.discard(name)
+        self.gesturing.discard(name)
         self.intents.pop(name, None)
         self.early.discard(name)
 

@@ -18,6 +18,7 @@ _HER_STEP, _HER_LONGEST_STEP, _HER_CADENCE = 0.65, 1.3, 2.0  # metres, and steps
 _HER_GAIN = 0.5
 _HER_REST = 0.3  # seconds after which she has stopped
 _LAYING_GAIN = 0.25
+_SOUNDING = ("CLAP", "HAMMER")
 
 
 class Contacts:
@@ -56,9 +57,8 @@ class Contacts:
 
     def hands(self, time: float) -> None:
         company = self._company
-        for body in company.bodies.values():
-            if body.gesturing:
-                self._gestures(body, time)
+        for name in sorted(company.gesturing):
+            self._gestures(company.bodies[name], time)
         while company.props.knocks:
             at, place, kind = company.props.knocks.popleft()
             self._noises.play(
@@ -90,7 +90,7 @@ class Contacts:
 
     def _gestures(self, body: Body, time: float) -> None:
         """An empty hand that hammers only mimes."""
-        for lexeme, side, at in body.beats(self._time, time):
+        for lexeme, side, at in body.beats(_SOUNDING, self._time, time):
             clapping, hammering = (
                 lexeme == "CLAP" and side < 0,
                 lexeme == "HAMMER" and body.hands.holding(side),

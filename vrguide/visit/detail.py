@@ -4,7 +4,7 @@ import math
 from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
-from vrguide.body.body import Body
+from vrguide.body.body import LONGEST_STINT, Body
 from vrguide.space import Point
 
 TICKS_PER_THOUGHT, MOST_SENSED = 6, 12  # at full detail
@@ -14,18 +14,19 @@ class Level(NamedTuple):
     within: float  # metres from the visitor
     among: float  # so many who are nearest to her; those behind them are mostly hidden
     stint: int  # ticks between the moments at which his body attends to gaze, face and gestures
+    calm_stint: int  # the same, while what he looks at hardly moves
     ticks_per_thought: int
     senses: int  # the nearest people, besides the visitor, of whom he is aware
 
 
-FULL = Level(4.0, math.inf, 1, TICKS_PER_THOUGHT, MOST_SENSED)
+FULL = Level(4.0, math.inf, 1, 3, TICKS_PER_THOUGHT, MOST_SENSED)
 _LEVELS = (
     FULL,
-    FULL._replace(within=9.0, among=6, stint=2),
-    Level(15.0, 14, 3, 12, 6),
-    Level(22.0, 24, 6, 18, 4),
-    Level(math.inf, 48, 6, 30, 4),
-    Level(math.inf, math.inf, 6, 60, 4),
+    FULL._replace(within=9.0, among=6, stint=2, calm_stint=4),
+    Level(15.0, 14, 3, 6, 12, 6),
+    Level(22.0, 24, LONGEST_STINT, 12, 18, 4),
+    Level(math.inf, 48, LONGEST_STINT, 18, 30, 4),
+    Level(math.inf, math.inf, LONGEST_STINT, 18, 60, 4),
 )
 
 
@@ -45,4 +46,5 @@ class Detail:
             while distance > _LEVELS[grade].within or rank >= _LEVELS[grade].among:
                 grade += 1
             level = self._levels[name] = FULL if name in leading else _LEVELS[grade]
-            self._bodies[name].stint = level.stint
+            body = self._bodies[name]
+            body.stint, body.calm_stint = level.stint, level.calm_stint

@@ -16,6 +16,7 @@ from vrguide.visit.teleport import throw
 
 _ELBOW_ROOM = 0.55  # between her middle and a character's
 _SETTLING = 0.12  # seconds in which the eyes take up a stair's rise
+_LEVEL = 1e-6  # metres that are left of it when they have
 _HELD_AT = 1.45  # metres above the ground, of a tablet
 _BLINK = 0.25  # seconds for which a teleport darkens the view
 _RESCUE_AFTER = 1.5  # seconds in the dark of a wall
@@ -36,24 +37,8 @@ class Ego:
         self._front = 0.0  # the yaw on the stage at which her chair faces
         self._begun = self._recentred = False
         self._blink = self._in_a_wall = self._in_the_dark_for = 0.0
-        # Both poses are asked for many times in a frame, so each is kept with what it was made of.
-        self._staged: tuple[object, Pose] = None, Pose()
-        self._headed: tuple[object, object, Pose] = None, None, Pose()
-
-    @property
-    def site_from_stage(self) -> Pose:
-        if (makings := (self._stage, self.height.lift, self.stage_yaw)) != self._staged[0]:
-            x, y, z = self._stage
-            self._staged = makings, Pose((x, y + self.height.lift, z), yaw_pitch_rotation(self.stage_yaw))
-        return self._staged[1]
-
-    @property
-    def head(self) -> Pose:
-        """site_from_head."""
-        stage, own = self.site_from_stage, self._stage_from_head
-        if stage is not self._headed[0] or own is not self._headed[1]:
-            self._headed = stage, own, stage @ own
-        return self._headed[2]
+        self._walls_seen_from: Point | None = None  # where her head last was, with no wall near
+        self._restage()
 
     @property
     def fade(self) -> float:
@@ -77,11 +62,13 @@ class Ego:
         if stage_from_head is not None:
             self._take(stage_from_head, worn=worn)
             if worn and self.height.follow(stage_from_head.position, seconds):
+                self._restage()
                 self._blink, self._front = 1.0, head_yaw(stage_from_head)
             self._mind_the_walls(seconds)
         if intents.turn:
             pivot = self.head.position
             self.stage_yaw += intents.turn
+            self._restage()
             self._centre_on(pivot, 0.0)
         self.aim = None
         if intents.aim:
@@ -101,6 +88,8 @@ class Ego:
             untwist = min(max(wrap_angle(self._front - looks), -_EASY_TWIST), _EASY_TWIST) if seated else 0.0
             self.stage_yaw = facing + math.pi - looks - untwist
         self.feet = self._stage = feet
+        self._walls_seen_from = None
+        self._restage()
         self._centre_on(feet, 0.0)
         self._blink, self._in_a_wall, self._in_the_dark_for = 1.0, 0.0, 0.0
 
@@ -120,6 +109,7 @@ class Ego:
             return
         self._stage, self.stage_yaw, self._stage_from_head = ORIGIN, 0.0, site_from_head
         self._blink = 0.0
+        self._restage()
         x, y, z = site_from_head.position
         under = self._ground.nearest((x, y - _HELD_AT, z), _HELD_AT)
         self.feet = x, under[1] if under else y - _HELD_AT, z
@@ -133,22 +123,34 @@ class Ego:
             south = (-right * math.sin(yaw) - ahead * math.cos(yaw)) * seconds
             self.feet = self._ground.slide(before, *self._round(others, east, south))
         x, floor, z = self._stage
-        floor += (self.feet[1] - floor) * -math.expm1(-seconds / _SETTLING)
-        self._stage = x + self.feet[0] - before[0], floor, z + self.feet[2] - before[2]
-        self._blink = max(self._blink - seconds / _BLINK, 0.0)
+        rise = self.feet[1] - floor
+        floor = floor - rise * math.expm1(-seconds / _SETTLING) if abs(rise) > _LEVEL else self.feet[1]
+        if self.feet is not before or floor != self._stage[1]:
+            self._stage = x + self.feet[0] - before[0], floor, z + self.feet[2] - before[2]
+            self._restage()
+        if self._blink:
+            self._blink = max(self._blink - seconds / _BLINK, 0.0)
+
+    def _restage(self) -> None:
+        """Call it when the stage has been moved, turned or lifted."""
+        x, y, z = self._stage
+        self.site_from_stage = Pose((x, y + self.height.lift, z), yaw_pitch_rotation(self.stage_yaw))
+        self.head = self.site_from_stage @ self._stage_from_head  # site_from_head
 
     def _take(self, stage_from_head: Pose, *, worn: bool) -> None:
         before, self._stage_from_head = self._stage_from_head, stage_from_head
+        self.head = self.site_from_stage @ stage_from_head
         # Wherever in the room she stands and faces, she begins as the site says.
         if self._recentred or not self._begun:
             self.stage_yaw += head_yaw(before) - head_yaw(stage_from_head)
             self._front, self._blink = head_yaw(stage_from_head), float(self._begun)
+            self._restage()
         # A headset that is carried to a table takes nobody along.
         if self._recentred or not (self._begun and worn):
             self._centre_on(self.feet, 0.0)
         self._begun, self._recentred = self._begun or worn, False
         x, _, z = self.head.position
-        if flat_distance((x, 0, z), self.feet) > 1e-4:
+        if flat_distance((x, 0, z), self.feet) > walls.SWAY:
             self.feet = self._ground.slide(self.feet, x - self.feet[0], z - self.feet[2])
             self._centre_on(self.feet, _LEASH)
 
@@ -156,7 +158,10 @@ class Ego:
         x, y, z = self.head.position
         # Her eyes lag on stairs, which is no reason to darken them.
         head = x, y + self.feet[1] - self._stage[1], z
+        if self._walls_seen_from and math.dist(head, self._walls_seen_from) < walls.SWAY:
+            return
         self._in_a_wall = walls.darkness(self._ground, self.feet, head)
+        self._walls_seen_from = None if self._in_a_wall else head
         self._in_the_dark_for = self._in_the_dark_for + seconds if self._in_a_wall > _NEARLY_BLACK else 0.0
         if self._in_the_dark_for > _RESCUE_AFTER and flat_distance(head, self.feet) > 1e-3:
             self.put(self.feet)
@@ -179,3 +184,4 @@ class Ego:
             share = 1 - slack / off
             x, y, z = self._stage
             self._stage = x + (place[0] - head[0]) * share, y, z + (place[2] - head[2]) * share
+            self._restage()

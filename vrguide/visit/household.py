@@ -1,7 +1,6 @@
 """The site's life during a tour: keeps the scene up to date, and runs the scenario and the props' trees."""
 
 import zlib
-from collections import ChainMap
 from collections.abc import Iterator
 
 import numpy as np
@@ -44,9 +43,8 @@ class Household:
         if not self._lively:
             return
         company, scene = self._company, self.scene
-        people = dict(company.people())
-        props = {prop.name: company.whereabouts(prop) for prop in company.props.present()}
-        scene.positions, scene.people = ChainMap(people, props, company.places), tuple(people)
+        people = company.people()
+        scene.positions, scene.people = {**company.places, **company.props_about(), **people}, tuple(people)
         presenting = guide.doing is Doing.PRESENTING
         scene.stop = guide.feature if presenting or guide.doing is Doing.LEADING else None
         scene.speech = presenting or guide.respondent.engaged or bool(company.speaking)

@@ -22,7 +22,7 @@ _FACE_TO_CHEST = 0.5  # metres; a look that passes so near his face is at him, h
 _WITHIN_REACH = 2.0  # metres above or below his feet
 _STEPS, _THROUGH_A_WALL = 0.2, 0.3  # amplitudes, of which a voice has 1
 _A_WALK = 0.03  # metres that she goes between two percepts
-_MOMENTS_KEPT = 10  # of sounds, for those who perceive only once a second
+_SOUNDS_KEPT = 0.95  # seconds: ten moments, for those who perceive only once a second
 
 
 @dataclass(slots=True)
@@ -48,16 +48,17 @@ class Perception:
         self._company, self._ego, self._lines = company, company.ego, Sightlines(company.ground)
         self._her_feet, self._she_walks = company.ego.feet, False
         self._people: dict[str, _Presence] = {}  # those who have been asked after in this moment
-        self._props: dict[str, _Presence] | None = None
-        # Each moment with its effects, which have their amplitude for loudness.
-        self._noises: deque[tuple[float, list[Heard]]] = deque(maxlen=_MOMENTS_KEPT)
+        self._props: dict[str, Point] | None = None
+        self._noises: deque[tuple[float, Heard]] = deque()  # with their times, and amplitude for loudness
         self._perceived_at: dict[str, float] = {}
         self._aware: dict[str, Awareness] = {}
         self._memories: dict[str, dict[str, LastSeen]] = {}
 
     def begin(self, time: float, noises: Iterable[tuple[str, Point, float]]) -> None:
         """The next of the ten moments in a second, with the name, place and amplitude of each new effect."""
-        self._noises.append((time, [Heard(*noise) for noise in noises]))
+        self._noises += [(time, Heard(*noise)) for noise in noises]
+        while self._noises and self._noises[0][0] <= time - _SOUNDS_KEPT:
+            self._noises.popleft()
         self._she_walks = flat_distance(self._her_feet, self._ego.feet) > _A_WALK
         self.time, self._her_feet = time, self._ego.feet
         self._people, self._props, self._aware = {}, None, {}
@@ -83,23 +84,25 @@ class Perception:
         self._people[name] = found
         return found
 
-    def _people_round(self, own: _Presence, within: float) -> list[_Presence]:
+    def _people_round(self, own: _Presence, within: float) -> list[tuple[float, _Presence]]:
         """Nearest first. A crowd never crowds out the visitor, whose voice may carry any distance."""
-        names = _nearest(self._company.people(), own.position, within, self._detail.of(own.name).senses + 1)
-        return [self._person(name) for name in (names if EGO in names else (*names, EGO)) if name != own.name]
+        feet, known = self._company.people(), self._people
+        near = _nearest(feet, own.position, within, self._detail.of(own.name).senses + 1)
+        near.setdefault(EGO, math.dist(feet[EGO], own.position))
+        near.pop(own.name, None)
+        return [(away, known.get(name) or self._person(name)) for name, away in near.items()]
 
-    def _props_round(self, own: _Presence, within: float) -> list[_Presence]:
-        if self._props is None:
-            middles = ((prop.name, self._company.whereabouts(prop)) for prop in self._company.props.present())
-            self._props = {name: _Presence(name, middle, middle, is_person=False) for name, middle in middles}
-        places = {name: prop.position for name, prop in self._props.items()}
-        return [self._props[name] for name in _nearest(places, own.position, within, MOST_SENSED)]
+    def _props_round(self, own: _Presence, within: float) -> list[tuple[float, _Presence]]:
+        if (middles := self._props) is None:
+            middles = self._props = self._company.props_about()
+        near = _nearest(middles, own.position, within, MOST_SENSED)
+        return [(away, _Presence(n, middles[n], middles[n], is_person=False)) for n, away in near.items()]
 
     def _perceive(self, own: _Presence) -> Awareness:
         senses = self.ranges.get(own.name) or self._company.parts[own.name].senses
         reach = max(senses.sight, senses.hearing, max(senses.near, senses.touch) + 2 * _WITHIN_REACH)
-        people = self._sense_all(own, senses, self._people_round(own, reach))
-        props = self._sense_all(own, senses, self._props_round(own, reach))
+        people = self._sense(own, senses, self._people_round(own, reach))
+        props = self._sense(own, senses, self._props_round(own, reach))
         sounds = self._sounds(own, senses, [self._people[each.name] for each in people if each.speaking])
         self._perceived_at[own.name] = self.time
         return Awareness(people, props, sounds, self._remember(own.name, senses, people + props))
@@ -111,48 +114,48 @@ class Perception:
             loudness = _loudness(own, senses, speaker.face, speaker.voice, clear=clear)
             sounds.append(Heard("voice", speaker.face, loudness, speaker.name))
         since = self._perceived_at.get(own.name, self.time - 1e-6)
-        for time, noises in self._noises:
-            for name, position, amplitude, _ in noises if time > since else ():
-                if amplitude * senses.hearing >= math.dist(own.face, position):
-                    clear = self._lines.clear(own.face, position)
-                    loudness = _loudness(own, senses, position, amplitude, clear=clear)
-                    sounds += [Heard(name, position, loudness)] * (loudness >= 1)
-        sounds.sort(key=lambda sound: -sound.loudness)
+        for time, (name, position, amplitude, _) in self._noises:
+            if time > since and amplitude * senses.hearing >= math.dist(own.face, position):
+                clear = self._lines.clear(own.face, position)
+                loudness = _loudness(own, senses, position, amplitude, clear=clear)
+                sounds += [Heard(name, position, loudness)] * (loudness >= 1)
+        if len(sounds) > 1:
+            sounds.sort(key=lambda sound: -sound.loudness)
         return tuple(sounds[:MOST_SENSED])
 
-    def _sense_all(self, own: _Presence, senses: Senses, others: list[_Presence]) -> tuple[Sensed, ...]:
-        return tuple([sensed for other in others if (sensed := self._sense(own, senses, other))])
-
-    def _sense(self, own: _Presence, senses: Senses, other: _Presence) -> Sensed | None:
-        distance, across = math.dist(own.position, other.position), flat_distance(own.face, other.face)
-        level = abs(other.position[1] - own.position[1]) < _WITHIN_REACH
-        touching = level and flat_distance(own.position, other.position) < senses.touch
-        near = level and across < senses.near
-        seen = distance < senses.sight and _in_view(own, other.face, senses.field_deg)
-        carries = senses.hearing * max(other.voice, _STEPS * other.walking)
-        if not (seen or near or touching or distance < carries):
-            return None
-        if not self._lines.between(own.name, own.face, other.name, other.face):
-            seen = near = touching = False
-            carries *= _THROUGH_A_WALL
-        heard = distance < carries
-        if not (seen or near or touching or heard):
-            return None
-        looking = (seen or near) and other.is_person and _looks_at(other, own.face)
-        speaking = heard and other.voice > _STEPS * other.walking
-        return Sensed(
-            other.name,
-            other.position,
-            distance,
-            seen,
-            heard,
-            near,
-            touching,
-            looking,
-            speaking,
-            other.walking,
-            other.facing,
-        )
+    def _sense(
+        self, own: _Presence, senses: Senses, others: list[tuple[float, _Presence]]
+    ) -> tuple[Sensed, ...]:
+        """Each of the `others` comes with his distance."""
+        (x, y, z), (east, up, south), sensed = own.face, own.facing, []
+        half_field, elevation = math.radians(senses.field_deg) / 2, math.atan2(up, math.hypot(east, south))
+        for distance, other in others:
+            to_x, to_y, to_z = other.face[0] - x, other.face[1] - y, other.face[2] - z
+            across, level = math.hypot(to_x, to_z), abs(other.position[1] - own.position[1]) < _WITHIN_REACH
+            near = level and across < senses.near
+            touching = (
+                level
+                and distance < senses.touch + _WITHIN_REACH
+                and flat_distance(own.position, other.position) < senses.touch
+            )
+            seen = (
+                distance < senses.sight
+                and half_field > 0
+                and abs(math.atan2(to_x * south - to_z * east, to_x * east + to_z * south)) <= half_field
+                and abs(math.atan2(to_y, across) - elevation) < _HALF_HEIGHT_OF_VIEW
+            )
+            steps = _STEPS if other.walking else 0.0
+            carries = senses.hearing * (other.voice if other.voice > steps else steps)
+            if not (seen or near or touching or distance < carries):
+                continue
+            if not self._lines.between(own.name, own.face, other.name, other.face):
+                seen = near = touching = False
+                carries *= _THROUGH_A_WALL
+            if (heard := distance < carries) or seen or near or touching:
+                looking = (seen or near) and other.is_person and _looks_at(other, own.face)
+                told = seen, heard, near, touching, looking, heard and other.voice > steps, other.walking
+                sensed.append(Sensed(other.name, other.position, distance, *told, other.facing))
+        return tuple(sensed)
 
     def _remember(self, name: str, senses: Senses, sensed: tuple[Sensed, ...]) -> dict[str, LastSeen]:
         """A new mapping each time, so that a percept never changes."""
@@ -167,23 +170,16 @@ class Perception:
         return memory
 
 
-def _nearest(places: Mapping[str, Point], centre: Point, within: float, most: int) -> list[str]:
+def _nearest(places: Mapping[str, Point], centre: Point, within: float, most: int) -> dict[str, float]:
+    """Their distances, the least first."""
     names, away = list(places), list(map(math.dist, places.values(), repeat(centre)))
     order = sorted(range(len(away)), key=away.__getitem__)
-    return [names[index] for index in order[:most] if away[index] < within]
+    return {names[index]: away[index] for index in order[:most] if away[index] < within}
 
 
 def _loudness(own: _Presence, senses: Senses, source: Point, amplitude: float, *, clear: bool) -> float:
     loudness = amplitude * senses.hearing / max(math.dist(own.face, source), 1.0)
     return loudness if clear else loudness * _THROUGH_A_WALL
-
-
-def _in_view(own: _Presence, point: Point, field_deg: float) -> bool:
-    (x, y, z), (east, up, south) = own.face, own.facing
-    x, y, z = point[0] - x, point[1] - y, point[2] - z
-    aside = abs(math.atan2(x * south - z * east, x * east + z * south))
-    above = math.atan2(y, math.hypot(x, z)) - math.atan2(up, math.hypot(east, south))
-    return math.degrees(2 * aside) <= field_deg and field_deg > 0 and abs(above) < _HALF_HEIGHT_OF_VIEW
 
 
 def _looks_at(person: _Presence, face: Point) -> bool:

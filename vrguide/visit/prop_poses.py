@@ -2,14 +2,16 @@
 
 import math
 from collections.abc import Iterator
+from functools import lru_cache
+from random import Random
 from typing import Any
 
 import numpy as np
 
-from vrguide.body.props import GRAVITY, Props, PropState
+from vrguide.body.props import GRAVITY, MOST_BLOWS, Props, PropState
 from vrguide.frame import ActorPose
 from vrguide.site.props import Prop
-from vrguide.space import Floats, Point, Pose, unit
+from vrguide.space import Floats, Point, Pose
 
 SPARKS, SPARK_COUNT = "prop:sparks", 14
 _SPEEDS, _LIVES, _CLIMBS = (1.2, 3.4), (0.15, 0.5), (0.05, 0.9)  # m/s, seconds and radians
@@ -55,19 +57,24 @@ def prop_rows(props: Props, time: float) -> dict[str, dict[str, Any]]:
     return rows
 
 
+@lru_cache(maxsize=MOST_BLOWS)
+def _flights(struck: float) -> list[list[float]]:
+    """Each spark's heading, climb, speed and life. The blow's time seeds them, so a frame needs no state."""
+    random = Random(round(struck * 1000))
+    ranges = (0.0, math.tau), _CLIMBS, _SPEEDS, _LIVES
+    return [[random.uniform(*each) for each in ranges] for _ in range(SPARK_COUNT)]
+
+
 def _sparks(struck: float, at: Point, age: float) -> Floats:
-    """(SPARK_COUNT, 4, 4). The time of the blow seeds them, so a frame needs no state."""
-    ranges = np.array([(0.0, math.tau), _CLIMBS, _SPEEDS, _LIVES])
-    random = np.random.default_rng(round(struck * 1000))
-    heading, climb, speed, life = random.uniform(ranges[:, 0], ranges[:, 1], (SPARK_COUNT, 4)).T
-    start = speed[:, None] * np.stack(
-        [np.cos(climb) * np.sin(heading), np.sin(climb), np.cos(climb) * np.cos(heading)], 1
-    )
-    gained, size = np.array([0.0, -GRAVITY * age, 0.0]), np.sqrt(np.clip(1 - age / life, 1e-6, 1))[:, None]
-    across = unit(np.cross((0.0, 1.0, 0.0), start))
-    matrices = np.tile(np.eye(4, dtype=np.float32), (SPARK_COUNT, 1, 1))
-    matrices[:, :3, 0] = across * _THICKNESS * size
-    matrices[:, :3, 1] = np.cross(unit(start + gained), across) * _THICKNESS * size
-    matrices[:, :3, 2] = (start + gained) * min(age + 0.002, _STREAK_SECONDS) * size
-    matrices[:, :3, 3] = at + (start + gained / 2) * age
-    return matrices
+    """(SPARK_COUNT, 4, 4): each is drawn out along its own +Z, the way that it flies."""
+    (x, y, z), rows = at, list[float]()
+    for heading, climb, speed, life in _flights(struck):
+        east, south, onward = math.sin(heading), math.cos(heading), speed * math.cos(climb)
+        upward, size = speed * math.sin(climb) - GRAVITY * age, math.sqrt(max(1 - age / life, 1e-6))
+        wide, long = _THICKNESS * size, min(age + 0.002, _STREAK_SECONDS) * size
+        high = wide / math.hypot(onward, upward)
+        rows += south * wide, -east * upward * high, east * onward * long, x + east * onward * age
+        rows += 0.0, onward * high, upward * long, y + (upward + GRAVITY * age / 2) * age
+        rows += -east * wide, -south * upward * high, south * onward * long, z + south * onward * age
+        rows += 0.0, 0.0, 0.0, 1.0
+    return np.array(rows, np.float32).reshape(SPARK_COUNT, 4, 4)

@@ -50,6 +50,8 @@ class Thinkers:
         self._troupe, self._director = troupe, director
         self._things = {name: point for f in site.features.values() for name, point in f.sights().items()}
         self._all: dict[str, _Thinker] = {}
+        self._bodies: list[Body] = []  # theirs
+        self._rota: list[list[tuple[str, int]]] = [[]] * TICKS_PER_THOUGHT  # by tick, with their turns
         self._turns, self._detail = count(0, _APART), Detail(troupe.bodies)
         self.requests: deque[Request] = deque(maxlen=MOST_REQUESTS)  # that the guide has yet to hear
         self.taken_over: str | None = None
@@ -69,7 +71,8 @@ class Thinkers:
 
     def lead(self, guide: Guide, common: Common) -> Iterator[tuple[str, Decision]]:
         """The guide's turn. Each decision must be acted on before the next is taken."""
-        self._all = {name: self._thinker(name, body, guide) for name, body in self._troupe.bodies.items()}
+        if (bodies := list(self._troupe.bodies.values())) != self._bodies:
+            self._muster(bodies, guide)
         yield from self.household.think(guide, common.time, common.ego)
         if GUIDE in self._all:
             yield from self.think(GUIDE, common)
@@ -80,14 +83,8 @@ class Thinkers:
 
     def due(self, tick: int) -> list[str]:
         """The others take turns, so that no tick has all of the thinking."""
-        level = self._detail.of
-        return [
-            name
-            for name, thinker in self._all.items()
-            if (tick + thinker.turn) % TICKS_PER_THOUGHT == 0
-            and (tick + thinker.turn) % level(name).ticks_per_thought == 0
-            and name != GUIDE
-        ]
+        level, turns = self._detail.of, self._rota[tick % TICKS_PER_THOUGHT]
+        return [name for name, turn in turns if (tick + turn) % level(name).ticks_per_thought == 0]
 
     def think(self, name: str, common: Common) -> Iterator[tuple[str, Decision]]:
         thinker = self._all[name]
@@ -136,6 +133,16 @@ class Thinkers:
             if not is_own(cue.id, name):
                 return True
         return self._rests(name) or self._director.engages(name)
+
+    def _muster(self, bodies: list[Body], guide: Guide) -> None:
+        self._bodies, self._all = (
+            bodies,
+            {body.name: self._thinker(body.name, body, guide) for body in bodies},
+        )
+        self._rota = [[] for _ in range(TICKS_PER_THOUGHT)]
+        for name, thinker in self._all.items():
+            if name != GUIDE:
+                self._rota[-thinker.turn % TICKS_PER_THOUGHT].append((name, thinker.turn))
 
     def _thinker(self, name: str, body: Body, guide: Guide) -> _Thinker:
         """Whoever is created during a tour is given a mind too."""

@@ -1,9 +1,7 @@
-"""The characters' bodies on their shared timeline. BML goes in; feedback, poses and voices come out."""
+"""The characters' bodies on their shared timeline. BML goes in; feedback and poses come out."""
 
-import math
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
 from dataclasses import replace
-from itertools import islice
 from typing import Any
 
 from vrguide.bml.actions import (
@@ -11,6 +9,7 @@ from vrguide.bml.actions import (
     ChooseCamera,
     Create,
     Destroy,
+    Gesture,
     Handling,
     Locomotion,
     Place,
@@ -22,7 +21,7 @@ from vrguide.bml.actions import (
 )
 from vrguide.bml.realizer import Realizer
 from vrguide.bml.timing import Cue, Failure, Refusal, Timing
-from vrguide.frame import ActorPose, Caption, Voice
+from vrguide.frame import ActorPose
 from vrguide.site.site import Site
 from vrguide.space import Point
 from vrguide.utterance import Utterance
@@ -32,11 +31,9 @@ from vrguide.visit.dressing import Dressing
 from vrguide.visit.poser import Poser
 from vrguide.visit.repertoire import Repertoire, line_for
 from vrguide.visit.targets import as_known
+from vrguide.visit.voicing import Voicing
 
-_EYES_TO_MOUTH = 0.07
 _SHORT_OF_A_PROP = 0.5  # metres at which a walk to one ends
-_MOST_VOICES, _MOST_CAPTIONS = 16, 4  # the nearest; no more are played or shown
-_RANKS_HOLD = 0.5  # seconds for which it stands who is nearest
 
 
 class Troupe:
@@ -50,9 +47,8 @@ class Troupe:
         self._poser = Poser(company, self.dressing, indispensable)
         self.cues: dict[str, list[Cue]] = {name: [] for name in self.bodies}
         self._site, self._language, self._indispensable = site, language, indispensable
-        self._captioning = Captioning(site, language)
-        self._ranked: list[str] = []
-        self._ranked_at = -math.inf
+        self.voicing = Voicing(company, Captioning(site, language), indispensable)
+        self._walks: dict[str, list[Cue]] = {}  # those of the `cues` whose ends the body tells
 
     def actors(self) -> list[str]:
         return list(self.bodies)
@@ -99,56 +95,28 @@ class Troupe:
         for name, body in list(self.bodies.items()):
             if self.bodies.get(name) is not body:  # the end of another's walk was his cue to go
                 continue
-            cues = self.cues[name] = realizer.cues(name)
+            if (cues := realizer.cues(name)) is not self.cues.get(name):
+                self._take_up(name, cues)
+            elif time < body.needs_step_at:
+                continue
             body.step(time, cues)
             company.feet[name] = body.position
             while body.hands.mishaps:
                 realizer.fail(name, *body.hands.mishaps.pop(0))
-            company.speaking.discard(name)
-            for cue in cues:
-                if cue.utterance and name in self.bodies:
-                    company.speaking.add(name)
-                    self._captioning.hear(name, cue.utterance, cue.times["start"], time)
-                elif cue.predicted:
-                    realizer.expect_end(name, cue, body.arrival(cue))
-        self._captioning.give_way_to(company.speaking)
+            for cue in self._walks.get(name, ()):
+                realizer.expect_end(name, cue, body.arrival(cue))
         realizer.advance(time)  # a walk may have ended just now
+
+    def _take_up(self, name: str, cues: list[Cue]) -> None:
+        self.cues[name], self._walks[name] = cues, [cue for cue in cues if cue.predicted]
+        self.voicing.follow(name, cues)
+        self.company.gesturing.discard(name)
+        if any(isinstance(cue.action, Gesture) for cue in cues):
+            self.company.gesturing.add(name)
 
     def poses(self, time: float, eye: Point | None = None) -> tuple[ActorPose, ...]:
         """Those who are far from the `eye`, if one is given, have less detail."""
         return self._poser.poses(time, eye)
-
-    def voices(self, time: float, ear: Point) -> tuple[Voice, ...]:
-        speakers = self._nearest(self.company.speaking, time, ear, _MOST_VOICES)
-        return tuple(
-            Voice(
-                cue.id, cue.utterance, time - cue.times["start"], self._mouth(name), self.bodies[name].facing
-            )
-            for name in filter(speakers.__contains__, self.bodies)
-            for cue in self.cues[name]
-            if cue.utterance
-        )
-
-    def captions(self, time: float, ear: Point | None = None) -> tuple[Caption, ...]:
-        speakers = self._captioning.speakers(time)
-        shown = self._nearest(speakers, time, ear or self.company.ego.feet, _MOST_CAPTIONS)
-        return tuple(
-            self._captioning.caption(name, self._mouth(name)) for name in filter(shown.__contains__, speakers)
-        )
-
-    def _nearest(self, names: Collection[str], time: float, ear: Point, most: int) -> Collection[str]:
-        """The guide is always among them."""
-        if len(names) <= most:
-            return names
-        if time >= self._ranked_at + _RANKS_HOLD:
-            feet, guide = self.company.feet, self._indispensable
-            self._ranked = sorted(self.bodies, key=lambda name: name != guide and math.dist(feet[name], ear))
-            self._ranked_at = time
-        return set(islice(filter(set(names).__contains__, self._ranked), most))
-
-    def _mouth(self, name: str) -> Point:
-        x, y, z = self.bodies[name].eyes
-        return x, y - _EYES_TO_MOUTH, z
 
     def _destroy(self, name: str) -> Refusal | None:
         if name not in self.bodies:
@@ -159,7 +127,8 @@ class Troupe:
             )
         self.company.remove(name)
         self.cues.pop(name, None)
-        self._captioning.forget(name)
+        self._walks.pop(name, None)
+        self.voicing.forget(name)
         return None
 
     def _answer(self, actor: str, query: Query) -> Mapping[str, float] | None:

@@ -25,15 +25,16 @@ from vrguide.minds.subconscious.mind import Subconscious, is_subconscious
 from vrguide.minds.subconscious.situation import Busy, Situation
 from vrguide.visit.troupe import Troupe
 
-_ALL = Busy.EYES | Busy.HEAD | Busy.BODY
-_NEEDS: dict[type, Busy] = {
-    Gaze: Busy.EYES,
-    HeadDirection: Busy.EYES,
-    Saccade: Busy.EYES,
-    Head: Busy.HEAD,
-    Gesture: Busy.BODY,
-    Posture: Busy.BODY,
-    Pointing: Busy.EYES | Busy.BODY,
+_NOTHING, _ALL = frozenset[Busy](), frozenset(Busy)
+_EYES, _BODY = frozenset({Busy.EYES}), frozenset({Busy.BODY})
+_NEEDS: dict[type, frozenset[Busy]] = {
+    Gaze: _EYES,
+    HeadDirection: _EYES,
+    Saccade: _EYES,
+    Head: frozenset({Busy.HEAD}),
+    Gesture: _BODY,
+    Posture: _BODY,
+    Pointing: _EYES | _BODY,
     Handling: _ALL,
     Locomotion: _ALL,
     Animation: _ALL,
@@ -74,11 +75,11 @@ class Undercurrent:
     def _situation(self, name: str, body: Body, percept: Percept) -> Situation:
         posed, speaks_until = body.posed, None
         lying = posed and body.eyes[1] - body.position[1] < _LYING
-        busy = _ALL if lying else Busy.NOTHING
+        busy = _ALL if lying else _NOTHING
         for cue in self._troupe.realizer.cues(name):
             if cue.utterance:
                 speaks_until = cue.times["end"]
             elif (needs := _NEEDS.get(type(cue.action))) and not is_subconscious(cue.id, name):
                 lies_down = isinstance(cue.action, Posture) and cue.action.stance == "LYING"
                 busy |= _ALL if lies_down else needs
-        return Situation(percept, busy, speaks_until, body.rests_on, posed, bool(body.hands.held()))
+        return Situation(percept, busy, speaks_until, body.rests_on, posed, bool(percept.holding))

@@ -12,7 +12,7 @@ _CLOSING, _OPENING = 0.15, 0.4  # seconds
 
 def narrowed(before: float, intents: Intents, settings: Settings, seconds: float) -> float:
     """`Snapshot.vignette`, one frame on."""
-    if seconds <= 0:
+    if seconds <= 0 or not (before or intents.turn or any(intents.walk)):
         return before
     gliding = math.hypot(*intents.walk) / _FULL_SPEED if settings.travel is Travel.SMOOTH else 0.0
     spinning = abs(intents.turn) / seconds / _FULL_TURN if settings.smooth_turning else 0.0

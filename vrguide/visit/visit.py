@@ -232,14 +232,14 @@ class Visit:
         own_eyes = self.guide and not (self.soundscape.camera or troupe.dressing.shot)
         audio = SILENCE
         if heard and frame.present:
-            audio = self.soundscape.heard(time, ear, self.ego.feet, troupe.voices(time, ear))
+            audio = self.soundscape.heard(time, ear, self.ego.feet, troupe.voicing.voices(time, ear))
         return Snapshot(
             time,
             self.ego.site_from_stage,
             head,
             actors=troupe.poses(time, head.position if own_eyes else None) if posed else (),
             voices=audio.voices,
-            captions=(*echo, *troupe.captions(time, ear)) if heard else (),
+            captions=(*echo, *troupe.voicing.captions(time, ear)) if heard else (),
             aim=self.ego.aim,
             fade=self._comfort.fade,
             vignette=self._comfort.vignette,

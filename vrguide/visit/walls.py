@@ -10,6 +10,7 @@ _DIMS_AT, _BLACK_AT = 0.2, 0.1
 # Metres from the feet, as over a parapet or the edge of a drop.
 _LEAN_DIMS, LEAN_BLACK = 0.55, 0.75
 _ASTRAY = 0.08  # from the feet: anything less is rounding, and there is room round wherever they can be
+SWAY = 0.005  # metres that a head moves before the feet follow it, or the walls are looked for again
 _UNDER_ANY_CEILING = 1.65
 _LOWEST = 0.5  # a head below this more likely means a wrong floor, which must not black the visit out
 _FEELERS = ((1, 0, 0), (-1, 0, 0), (0, 0, 1), (0, 0, -1), (0, 1, 0))
@@ -19,7 +20,7 @@ def darkness(ground: Ground, feet: Point, head: Point) -> float:
     """From 0 to 1."""
     head = head[0], max(head[1], feet[1] + _LOWEST), head[2]
     neck = feet[0], min(head[1], feet[1] + _UNDER_ANY_CEILING), feet[2]
-    if (astray := math.dist(neck, head)) < 1e-3:
+    if (astray := math.dist(neck, head)) < 1.1 * SWAY:
         return 0.0
     if ground.ray(neck, head):
         return 1.0

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import repeat
 
 from vrguide.minds.awareness import Sensed
 from vrguide.minds.mind import Percept
@@ -26,8 +27,10 @@ class Scene:
 
     def from_the_story(self, point: Point) -> float:
         """Metres to where the guide and his listener stand."""
-        stands = self.stop.stands().values() if self.stop else ()
-        return min((math.dist(point, stand) for stand in stands), default=math.inf)
+        if self.stop is None:
+            return math.inf
+        stands = [*self.stop.guide_points, *[activation.position for activation in self.stop.activations]]
+        return min(map(math.dist, stands, repeat(point)), default=math.inf)
 
 
 class Judge:
@@ -39,11 +42,13 @@ class Judge:
     def hold(self, conditions: Sequence[Condition]) -> bool:
         if not conditions:
             return True
-        them, anyone_last = self.them, sorted(conditions, key=lambda condition: condition.name == ANYONE)
-        if all(self._holds(condition) != condition.negated for condition in anyone_last):
-            return True
-        self.them = them
-        return False
+        them = self.them
+        for about_anyone in (False, True):
+            for condition in conditions:
+                if (condition.name == ANYONE) == about_anyone and self._holds(condition) == condition.negated:
+                    self.them = them
+                    return False
+        return True
 
     def position(self, name: str) -> Point | None:
         return self._home if name == HOME else self._scene.positions.get(self.them if name == THEM else name)

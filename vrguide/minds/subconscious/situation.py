@@ -1,27 +1,26 @@
 """What the subconscious goes by: what the character is doing on purpose, and who is round him."""
 
 import math
-from dataclasses import dataclass
-from enum import Flag, auto
+from enum import StrEnum, auto
 
 from vrguide.minds.awareness import Sensed
 from vrguide.minds.mind import Percept
+from vrguide.records import record
 from vrguide.space import wrap_angle, yaw_towards
 
 
-class Busy(Flag):
+class Busy(StrEnum):
     """What a deliberate behaviour has the use of."""
 
-    NOTHING = 0
     EYES = auto()
     HEAD = auto()
     BODY = auto()
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Situation:
     percept: Percept
-    busy: Busy = Busy.NOTHING
+    busy: frozenset[Busy] = frozenset()
     speaks_until: float | None = None  # the end of the line that he is saying
     rests_on: str | None = None  # the target of his last gazeShift
     posed: bool = False  # some posture shows
