@@ -7,6 +7,7 @@ import os
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
+from vrguide.app.settling import collect_seldom
 from vrguide.site.site import Site
 from vrguide_devices.workers import Worker, attend
 
@@ -35,6 +36,7 @@ def _cast(site: Site) -> list[str]:
 def main() -> None:
     """The parent takes the first scenery, whose progress it shows, and the cast from the other end."""
     receive, _ = attend(awaited=True)
+    collect_seldom()
 
     from vrguide.app.characters import make_characters
     from vrguide.app.loading import find_site, in_loading_order
