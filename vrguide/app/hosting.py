@@ -29,7 +29,8 @@ class House:
         site = programme.site
         self._programme, self._period = programme, programme.period or next(iter(site.periods), None)
         others = [name for name in site.periods if name != self._period and not programme.on_site]
-        periods = {self._period: premises, **{name: premises.in_period(site, name) for name in others}}
+        periods: dict[str | None, Premises] = {self._period: premises}
+        periods |= {name: premises.in_period(site, name) for name in others}
         self._venues = {period: each.venue for period, each in periods.items()}
         self._models = {period: each.scenery for period, each in periods.items() if each.scenery}
         self._plan = Plan(site, premises.scenery)
@@ -51,7 +52,8 @@ class House:
         sceneries = {}
         for period in list(self._models):
             sceneries[period] = renderer.stock(self._models.pop(period), site.evidence.parts_in(period))
-            renderer.let_go()  # at once, so that the next has that memory
+            renderer.let_go()  # at once, or all would be held at the peak
+            give_back_memory()
 
         def on_visit(visit: Visit, period: str | None) -> None:
             if period in sceneries:
@@ -64,5 +66,4 @@ class House:
         kiosk = Kiosk(offer, witnesses, on_visit, count)
         stack.callback(kiosk.close, Ending.CLOSED)
         foyer = Foyer(kiosk, Menus(site, self._plan, flat=not headset))
-        give_back_memory()
         return foyer, StaffedRig(display, foyer) if isinstance(display, HeadsetRig) else display
