@@ -1,4 +1,4 @@
-"""Data that is made anew in every frame or thought."""
+"""Data that is made anew in every frame, thought or block."""
 
 from dataclasses import dataclass, field
 from typing import TypeVar, dataclass_transform

@@ -6,10 +6,12 @@ from enum import Enum, auto
 from typing import Literal
 
 from vrguide.bml.actions import Action, Speech
+from vrguide.records import record
 
 CORE = "http://www.bml-initiative.org/bml/bml-1.0"
 VGS = "urn:vrguide:vgs"  # our extensions
 BLOCK = "bml"  # the reserved id by which a block names itself
+BLOCK_POINTS = ("start", "relax", "end")
 
 SUBCONSCIOUS = -1000.0  # the lowest priority
 ROUTINE = -999.0  # composition keeps blocks of no more than this, and all others, apart
@@ -24,7 +26,7 @@ class Persistence(Enum):
     OUTLIVES_BLOCK = auto()  # SmartBody: its block ends without it
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Moment:
     """A sync expression. The default is the start of the block that holds it.
 
@@ -41,7 +43,7 @@ class Moment:
         return ":".join(filter(None, (self.block, behaviour, self.point)))
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Relation:
     """`first` comes at `second`, or at or before it."""
 
@@ -59,7 +61,7 @@ def own_points(relations: Iterable[Relation]) -> set[tuple[str, str]]:
     return {(moment.behaviour, moment.point) for moment in moments(relations) if moment.block is None}
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Behaviour:
     id: str
     element: str
@@ -81,6 +83,11 @@ class Constraint:
     line: int
 
 
+def relations_of(behaviours: Iterable[Behaviour], constraints: Iterable[Constraint]) -> list[Relation]:
+    timed = [relation for behaviour in behaviours for relation in behaviour.relations]
+    return timed + [relation for constraint in constraints for relation in constraint.relations]
+
+
 @dataclass(frozen=True, slots=True)
 class Intent:
     """An element of FML. Its start and end are markers of the speech, or seconds."""
@@ -94,7 +101,7 @@ class Intent:
     line: int
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Block:
     id: str
     actor: str | None
@@ -116,8 +123,7 @@ class Block:
     intents: tuple[Intent, ...] | None = None  # unless None, the nonverbal rules are yet to add to it
 
     def relations(self) -> list[Relation]:
-        timed = [relation for behaviour in self.behaviours for relation in behaviour.relations]
-        return timed + [relation for constraint in self.constraints for relation in constraint.relations]
+        return relations_of(self.behaviours, self.constraints)
 
     def speeches(self) -> list[Speech]:
         return [b.action for b in self.behaviours if isinstance(b.action, Speech)]

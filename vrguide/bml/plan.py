@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 from vrguide.bml.actions import HELD
 from vrguide.bml.agenda import SAME_TIME
-from vrguide.bml.block import BLOCK, Behaviour, Constraint, Moment, Relation
+from vrguide.bml.block import BLOCK, BLOCK_POINTS, Behaviour, Constraint, Moment, Relation
 from vrguide.bml.claims import Claim, Ledger, busy
 from vrguide.bml.natures import commit, write_cue
 from vrguide.bml.register import Register
-from vrguide.bml.runs import BLOCK_POINTS, Instant, Part, Run, Tie, in_turn
+from vrguide.bml.runs import Instant, Part, Run, Tie, in_turn
 from vrguide.bml.solver import Solver
 from vrguide.errors import suggest
 

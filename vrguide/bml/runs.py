@@ -5,10 +5,8 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple, TypeAlias
 
 from vrguide.bml.actions import BodyAction, Locomotion, Speech
-from vrguide.bml.block import ROUTINE, Behaviour, Block
+from vrguide.bml.block import BLOCK_POINTS, ROUTINE, Behaviour, Block
 from vrguide.bml.timing import Cue, Phase, Timing
-
-BLOCK_POINTS = ("start", "relax", "end")
 
 
 @dataclass(slots=True, eq=False)

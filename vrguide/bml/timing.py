@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from vrguide.bml.actions import Action
+from vrguide.records import record
 from vrguide.utterance import Utterance
 
 STANCE = "stance"  # a claim without which the rest of a posture makes no sense
@@ -28,7 +29,7 @@ class Refusal:
     message: str  # cause and remedy
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Phase:
     """The seconds from one sync point to the next."""
 
@@ -38,7 +39,7 @@ class Phase:
     hold: bool = False  # spare time goes to holds before any movement is slowed
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Timing:
     """How a body can perform an action."""
 

@@ -52,7 +52,8 @@ class Bearing:
         self._planned: Stance | None = None  # since the last tick
         self._fitting: Stance | None = None  # the wanted stance or what there is room for, once he has looked
         self.time = 0.0
-        self._still: Attitude | None = None  # once every change is complete
+        self._still: Attitude | None = None  # once trunk, head and feet have come to rest
+        self._arms_arrive = math.inf
         self.plain = True  # nothing shows, and nothing is about to
 
     @property
@@ -65,7 +66,10 @@ class Bearing:
         """Until then `step` would only note the `time`, unless the cues change or his legs are needed."""
         if self._still is None:
             return math.inf if self.plain else -math.inf
-        return min([cue.times["relax"] for cue in self._held]) if self._held else math.inf
+        until = self._arms_arrive
+        for cue in self._held:
+            until = min(until, cue.times["relax"])
+        return until
 
     def holds_arm(self, side: float) -> bool:
         return self._arms[ARMS[side]].goal is not None
@@ -162,6 +166,8 @@ class Bearing:
         waits = legs_needed and (wanted.stance != "STANDING" or any(wanted.legs.values()))
         if not (self.plain or waits) and stance == descent.stance and self._complete(time):
             self._still = still or self.attitude(time)
+            coming = [arm.complete_at for arm in self._arms.values() if arm.complete_at > time]
+            self._arms_arrive = min(coming, default=math.inf)
         return 0.0
 
     def attitude(self, time: float) -> Attitude:
@@ -203,9 +209,9 @@ class Bearing:
                 move_towards(pose, goal, glide(share))
 
     def _complete(self, time: float) -> bool:
-        if time < self._feet.busy_until or not self._descent.arrived(time):
-            return False
-        return all(each.complete(time) for parts in (self._arms, self._bends) for each in parts.values())
+        """But for the arms, which take no part in an `Attitude`."""
+        bent_at = max(self._bends["trunk"].complete_at, self._bends["head"].complete_at)
+        return time >= max(self._feet.busy_until, bent_at) and self._descent.arrived(time)
 
     def _shift(self, arrangement: Arrangement) -> None:
         """It is later than all that is held, so it takes its parts from them."""

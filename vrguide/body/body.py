@@ -81,7 +81,7 @@ class Body:
         self._posing = Posing(skeleton, repertoire, self._walker, *parts)
         parts_that_plan = self._walker, self._bearing, self._demeanour, self.hands, self._player
         arms = ArmPlanner(repertoire, random)
-        self._forethought = Forethought(skeleton, surroundings, arms, *parts_that_plan)
+        self._forethought = Forethought(skeleton.turns_eyes, surroundings, arms, *parts_that_plan)
         self.step(0.0, [])
 
     @property

@@ -1,5 +1,6 @@
 """A part of a posture on its way from one setting to the next, however often the goal changes."""
 
+import math
 from collections.abc import Iterator
 from typing import Generic, TypeVar
 
@@ -13,6 +14,7 @@ class Changes(Generic[Setting]):
 
     def __init__(self) -> None:
         self.goal: Setting | None = None
+        self.complete_at = -math.inf
         self._layers: list[tuple[Setting | None, float, float]] = []  # with its start and its seconds
 
     def __bool__(self) -> bool:
@@ -20,7 +22,7 @@ class Changes(Generic[Setting]):
         return bool(self._layers)
 
     def aim(self, goal: Setting | None, start: float, seconds: float) -> None:
-        self.goal = goal
+        self.goal, self.complete_at = goal, start + seconds
         self._layers.append((goal, start, seconds))
 
     def step(self, time: float) -> None:
@@ -30,9 +32,6 @@ class Changes(Generic[Setting]):
             if time >= start + seconds:
                 del self._layers[: index + (setting is None)]
                 return
-
-    def complete(self, time: float) -> bool:
-        return all(time >= start + seconds for _, start, seconds in self._layers[-1:])
 
     def at(self, time: float) -> Iterator[tuple[Setting | None, float]]:
         """From the lowest layer up: its setting, and the share of its time that has passed."""

@@ -3,6 +3,7 @@
 Constants are floats too: Python takes a slower path for an int with a float.
 """
 
+import math
 from dataclasses import dataclass
 
 from vrguide.compiled import portable
@@ -62,3 +63,20 @@ class Spring:
 
     def after(self, seconds: float) -> float:
         return self.value + self.rate * seconds
+
+
+class Approach:
+    """Like a `Spring`, for a goal that seldom changes. It needs no steps."""
+
+    def __init__(self) -> None:
+        self.goal = self._off = self._drift = self._since = self._stiffness = 0.0
+
+    def aim(self, time: float, goal: float, stiffness: float) -> None:
+        value, seconds = self.at(time), time - self._since
+        rate = self._drift * math.exp(-self._stiffness * seconds) - self._stiffness * (value - self.goal)
+        self.goal, self._since, self._stiffness, self._off = goal, time, stiffness, value - goal
+        self._drift = rate + stiffness * self._off
+
+    def at(self, time: float) -> float:
+        seconds = time - self._since
+        return self.goal + (self._off + self._drift * seconds) * math.exp(-self._stiffness * seconds)

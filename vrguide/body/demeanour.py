@@ -26,7 +26,6 @@ from vrguide.space import Floats, Point, wrap_angle
 DemeanourAction: TypeAlias = Gaze | HeadDirection | Saccade | Head | Face
 
 SPUN = math.radians(30)  # a body that turns further in a tick was put down so
-LARGE_SHIFT = math.radians(30)  # brings a blink
 SLOW_PURSUIT = math.radians(10)  # a second
 CHEST_NODS = 0.08  # share of a nod
 
@@ -123,9 +122,9 @@ class Demeanour:
         if distance < math.inf and self._saccades.directed(time):
             distance = math.inf
         dart = self._rapport.step(time, elapsed, distance, self.speaking, idle) or dart
-        shift = self._gazing.turn_eyes(elapsed, eyes, dart)
-        self._lids.step(time, shift > LARGE_SHIFT, self._expressions.blinking(time))
-        return shift > SLOW_PURSUIT * elapsed
+        large_shift = self._gazing.turn_eyes(elapsed, eyes, dart)
+        self._lids.step(time, large_shift, self._expressions.blinking(time))
+        return self._gazing.pursuit > SLOW_PURSUIT * elapsed
 
     def turn(self, heading: float, pointing: bool) -> float:
         """How far from `heading` the feet of a standing body should turn. Call it after `step`.

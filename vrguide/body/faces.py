@@ -55,7 +55,7 @@ class Faces:
 
     def mix(self, action: Face) -> Floats | Refusal:
         """What the action adds to the face at rest."""
-        total = np.zeros_like(self.rest)
+        total = np.zeros(len(self.rest))
         for part in action.parts:
             face = self._part(part)
             if isinstance(face, Refusal):

@@ -7,7 +7,7 @@ from vrguide.body.curves import clamp
 from vrguide.body.footing import moved
 from vrguide.body.gaze_joints import joints_of, rules_of
 from vrguide.body.surroundings import Surroundings
-from vrguide.space import ORIGIN, Point, flat_distance, wrap_angle, yaw_towards
+from vrguide.space import ORIGIN, Point, wrap_angle
 
 FAR = 5.0  # metres at which the eyes meet when there is nothing to look at
 NEAREST = 0.12  # metres: nothing nearer can be looked at, such as his own eyes
@@ -79,11 +79,6 @@ def focus_for(action: Gaze | HeadDirection) -> Focus:
     del focus.rules["EYES"]
     focus.turn = STIFF_TURN
     return focus
-
-
-def bearing(eyes: Point, point: Point) -> tuple[float, float]:
-    """Yaw and elevation."""
-    return yaw_towards(eyes, point), math.atan2(point[1] - eyes[1], flat_distance(eyes, point))
 
 
 def _feet_limits(gaze: Gaze) -> tuple[float, float] | None:

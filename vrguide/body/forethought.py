@@ -13,7 +13,6 @@ from vrguide.body.hands import Hands
 from vrguide.body.locomotion import Walker
 from vrguide.body.planning import ArmPlanner
 from vrguide.body.refusals import unknown_target
-from vrguide.body.skeleton import Skeleton
 from vrguide.body.stoop import Stand
 from vrguide.body.surroundings import Surroundings
 from vrguide.space import Point, wrap_angle, yaw_towards
@@ -21,7 +20,7 @@ from vrguide.space import Point, wrap_angle, yaw_towards
 
 @dataclass(frozen=True, slots=True)
 class Forethought:
-    skeleton: Skeleton
+    turns_eyes: bool  # if not, the head has to go all the way to a target
     surroundings: Surroundings
     arms: ArmPlanner
     walker: Walker
@@ -53,7 +52,7 @@ class Forethought:
                 playing = [cue for cue in cues if cue.times.get("relax", 0.0) > time]
                 posed = list(filter(bearing.holds_arm, (1.0, -1.0)))
                 return self.arms.gesture(action, playing, posed, self.hands.choice.full_sides())
-            case Gaze(priority_joint=None | "EYES") if not self.skeleton.turns_eyes:
+            case Gaze(priority_joint=None | "EYES") if not self.turns_eyes:
                 return self.demeanour.plan(time, replace(action, priority_joint="HEAD"), eyes, here.yaw)
             case _:
                 return self.demeanour.plan(time, action, eyes, here.yaw)

@@ -17,6 +17,7 @@ BEHIND = math.radians(150)  # beyond this he keeps looking over the same shoulde
 IDLE_DROP = math.radians(2)  # below the head's direction, with nothing to look at
 CATCHING_UP = 0.3  # seconds, at most
 JUMP = math.radians(3)  # a target that moves further in a tick is not pursued but jumped to
+LARGE_SHIFT = math.radians(30)  # brings a blink
 UNNOTICED = math.radians(0.2)  # the spine leaves a smaller move of its target to the eyes
 
 _Aim: TypeAlias = tuple[Focus, float, float]  # with its azimuth from the hips, and its elevation
@@ -43,6 +44,8 @@ class Gazing:
         self._springs = resting_springs(yaw)
         self.yaw, self._point = yaw, ORIGIN
         self._angles, self._offset = (yaw, 0.0), _CENTRED  # of the eyes' aim: in the site, and from the point
+        self._target = self._angles  # their aim, without any dart
+        self.pursuit = 0.0  # the angle by which that moved in the last step
         self._lag = _CENTRED  # of the eyes behind their aim; a saccade closes it
         self._eye_speed = _UNHURRIED.speeds[2]
         self._aims: list[_Aim] = []
@@ -85,8 +88,8 @@ class Gazing:
         self.head = turns_after(self._springs, 0.0)[HEAD]
         self._angles = self._angles[0] + angle, self._angles[1]
 
-    def turn_eyes(self, elapsed: float, eyes: Point, dart: tuple[float, float]) -> float:
-        """Call it after `turn_spine`. Gives the angle by which their aim has shifted."""
+    def turn_eyes(self, elapsed: float, eyes: Point, dart: tuple[float, float]) -> bool:
+        """Call it after `turn_spine`. Returns whether a large shift begins."""
         head_yaw, head_pitch, _ = self.head
         yaw, elevation, leader = head_yaw, -head_pitch - IDLE_DROP, _UNHURRIED
         for focus, azimuth, up in self._aims:
@@ -97,6 +100,8 @@ class Gazing:
                     up = mix(elevation, up - key.pitch, key.blend)
                     up = -head_pitch - limited_pitch(key, -up - head_pitch)
                 yaw, elevation = aside, up
+        before, self._target = self._target, (yaw, elevation)
+        self.pursuit = math.dist(before, self._target)
         yaw, elevation = yaw + dart[0], elevation + dart[1]
         if leader is _UNHURRIED:
             self._point, self._offset = moved(eyes, head_yaw, FAR), (yaw - head_yaw, elevation)
@@ -112,7 +117,7 @@ class Gazing:
         self._eye_speed, smoothing = leader.speeds[2], leader.gaze.smoothing
         if smoothing and (delay := eye_delay(smoothing[2])):
             self._eye_speed = min(self._eye_speed, math.hypot(*self._lag) / delay + SLOWEST_SPEED)
-        return shift
+        return shift > LARGE_SHIFT
 
     def after(self, seconds: float) -> Look:
         waist, chest, neck, head = turns_after(self._springs, seconds)

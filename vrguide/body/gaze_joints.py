@@ -1,7 +1,9 @@
 """Which joints a gaze moves, and what share of the way to its target each of them takes."""
 
 import math
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from math import radians
 from typing import get_args
 
@@ -91,14 +93,26 @@ def joints_of(gaze: Gaze) -> tuple[GazeJoint, ...]:
 
 
 def rules_of(gaze: Gaze) -> dict[GazeJoint, Rule]:
-    joints = joints_of(gaze)
-    trunk = gaze.influence
-    if gaze.joints and trunk != "WHOLE":
+    manner = gaze.influence, bool(gaze.joints), gaze.priority_joint, gaze.keys, gaze.roll
+    return dict(_rules(joints_of(gaze), *manner))
+
+
+@lru_cache(maxsize=64)
+def _rules(
+    joints: tuple[GazeJoint, ...],
+    trunk: Influence | None,
+    listed: bool,
+    priority: GazeJoint | None,
+    written: tuple[GazeKey, ...],
+    roll: float,
+) -> Mapping[GazeJoint, Rule]:
+    """`listed`: the gaze names its `joints` itself."""
+    if listed and trunk != "WHOLE":
         trunk = "WAIST" if "BACK" in joints else "SHOULDER"
     shares = _TRUNK_SHARES.get(trunk, {}) | _HEAD_SHARES
-    on_target = gaze.priority_joint if gaze.priority_joint in joints else joints[-1]
+    on_target = priority if priority and priority in joints else joints[-1]
     bending = [joint for joint in joints if joint != "EYES"]
-    keys = {key.joint: key for key in gaze.keys}
+    keys = {key.joint: key for key in written}
     rules: dict[GazeJoint, Rule] = {}
     for joint in bending:
         share = shares.get(joint) or _TRUNK_SHARES[None][joint]
@@ -106,9 +120,9 @@ def rules_of(gaze: Gaze) -> dict[GazeJoint, Rule]:
             part = 1 / max(JOINTS.index(on_target) - JOINTS.index(joint) + 1, 1)
             share = Share(part, 1.0, pitch_part=part)
         key = keys.get(joint)
-        if gaze.roll and joint in bending[-2:]:
+        if roll and joint in bending[-2:]:
             key = key or GazeKey(joint)
-            key = replace(key, roll=key.roll + gaze.roll / len(bending[-2:]))
+            key = replace(key, roll=key.roll + roll / len(bending[-2:]))
         rules[joint] = Rule(share, key)
     if "EYES" in joints:
         rules["EYES"] = Rule(Share(1.0, 1.0), keys.get("EYES"))

@@ -54,6 +54,8 @@ class GazePlanner:
             timings.append(gaze_timing(action, focus, outlook.yaw, outlook.pending, outlook.head))
             after = Outlook(outlook.eyes, outlook.yaw + focus.feet_turn(outlook.yaw), 0.0, focus.angles)
         self._after_gaze = after
+        if len(timings) == 1:
+            return timings[0]
         reaching, *others = timings[0].phases
         preferred = max(timing.phases[0].preferred for timing in timings)
         return replace(timings[0], phases=(replace(reaching, preferred=preferred), *others))

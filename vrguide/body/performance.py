@@ -8,7 +8,7 @@ import numpy as np
 from vrguide.bml.actions import Gesture, Pointing
 from vrguide.bml.timing import Cue
 from vrguide.body.arms import RELEASE, SIDES, ArmTrack, Chest, move_towards, raised
-from vrguide.body.curves import Spring
+from vrguide.body.curves import Approach
 from vrguide.body.gesturing import Gesturing
 from vrguide.body.pointing import PointingArm
 from vrguide.body.repertoire import Repertoire
@@ -17,10 +17,9 @@ from vrguide.body.surroundings import Surroundings
 from vrguide.body.tracks import READY, RELAX, follow_all
 from vrguide.space import Floats, Point
 
-TELEPORT = 9.0  # m/s
+SLOW_TARGET, TELEPORT = 0.1, 9.0  # m/s
 POISE_SECONDS = 3.5
 LEAST_POISE = 1e-3  # that shows
-SLOW_POISE = 0.3  # a second
 SPEECH_PAUSE = 0.6  # seconds of silence that do not end a turn at speaking
 POISE_STIFFNESS = {True: 8.0, False: 4.0}  # rising, and sinking
 
@@ -36,9 +35,9 @@ class Performance:
         self._skeleton, self._repertoire, self._surroundings = skeleton, repertoire, surroundings
         self._random = random
         self._tracks: list[ArmTrack] = []  # in the order they began
-        self._poise = {1.0: Spring(), -1.0: Spring()}  # how far each arm waits at the ready
+        self._poise = {1.0: Approach(), -1.0: Approach()}  # how far each arm waits at the ready
         self._gestured = {1.0: -math.inf, -1.0: -math.inf}
-        self._time, self._spoke = 0.0, -math.inf
+        self._spoke = -math.inf
 
     def begin(self, time: float, cue: Cue) -> None:
         action, repertoire = cue.action, self._repertoire
@@ -60,15 +59,14 @@ class Performance:
                 track.halt(time)
 
     def step(self, time: float, elapsed: float, walking: bool, speaking: bool) -> bool:
-        """Says whether an arm needs stepping again soon."""
-        self._time, stirs = time, False
+        """Says whether an arm points at something that moves."""
+        stirs = False
         if speaking:
             self._spoke = time
         if self._tracks:
             follow_all(time, self._tracks)
             for arm in self.pointing(time):
-                self._keep_aim(time, elapsed, arm)
-                stirs = True
+                stirs |= self._keep_aim(time, elapsed, arm) > SLOW_TARGET * elapsed
             for track in self._tracks:
                 if READY < track.phase(time) < RELAX:
                     self._gestured[track.side] = time
@@ -76,9 +74,8 @@ class Performance:
         has_the_turn = not walking and time < self._spoke + SPEECH_PAUSE
         for side, poise in self._poise.items():
             waits = has_the_turn and time < self._gestured[side] + POISE_SECONDS
-            if waits or poise.value > LEAST_POISE / 10 or poise.rate > 0:
-                poise.step(float(waits), POISE_STIFFNESS[waits], elapsed)
-                stirs = stirs or abs(poise.rate) > SLOW_POISE
+            if waits != poise.goal:
+                poise.aim(time, float(waits), POISE_STIFFNESS[waits])
         return stirs
 
     def pointing(self, time: float) -> list[PointingArm]:
@@ -100,7 +97,7 @@ class Performance:
 
     def move_arms(self, time: float, chest: Chest, left: Floats, right: Floats, pointing: bool) -> None:
         for side, arm in ((1.0, left), (-1.0, right)):
-            if (poise := self._poise[side].after(time - self._time)) > LEAST_POISE:
+            if (poise := self._poise[side].at(time)) > LEAST_POISE:
                 move_towards(arm, raised(self._repertoire.poised, chest.clearance), poise)
         for track in self._tracks:
             if pointing or not isinstance(track, PointingArm):
@@ -109,17 +106,18 @@ class Performance:
     def _pointing_arm(self, cue: Cue, side: float, target: Point) -> PointingArm:
         return PointingArm(cue, side, target, self._skeleton, self._repertoire.hands["index"])
 
-    def _keep_aim(self, time: float, elapsed: float, arm: PointingArm) -> None:
-        """Follows a target that moves, and swings over to one that has teleported."""
+    def _keep_aim(self, time: float, elapsed: float, arm: PointingArm) -> float:
+        """Follows a target that moves, and swings over to one that has teleported. Gives the metres."""
         action = arm.cue.action
         target = (isinstance(action, Pointing) and self._surroundings.sight(action.target)) or arm.target
-        if math.dist(target, arm.target) <= TELEPORT * elapsed:
+        if (moved := math.dist(target, arm.target)) <= TELEPORT * elapsed:
             arm.target = target
         else:
             arm.halt(time, hold=RELEASE)
             anew = self._pointing_arm(arm.cue, arm.side, target)
             anew.entered = time
             self._tracks.append(anew)
+        return moved
 
     def _take_arm(self, time: float, track: ArmTrack) -> None:
         """The arm stays where it is, instead of sinking, until the new behaviour has taken it over."""

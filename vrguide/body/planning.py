@@ -3,6 +3,7 @@
 import math
 from collections.abc import Collection, Iterable
 from dataclasses import replace
+from functools import lru_cache
 from typing import TypeAlias
 
 import numpy as np
@@ -90,6 +91,7 @@ class ArmPlanner:
         return frozenset(ARMS[side] for side in SIDES[hand])
 
 
+@lru_cache(maxsize=256)
 def _stroked(seconds: tuple[float, ...], speed: float) -> tuple[Phase, ...]:
     preparing, striking, following, holding, retracting = (usual / speed for usual in seconds)
     return (

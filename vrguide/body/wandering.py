@@ -1,10 +1,12 @@
 """A gaze that hops about inside a cone, from one thing worth a look to the next."""
 
 import math
+from bisect import bisect_left
+from itertools import accumulate
 
 import numpy as np
 
-from vrguide.body.focus import NEAREST, Focus, bearing
+from vrguide.body.focus import NEAREST, Focus
 from vrguide.body.surroundings import Surroundings
 from vrguide.space import Point, wrap_angle
 
@@ -53,9 +55,9 @@ class Wandering:
         things = sum(w for w, choice in zip(weights, choices, strict=True) if choice[2] == THING)
         crowding = max(things / THING, 1.0)
         weights = [w / crowding if c[2] == THING else w for w, c in zip(weights, choices, strict=True)]
-        totals = np.cumsum([*weights, NOTHING])
+        totals = list(accumulate([*weights, NOTHING]))
         pick, dwell, distance, direction = self._random.random(4).tolist()
-        chosen = int(np.searchsorted(totals, pick * totals[-1]))
+        chosen = bisect_left(totals, pick * totals[-1])
         self._subject, point, interest = choices[chosen] if chosen < len(choices) else (None, None, NOTHING)
         self._due = time + (DWELL[0] + dwell * (DWELL[1] - DWELL[0])) * LONGER.get(interest, 1.0)
         radius = min(focus.gaze.wander / 2, SIDEWAYS)
@@ -80,11 +82,10 @@ class Wandering:
 
 
 def _in_view(focus: Focus, eyes: Point, yaw: float, point: Point, slack: float) -> bool:
-    (axis_yaw, axis_rise), (its_yaw, its_rise) = focus.angles, bearing(eyes, point)
-    level = math.cos(axis_rise) * math.cos(its_rise) * math.cos(axis_yaw - its_yaw)
-    cosine = level + math.sin(axis_rise) * math.sin(its_rise)
-    return (
-        cosine >= math.cos(min(slack * focus.gaze.wander / 2, math.pi))
-        and abs(wrap_angle(its_yaw - yaw)) < slack * SIDEWAYS
-        and math.dist(eyes, point) > NEAREST
-    )
+    east, up, south = point[0] - eyes[0], point[1] - eyes[1], point[2] - eyes[2]
+    its_yaw, (axis_yaw, axis_rise) = math.atan2(east, south), focus.angles
+    if abs(wrap_angle(its_yaw - yaw)) >= slack * SIDEWAYS:
+        return False
+    level = math.cos(axis_rise) * math.hypot(east, south) * math.cos(axis_yaw - its_yaw)
+    away, widest = math.dist(eyes, point), min(slack * focus.gaze.wander / 2, math.pi)
+    return away > NEAREST and level + math.sin(axis_rise) * up >= away * math.cos(widest)

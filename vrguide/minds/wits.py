@@ -13,6 +13,7 @@ from vrguide.minds.speaker import Speaker
 from vrguide.minds.steps import Steps, pause
 from vrguide.nav.ground import Ground
 from vrguide.site.site import EGO, GUIDE, Feature, Site
+from vrguide.space import Point
 
 # Metres between him and the visitor.
 LAGGING = 7.0
@@ -41,13 +42,17 @@ class Wits:
         self.percept = Percept(0.0, site.characters[GUIDE].placement.position, site.visitor.position, ())
         self.speaker = Speaker(site, language, self.outbox, self._clock, random)
         self.lookout = Lookout()
+        self._standing: tuple[Point, Point] | None = None  # where the two were
         self.seeming = 0.0  # how far off she seems to be
         self.apart = 0.0  # and the same, with the benefit of the doubt
 
     def perceive(self, percept: Percept) -> None:
-        self.percept = percept
-        accuracy = percept.accuracy or 0.0
-        self.seeming = apart(self.ground, percept.own, percept.ego)
+        self.percept, accuracy = percept, percept.accuracy or 0.0
+        if (percept.own, percept.ego) != self._standing:
+            self._standing, self.seeming = (
+                (percept.own, percept.ego),
+                apart(self.ground, percept.own, percept.ego),
+            )
         self.apart = self.seeming - min(accuracy / 2, _MOST_SLACK, max(self.seeming - FOLLOWING_AT, 0.0))
         self.outbox.read(percept.feedback)
         self.interest.watch(percept.time, percept.ego, accuracy)

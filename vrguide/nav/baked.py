@@ -21,6 +21,7 @@ from vrguide.space import Floats, Point, as_point, flat_distance
 _FOOT_REACH = 0.6
 _SAME_STOREY = 0.9  # less than half the headroom, so that two nodes of one cell are never both this near
 _ARRIVED = 1.0  # a route that ends this near its goal, on the map, is complete
+_MOST_ROUTES, _MOST_REMEMBERED = 8, 1024  # that are kept; and rows of distances
 
 
 def bake_ground(
@@ -69,6 +70,9 @@ class BakedGround:
             np.int32
         )
         self._graph, self.atlas = (grid.points, grid.links, grid.clearance), Atlas(grid)
+        self._routes: dict[object, Route] = {}  # the latest
+        # Each takes a search of the whole ground, and every new visit asks for the same.
+        self._distances: dict[tuple[int, tuple[int, ...], bool], Floats] = {}
         anywhere = as_point(grid.points[grid.clearance.argmax()])
         self.route(anywhere, (anywhere[0], anywhere[1] + 10, anywhere[2]))  # loads the compiled searches
         self.slide(anywhere, 0.0, 0.0)
@@ -100,6 +104,15 @@ class BakedGround:
         return None if node < 0 else self._on_surface(node, *self.grid.points[node, ::2].tolist())
 
     def route(self, start: Point, goal: Point, *, step_free: bool = False) -> Route:
+        """A walk asks for the same one when it is planned and when it begins."""
+        if (asked := (tuple(start), tuple(goal), step_free)) not in self._routes:
+            if len(self._routes) >= _MOST_ROUTES:
+                del self._routes[next(iter(self._routes))]
+            self._routes[asked] = self._find_route(start, goal, step_free=step_free)
+            self._routes[asked].points.flags.writeable = False
+        return self._routes[asked]
+
+    def _find_route(self, start: Point, goal: Point, *, step_free: bool) -> Route:
         first = self._nearest_node(start, _ARRIVED)
         if first < 0:
             return Route(np.array([start]), complete=False)
@@ -116,11 +129,14 @@ class BakedGround:
         )
 
     def distances(self, start: Point, goals: Sequence[Point], *, step_free: bool = False) -> Floats:
-        first = self._nearest_node(start, _ARRIVED)
+        first, *lasts = (self._nearest_node(point, _ARRIVED) for point in (start, *goals))
         if first < 0:
             return np.full(len(goals), math.inf)
-        costs = np.r_[self.atlas.costs_from(first, step_free=step_free), math.inf]
-        return np.array([costs[self._nearest_node(goal, _ARRIVED)] for goal in goals])
+        if (asked := (first, tuple(lasts), step_free)) not in self._distances:
+            if len(self._distances) >= _MOST_REMEMBERED:
+                self._distances.clear()
+            self._distances[asked] = np.r_[self.atlas.costs_from(first, step_free=step_free), math.inf][lasts]
+        return self._distances[asked].copy()
 
     def distance(self, start: Point, goal: Point, limit: float) -> float:
         first, last = self._nearest_node(start, _ARRIVED), self._nearest_node(goal, _ARRIVED)

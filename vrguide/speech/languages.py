@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from functools import lru_cache
 from typing import TypeVar
 
 Value = TypeVar("Value")
@@ -9,6 +10,7 @@ Value = TypeVar("Value")
 _SAME = {"no": "nb", "nob": "nb", "nor": "nb", "eng": "en"}
 
 
+@lru_cache(maxsize=64)
 def base_language(language: str) -> str:
     """`en` for `en-GB`, `en_US` or `EN`, and `nb` for `no`."""
     base = re.split("[-_]", language.strip().lower())[0]

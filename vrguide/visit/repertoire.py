@@ -47,12 +47,12 @@ class Repertoire:
 
     def get(self, line: Line) -> Utterance | None:
         """None if it has yet to be made, in which case it is asked for."""
-        if line in self._held:
-            self._held[line] = self._held.pop(line)
+        if utterance := self._held.pop(line, None):
+            self._held[line] = utterance
         elif line not in self._asked:
             self._asked.add(line)
             self._wanted.append(line)
-        return self._held.get(line)
+        return utterance
 
     def take_wanted(self) -> tuple[Line, ...]:
         wanted, self._wanted = tuple(self._wanted), []

@@ -73,12 +73,15 @@ class Stroller:
 
     def move(self, seconds: float) -> tuple[Pose, Intents]:
         """stage_from_head and the intents for the next frame."""
-        for axis in range(2):
-            off = wrap_angle(self._wanted_angles[axis] - self._angles[axis])
-            self._turning[axis] += (
-                _HEAD_STIFFNESS**2 * off - 2 * _HEAD_STIFFNESS * self._turning[axis]
-            ) * seconds
-            self._angles[axis] += self._turning[axis] * seconds
+        (yaw, pitch), (turning, nodding), (to_yaw, to_pitch) = (
+            self._angles,
+            self._turning,
+            self._wanted_angles,
+        )
+        pull, drag = _HEAD_STIFFNESS**2 * seconds, 2 * _HEAD_STIFFNESS * seconds
+        turning += pull * wrap_angle(to_yaw - yaw) - drag * turning
+        nodding += pull * (to_pitch - pitch) - drag * nodding
+        self._angles, self._turning = [yaw + turning * seconds, pitch + nodding * seconds], [turning, nodding]
         gain = min(seconds / _GATHERING_PACE, 1.0)
         (east, south), (to_east, to_south) = self._velocity, self._wanted
         east, south = east + (to_east - east) * gain, south + (to_south - south) * gain

@@ -24,7 +24,7 @@ from vrguide.bml.timing import Cue, Failure, Refusal, Timing
 from vrguide.frame import ActorPose
 from vrguide.site.site import Site
 from vrguide.space import Point
-from vrguide.utterance import Utterance
+from vrguide.utterance import Line, Utterance
 from vrguide.visit.captioning import Captioning
 from vrguide.visit.company import Company
 from vrguide.visit.dressing import Dressing
@@ -48,27 +48,31 @@ class Troupe:
         self.cues: dict[str, list[Cue]] = {name: [] for name in self.bodies}
         self._site, self._language, self._indispensable = site, language, indispensable
         self.voicing = Voicing(company, Captioning(site, language), indispensable)
+        self._last_line: tuple[object, Line] = None, Line("", language)
         self._walks: dict[str, list[Cue]] = {}  # those of the `cues` whose ends the body tells
 
     def actors(self) -> list[str]:
         return list(self.bodies)
 
     def utterance(self, actor: str, speech: Speech) -> Utterance | None:
-        return self.repertoire.get(line_for(self._site, self._language, actor, speech))
+        if (actor, speech) != self._last_line[0]:  # the realizer asks three times for each
+            self._last_line = (actor, speech), line_for(self._site, self._language, actor, speech)
+        return self.repertoire.get(self._last_line[1])
 
     def plan(self, actor: str, action: BodyAction) -> Timing | Refusal:
         if actor not in self.bodies:
             return self.company.absent(actor)
         named: dict[str, Any] = {}
         for field, target in _targets_of(action).items():
-            named[field] = self.company.usual_name(target)
-            if isinstance(refusal := named[field], Refusal):
-                return refusal
+            if isinstance(usual := self.company.usual_name(target), Refusal):
+                return usual
+            if usual != target:
+                named[field] = usual
         props = self.company.props.all
         if isinstance(action, Handling) and action.prop:
             named["prop"] = as_known(action.prop, props) or action.prop
-        elif isinstance(action, Locomotion) and action.proximity is None and named.get("target") in props:
-            named["proximity"] = _SHORT_OF_A_PROP
+        elif isinstance(action, Locomotion) and named.get("target", action.target) in props:
+            named["proximity"] = _SHORT_OF_A_PROP if action.proximity is None else action.proximity
         return self.bodies[actor].plan(replace(action, **named) if named else action)
 
     def direct(self, actor: str, action: StageAction) -> Refusal | Mapping[str, float] | None:

@@ -1,11 +1,12 @@
 """Where the two went in one rehearsal, and when each story was told."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from vrguide.app.loading import Programme
 from vrguide.app.minutes import Minutes
 from vrguide.minds.mind import TourEvent
+from vrguide.records import record
 from vrguide.site.site import GUIDE
 from vrguide.space import Point, flat_distance
 from vrguide.visit.visit import Event, Visit
@@ -15,7 +16,7 @@ _MOST_POINTS = 20_000  # 8 km
 _MOST_TELLINGS = 2_000
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Telling:
     feature: str
     start: float

@@ -4,7 +4,7 @@ import re
 from collections.abc import Container
 
 from vrguide.bml.actions import PEAKED, STROKED
-from vrguide.bml.block import BLOCK, Moment
+from vrguide.bml.block import BLOCK, BLOCK_POINTS, Moment
 from vrguide.bml.readers.attributes import NUMBER, as_number
 from vrguide.bml.readers.limits import LONGEST
 from vrguide.bml.readers.nodes import key
@@ -12,7 +12,6 @@ from vrguide.bml.readers.origin import Fault, shown
 
 ID = re.compile(r"[^\s:+]{1,200}")
 POINTS = {key(point): point for point in (*STROKED, *PEAKED)}
-BLOCK_POINTS = ("start", "relax", "end")
 
 _OFFSET = re.compile(rf"(\+ ?-|[+-]) ?({NUMBER})$")
 _PREDICATE = re.compile(r"(after|before) ?\(([^()]*)\)(.*)", re.IGNORECASE)
@@ -36,7 +35,11 @@ def split_expression(expression: str, markers: Container[str] = ()) -> tuple[lis
     text = " ".join(expression.split()).replace("−", "-").replace("–", "-")  # a typeset minus
     if (offset := as_number(text)) is not None:
         names = [BLOCK, "start"]
-    elif (found := _OFFSET.search(text)) and text.rpartition(":")[2] not in markers:
+    elif (
+        ("+" in text or "-" in text)
+        and (found := _OFFSET.search(text))
+        and text.rpartition(":")[2] not in markers
+    ):
         names, offset = text[: found.start()].split(":"), as_number(found[1][-1] + found[2])
     else:
         names, offset = text.split(":"), 0.0

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from vrguide.bml.actions import HELD, Action, Gaze, Halt, Locomotion, Speech
-from vrguide.bml.block import Behaviour, Constraint, Persistence, Relation, own_points
+from vrguide.bml.block import Behaviour, Constraint, Persistence, own_points, relations_of
 from vrguide.bml.readers.attributes import Attributes, spellings
 from vrguide.bml.readers.constraints import KINDS, read_constraint
 from vrguide.bml.readers.elements import element_of, read_action
@@ -53,7 +53,7 @@ class Parts:
             except Fault as fault:
                 self._lose(attributes, required, fault)
         self.constraints += references.paces.values()
-        if len(self._relations()) > MOST_RELATIONS:
+        if len(relations_of(self.behaviours, self.constraints)) > MOST_RELATIONS:
             raise Fault(_TOO_MANY_TIMES)
         if scope.dialect is not Dialect.CORE:
             self._end_what_is_waited_for()
@@ -160,13 +160,9 @@ class Parts:
         older = node.name != "posture" and not isinstance(action, Gaze)
         return Persistence.OUTLIVES_BLOCK if older or dialect is Dialect.SMARTBODY else None
 
-    def _relations(self) -> list[Relation]:
-        timed = [relation for behaviour in self.behaviours for relation in behaviour.relations]
-        return timed + [relation for constraint in self.constraints for relation in constraint.relations]
-
     def _end_what_is_waited_for(self) -> None:
         """Nothing persists whose `relax` or `end` is named, by itself or by another part."""
-        named = own_points(self._relations())
+        named = own_points(relations_of(self.behaviours, self.constraints))
         ended = {name for name, point in named if point in ("relax", "end")}
         self.behaviours = [
             replace(one, persistence=None) if one.persistence and one.id in ended else one

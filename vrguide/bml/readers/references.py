@@ -4,9 +4,8 @@ from collections.abc import Mapping
 from contextlib import suppress
 
 from vrguide.bml.actions import Action, Gesture, Head, Speech
-from vrguide.bml.block import BLOCK, Constraint, Moment, Relation
+from vrguide.bml.block import BLOCK, BLOCK_POINTS, Constraint, Moment, Relation
 from vrguide.bml.readers.expressions import (
-    BLOCK_POINTS,
     POINTS,
     BadExpression,
     split_expression,
