@@ -10,7 +10,8 @@ from vrguide.app.console import announce
 from vrguide.app.interpreter import Interpreter
 from vrguide.app.loading import choose
 from vrguide.frame import FrameInput
-from vrguide.visit.visit import Venue, Visit
+from vrguide.visit.venue import Venue
+from vrguide.visit.visit import Visit
 from vrguide.visit.visitors import KINDS, Visitor
 from vrguide_devices.questions.service import QuestionService
 from vrguide_devices.speech.service import SpeechService

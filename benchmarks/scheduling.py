@@ -15,7 +15,8 @@ from vrguide.bml.readers.text import read_bml
 from vrguide.bml.realizer import Realizer
 from vrguide.site.site import BUILTIN
 from vrguide.site.stage import default_stage
-from vrguide.visit.visit import Venue, Visit
+from vrguide.visit.venue import Venue
+from vrguide.visit.visit import Visit
 from vrguide_devices.speech.service import SpeechService
 from vrguide_scenes.bundled import DEFAULT_CHARACTER
 

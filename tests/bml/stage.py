@@ -11,7 +11,8 @@ from vrguide.body.skeleton import Skeleton
 from vrguide.frame import FrameInput, Intents
 from vrguide.nav.ground import FlatGround
 from vrguide.site.site import Character, Placement, Site
-from vrguide.visit.visit import TICKS_PER_SECOND, Venue, Visit
+from vrguide.visit.venue import Venue
+from vrguide.visit.visit import TICKS_PER_SECOND, Visit
 
 NAMESPACES = f'xmlns="{CORE}" xmlns:vgs="{VGS}" xmlns:bmla="http://www.asap-project.org/bmla"'
 PLACES = {"vase": (-1.0, 1.2, 2.0), "door": (1.0, 1.0, 6.0), "far": (-9.0, 0.0, 0.0)}

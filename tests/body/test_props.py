@@ -21,7 +21,8 @@ from vrguide.space import look_at
 from vrguide.visit.prop_poses import SPARKS
 from vrguide.visit.stagehand import Stagehand
 from vrguide.visit.trace import frame_row
-from vrguide.visit.visit import Venue, Visit
+from vrguide.visit.venue import Venue
+from vrguide.visit.visit import Visit
 from vrguide_scenes.things.tools import THINGS
 
 TICK = 1 / 60

@@ -19,7 +19,8 @@ from vrguide.frame import FrameInput
 from vrguide.nav.ground import FlatGround
 from vrguide.site.site import Placement, Text, Tour
 from vrguide.space import flat_distance, wrap_angle, yaw_towards
-from vrguide.visit.visit import Venue, Visit
+from vrguide.visit.venue import Venue
+from vrguide.visit.visit import Visit
 from vrguide.visit.visitors import Visitor
 
 SITE = find_site("sverresborg")[0]

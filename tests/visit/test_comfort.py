@@ -13,7 +13,8 @@ from vrguide.settings import Settings, Travel
 from vrguide.site.site import Placement
 from vrguide.site.stage import default_stage
 from vrguide.space import Pose, flat_distance, yaw_pitch_rotation
-from vrguide.visit.visit import Venue, Visit
+from vrguide.visit.venue import Venue
+from vrguide.visit.visit import Visit
 
 RATE = 30
 WALL = 1.0  # its face, to the north of her

@@ -19,7 +19,8 @@ from vrguide.site.site import MOST_CHARACTERS
 from vrguide.site.stage import stage_from
 from vrguide.space import flat_distance, wrap_angle, yaw_towards
 from vrguide.visit.trace import Trace
-from vrguide.visit.visit import Venue, Visit
+from vrguide.visit.venue import Venue
+from vrguide.visit.visit import Visit
 
 STAGE = {
     "characters": {

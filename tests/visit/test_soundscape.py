@@ -27,7 +27,8 @@ from vrguide.utterance import Line, Span, Utterance
 from vrguide.visit.muffling import muffling
 from vrguide.visit.noises import MOST_NOISES
 from vrguide.visit.soundscape import Soundtrack
-from vrguide.visit.visit import Venue, Visit
+from vrguide.visit.venue import Venue
+from vrguide.visit.visit import Visit
 from vrguide_devices.audio.outputs import Loopback
 
 TICK = 1 / 60

@@ -3,7 +3,8 @@ from vrguide.bml.readers.text import read_bml
 from vrguide.frame import FrameInput
 from vrguide.nav.ground import FlatGround
 from vrguide.site.stage import default_stage
-from vrguide.visit.visit import Venue, Visit
+from vrguide.visit.venue import Venue
+from vrguide.visit.visit import Visit
 
 
 def staged(content):

@@ -20,7 +20,7 @@ from vrguide.nav.ground import FlatGround
 from vrguide.site.problems import Problem
 from vrguide.site.reader import examine_site
 from vrguide.site.site import GUIDE, Site
-from vrguide.visit.visit import Venue
+from vrguide.visit.venue import Venue
 
 Search = Callable[[], Iterable[Problem]]
 

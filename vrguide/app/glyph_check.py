@@ -7,7 +7,7 @@ from vrguide.site.problems import Problem
 from vrguide.tablet.labels import Labels
 from vrguide.typeface import borrowed, missing
 from vrguide.visit.playscript import Playscript
-from vrguide.visit.visit import Venue
+from vrguide.visit.venue import Venue
 
 _MOST_NAMED = 3
 

@@ -40,7 +40,7 @@ class Interpreter:
 
     def hear(self, *, wait: bool) -> Hearing:
         answers = self._service.collect(wait=wait)
-        answer = next((each for each in answers if each.number == self._number), None)
+        answer = next((each for each in answers if each.number == self._number), None) if answers else None
         if answer and self._pending and self._keep and answer.kind in ("declined", "related"):
             self._keep(self._pending.language, answer)
         if self._microphone is None or self._unplugged:

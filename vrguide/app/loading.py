@@ -40,7 +40,7 @@ from vrguide.visit.adapting import actions
 from vrguide.visit.playscript import Playscript
 from vrguide.visit.repertoire import line_for
 from vrguide.visit.soundscape import Soundtrack
-from vrguide.visit.visit import Venue
+from vrguide.visit.venue import Venue
 from vrguide_scenes import bundled
 from vrguide_scenes.people.cast import CAST as PEOPLE
 

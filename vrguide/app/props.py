@@ -14,7 +14,8 @@ from vrguide.errors import InputError, suggest
 from vrguide.site.problems import Problem, refuse_errors
 from vrguide.site.site import BUILTIN, GUIDE, Site
 from vrguide.visit.prop_poses import SPARK_COUNT, SPARKS, model_key
-from vrguide.visit.visit import Venue, Visit
+from vrguide.visit.venue import Venue
+from vrguide.visit.visit import Visit
 from vrguide_scenes.things.tools import THINGS, sparks
 
 _SUNK = 0.03  # metres

@@ -18,7 +18,8 @@ from vrguide.site.site import GUIDE, Feature, Placement, Site
 from vrguide.site.texts import malformed_links
 from vrguide.space import yaw_towards
 from vrguide.utterance import Line, Span, Utterance
-from vrguide.visit.visit import Event, Venue, Visit
+from vrguide.visit.venue import Venue
+from vrguide.visit.visit import Event, Visit
 
 LONGEST_SCRIPT = 1200.0  # seconds
 _STEP = 0.25

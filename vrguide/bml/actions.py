@@ -3,9 +3,9 @@
 A target is a name, `character:joint`, or coordinates in metres: `x y z`, or `x z` on the ground.
 """
 
-from dataclasses import dataclass
 from typing import Literal, NamedTuple, TypeAlias
 
+from vrguide.records import record
 from vrguide.utterance import Recording, Saying
 
 Hand = Literal["LEFT_HAND", "RIGHT_HAND", "BOTH_HANDS"]
@@ -33,7 +33,7 @@ class Marker(NamedTuple):
     closes: bool = False
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Speech:
     """Sync points: start, each marker, end."""
 
@@ -47,7 +47,7 @@ class Speech:
     sayings: tuple[Saying, ...] = ()
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class GazeKey:
     """How one joint departs from its share of a gaze."""
 
@@ -60,7 +60,7 @@ class GazeKey:
     most_pitch: float | None = None
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Gaze:
     """HELD; or PLAIN if it is a `shift`, which changes for good where the character looks at rest."""
 
@@ -78,14 +78,14 @@ class Gaze:
     keys: tuple[GazeKey, ...] = ()
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class HeadDirection:
     """PLAIN. It changes for good where the head points, and leaves the eyes to their own target."""
 
     target: str
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Saccade:
     """PLAIN. It sets for good how the eyes dart about; or, with a `direction`, makes them dart once."""
 
@@ -95,7 +95,7 @@ class Saccade:
     magnitude: float = 0.0
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Pointing:
     """STROKED."""
 
@@ -103,7 +103,7 @@ class Pointing:
     hand: Hand | None = None
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Gesture:
     """STROKED."""
 
@@ -113,7 +113,7 @@ class Gesture:
     speed: float = 1.0
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Handling:
     """STROKED. At the stroke the hand, or the tool in it, is on the prop or the target."""
 
@@ -126,7 +126,7 @@ class Handling:
     speed: float = 1.0
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Animation:
     """STROKED."""
 
@@ -135,7 +135,7 @@ class Animation:
     loop: bool = False
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Head:
     """STROKED."""
 
@@ -145,26 +145,26 @@ class Head:
     period: float | None = None  # preferred seconds of one repetition
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class FaceLexeme:
     lexeme: str
     amount: float = 1.0
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class ActionUnit:
     number: int  # in the Facial Action Coding System
     side: Side = "BOTH"
     amount: float = 1.0
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Mood:
     valence: float  # -1 to 1
     arousal: float
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Lips:
     viseme: str  # as written
     amount: float = 1.0
@@ -173,7 +173,7 @@ class Lips:
 FacePart: TypeAlias = FaceLexeme | ActionUnit | Mood | Lips
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Face:
     """PEAKED; or PLAIN if it is a `shift`, which becomes the face at rest. `amount` scales every part."""
 
@@ -183,7 +183,7 @@ class Face:
     shift: bool = False
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Posture:
     """HELD; or PLAIN if it is a `shift`, which becomes the posture at rest. What it leaves out stays."""
 
@@ -192,7 +192,7 @@ class Posture:
     shift: bool = False
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Locomotion:
     """PLAIN. It follows a target that moves, and ends when the character stands still."""
 
@@ -207,14 +207,14 @@ class Locomotion:
     seconds: float | None = None  # in which to get there, if written times leave more or less than is natural
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Wait:
     """PLAIN."""
 
     duration: float | None = None
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Create:
     """A new character. What is left out comes from the site's character of that name."""
 
@@ -224,12 +224,12 @@ class Create:
     facing: str | None = None  # a target
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Destroy:
     name: str | None = None  # None: the block's own character
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Place:
     """Puts a character somewhere at once; or, by any other name, makes or moves a target."""
 
@@ -238,12 +238,12 @@ class Place:
     yaw: float | None = None
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Query:
     subject: Literal["position", "walking"]
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class PlaySound:
     name: str  # in lower case
     location: str | None = None  # a target; None: where the character is
@@ -252,37 +252,37 @@ class PlaySound:
     stop: bool = False  # it ends those of that name instead
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class SwapTexture:
     name: str  # in lower case
     target: str | None = None  # a character or a prop; None: the block's actor
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class ChooseCamera:
     name: str  # in lower case
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Emit:
     message: str  # only ever reported as text
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Interrupt:
     block: str
     include: tuple[str, ...] = ()  # behaviours; none means all
     exclude: tuple[str, ...] = ()
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Halt:
     """Stops the character's walk, or else his behaviours with that `handle`."""
 
     handle: str | None = None
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Activate:
     block: str
 

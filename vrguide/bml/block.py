@@ -1,7 +1,7 @@
 """A BML block, once it is read."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from enum import Enum, auto
 from typing import Literal
 
@@ -75,7 +75,7 @@ class Behaviour:
     handle: str | None = None  # a name by which a `Halt` finds it
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Constraint:
     id: str  # may be empty
     relations: tuple[Relation, ...]
@@ -88,7 +88,7 @@ def relations_of(behaviours: Iterable[Behaviour], constraints: Iterable[Constrai
     return timed + [relation for constraint in constraints for relation in constraint.relations]
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Intent:
     """An element of FML. Its start and end are markers of the speech, or seconds."""
 

@@ -1,12 +1,13 @@
 """What a reader makes of a file or a message."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from vrguide.bml.block import Block
 from vrguide.bml.feedback import Warned
+from vrguide.records import record
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Reading:
     blocks: tuple[Block, ...]  # in the order written. One that is refused leaves only its warning
     warnings: tuple[Warned, ...] = ()  # without time or actor

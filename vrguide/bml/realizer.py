@@ -4,9 +4,9 @@ import math
 from collections.abc import Iterable
 from dataclasses import replace
 
+from vrguide.bml import network
 from vrguide.bml.feedback import Feedback, Warned
 from vrguide.bml.natures import NOT_YET
-from vrguide.bml.network import Network
 from vrguide.bml.performers import Performers
 from vrguide.bml.reading import Reading
 from vrguide.bml.reports import impossible
@@ -27,7 +27,7 @@ class Realizer:
         self._reports, self._register = timeline.reports, timeline.register
         self._lobby, self._playback = timeline.lobby, timeline.playback
         self._next_due = math.inf  # every change to the timeline ends in `_catch_up`, which notes it
-        Network(1).approach(0, 0, 0.0)  # loads its machine code, so that no frame has to
+        network.warm_up()
 
     @property
     def now(self) -> float:

@@ -96,7 +96,8 @@ class Solver:
                 approach(stretch.first, stretch.second, stretch.preferred, stretch.preferred)
             self._make_early(self._knots[part, "start"] for part in parts)
         self._make_early(self._closings)
-        return {part: self._times(part) for part in self._parts}
+        earliest = self._network.earliest()
+        return {part: self._times(part, earliest) for part in self._parts}
 
     def _add_knot(self, instant: Instant) -> int:
         knot = self._knots[instant] = len(self._knots) + 1
@@ -106,22 +107,20 @@ class Solver:
         points, phases = part.points, _phases_now(part, self._now)
         free_from = max(self._fixed[part] - 1, 0)
         always = (0, free_from, len(points) - 1)
+        closing = part.release if (part.run, "relax") in self._named else None
         knots = [
             (at, self._add_knot((part, point)))
             for at, point in enumerate(points)
-            if at in always or (part, point) in self._named or self._closes_at(part, point)
+            if at in always or point == closing or (part, point) in self._named
         ]
         written = {relation.first.point for relation in part.behaviour.relations}
-        for (begin, first), (end, second) in pairwise(knot for knot in knots if knot[0] >= free_from):
+        for (begin, first), (end, second) in pairwise([knot for knot in knots if knot[0] >= free_from]):
             elastic = points[end] in written  # its holds last as long as that leaves them
             least = unhurried = preferred = most = 0.0
             for phase in phases[begin:end]:
                 least, preferred, most = least + phase.least, preferred + phase.preferred, most + phase.most
                 unhurried += phase.least if phase.hold and elastic else phase.preferred
             yield _Stretch(first, second, phases[begin:end], least, unhurried, preferred, most)
-
-    def _closes_at(self, part: Part, point: str) -> bool:
-        return point == part.release and (part.run, "relax") in self._named
 
     def _impose_nature(self, part: Part) -> None:
         approach, start = self._network.approach, self._knots[part, "start"]
@@ -166,14 +165,11 @@ class Solver:
         for knot in knots:
             self._network.approach(ZERO, knot, -math.inf, -math.inf)
 
-    def _time(self, knot: int) -> float:
-        return self._now + self._network.bounds(ZERO, knot)[0]
-
-    def _times(self, part: Part) -> dict[str, float]:
+    def _times(self, part: Part, earliest: list[float]) -> dict[str, float]:
         times = [part.times[point] for point in part.points[: self._fixed[part]]]
-        times = times or [self._time(self._knots[part, "start"])]
+        times = times or [self._now + earliest[self._knots[part, "start"]]]
         for stretch in self._stretches[part]:
-            begin, end = times[-1], max(self._time(stretch.second), times[-1])
+            begin, end = times[-1], max(self._now + earliest[stretch.second], times[-1])
             if len(stretch.phases) > 1:
                 inner = accumulate(share(stretch.phases, end - begin)[:-1])
                 times += [min(begin + length, end) for length in inner]

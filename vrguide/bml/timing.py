@@ -23,7 +23,7 @@ class Failure(StrEnum):
     CANNOT_CREATE_BEHAVIOR = "CANNOT_CREATE_BEHAVIOR"
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Refusal:
     type: Failure
     message: str  # cause and remedy

@@ -54,16 +54,10 @@ class Faces:
         return [self.visemes.get(letter) or self.visemes[_UNLISTED] for letter in letters]
 
     def mix(self, action: Face) -> Floats | Refusal:
-        """What the action adds to the face at rest."""
-        total = np.zeros(len(self.rest))
-        for part in action.parts:
-            face = self._part(part)
-            if isinstance(face, Refusal):
-                return face
-            total += face
-        return total * action.amount
+        """What the action adds to the face at rest. Never change it."""
+        return _mixed(self, action)
 
-    def _part(self, part: FacePart) -> Floats | Refusal:
+    def of_part(self, part: FacePart) -> Floats | Refusal:
         match part:
             case FaceLexeme(lexeme, amount):
                 word = plain_word(lexeme)
@@ -83,6 +77,17 @@ class Faces:
                 if word not in self.lips:
                     return unknown_word("viseme", viseme, self.lips)
                 return self.lips[word] * amount
+
+
+@functools.lru_cache(maxsize=64)
+def _mixed(faces: Faces, action: Face) -> Floats | Refusal:
+    """It is asked for when the action is planned, and again when it begins."""
+    total = np.zeros(len(faces.rest))
+    for part in action.parts:
+        if isinstance(face := faces.of_part(part), Refusal):
+            return face
+        total += face
+    return total * action.amount
 
 
 @functools.cache

@@ -15,7 +15,8 @@ from vrguide.site.life.life import Life
 from vrguide.site.site import GUIDE, Placement, Site
 from vrguide.site.sounds import Soundings
 from vrguide.space import ORIGIN, Point, Pose, yaw_pitch_rotation
-from vrguide.visit.visit import Venue, Visit
+from vrguide.visit.venue import Venue
+from vrguide.visit.visit import Visit
 
 _AT_ORIGIN = Placement(ORIGIN, 0.0)
 _AHEAD = Placement((0.0, 0.0, 30.0), 0.0)

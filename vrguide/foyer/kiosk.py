@@ -24,7 +24,8 @@ from vrguide.foyer.tally import Count, Ending, Tally
 from vrguide.frame import FrameInput
 from vrguide.minds.mind import TourEvent
 from vrguide.settings import Settings
-from vrguide.visit.visit import Venue, Visit, Witness
+from vrguide.visit.venue import Venue
+from vrguide.visit.visit import Visit, Witness
 from vrguide.wishes import Farewell, Wish
 
 _SETTLING = 1.0  # seconds after a reset, in which the pointer jumps by itself

@@ -25,7 +25,7 @@ _LEVELS = (
     FULL._replace(within=9.0, among=6, stint=2, calm_stint=4),
     Level(15.0, 14, 3, 6, 12, 6),
     Level(22.0, 24, LONGEST_STINT, 12, 18, 4),
-    Level(math.inf, 48, LONGEST_STINT, 18, 30, 4),
+    Level(30.0, 48, LONGEST_STINT, 18, 30, 4),
     Level(math.inf, math.inf, LONGEST_STINT, 18, 60, 4),
 )
 

@@ -2,8 +2,7 @@
 
 import copy
 import math
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Sequence
 from typing import Protocol, TypeAlias
 
 import numpy as np
@@ -12,16 +11,12 @@ from vrguide.bml.actions import Place
 from vrguide.bml.feedback import Feedback
 from vrguide.bml.readers.text import read_bml
 from vrguide.bml.reading import Reading
-from vrguide.body.motion import Motion, standard_motion
-from vrguide.body.prop_shapes import PropShape
-from vrguide.body.skeleton import Skeleton
 from vrguide.frame import Caption, FrameInput, Snapshot
 from vrguide.minds.guide import Guide
 from vrguide.minds.mind import Convey, Decision, TourEvent
 from vrguide.minds.wits import Doing
-from vrguide.nav.ground import Ground
 from vrguide.settings import Settings
-from vrguide.site.site import GUIDE, Site
+from vrguide.site.site import GUIDE
 from vrguide.space import Point, yaw_towards
 from vrguide.talk import Talk
 from vrguide.visit.adapting import adapted
@@ -36,29 +31,17 @@ from vrguide.visit.ego import Ego
 from vrguide.visit.handover import Handover, places_in
 from vrguide.visit.progress import Progress, progress_of
 from vrguide.visit.sights import Sights
-from vrguide.visit.soundscape import SILENCE, Soundscape, Soundtrack
+from vrguide.visit.soundscape import SILENCE, Soundscape
 from vrguide.visit.thinkers import Common, Thinkers
 from vrguide.visit.troupe import Troupe
 from vrguide.visit.usher import Usher
+from vrguide.visit.venue import Venue
 
 TICKS_PER_SECOND = 60
 _TICKS_PER_REVIEW = 30  # of the levels of detail
 _STILL_THERE = 1.0  # metres; moved further by a change of period, she is turned to the guide
 
 Event: TypeAlias = Feedback | TourEvent
-
-
-@dataclass(frozen=True, slots=True)
-class Venue:
-    """A site with what has been baked from it. Any number of visits can share one."""
-
-    site: Site
-    ground: Ground
-    skeletons: Mapping[str, Skeleton]  # by model
-    scripts: Mapping[str, Reading] = field(default_factory=dict)  # by feature
-    motion: Motion = field(default_factory=standard_motion)
-    shapes: Mapping[str, PropShape] = field(default_factory=dict)  # by prop
-    soundtrack: Soundtrack = field(default_factory=Soundtrack)
 
 
 class Witness(Protocol):

@@ -11,7 +11,8 @@ from vrguide.minds.stories.script import stage_story
 from vrguide.minds.stories.vocabulary import read_vocabulary
 from vrguide.nav.ground import FlatGround
 from vrguide.site.stage import stage_from
-from vrguide.visit.visit import Venue, Visit
+from vrguide.visit.venue import Venue
+from vrguide.visit.visit import Visit
 
 SITE = stage_from(
     {

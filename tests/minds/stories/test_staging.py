@@ -19,7 +19,8 @@ from vrguide.nav.ground import FlatGround
 from vrguide.site.problems import SiteError
 from vrguide.site.site import Placement
 from vrguide.space import flat_distance
-from vrguide.visit.visit import Venue, Visit
+from vrguide.visit.venue import Venue
+from vrguide.visit.visit import Visit
 
 CASTLE = find_site("sverresborg")[0]
 

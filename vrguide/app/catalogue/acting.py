@@ -13,7 +13,8 @@ from vrguide.body.body import Body
 from vrguide.frame import FrameInput, Snapshot
 from vrguide.site.site import Placement
 from vrguide.space import Pose, as_point, yaw_pitch_rotation
-from vrguide.visit.visit import TICKS_PER_SECOND, Event, Venue, Visit
+from vrguide.visit.venue import Venue
+from vrguide.visit.visit import TICKS_PER_SECOND, Event, Visit
 from vrguide_devices.speech.service import SpeechService
 
 LONGEST = 120.0  # seconds of an entry that are played

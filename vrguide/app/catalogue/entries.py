@@ -11,7 +11,7 @@ from vrguide.bml.reading import Reading
 from vrguide.body.head import HEAD_LEXEMES
 from vrguide.space import ORIGIN, Point
 from vrguide.visit.adapting import actions
-from vrguide.visit.visit import Venue
+from vrguide.visit.venue import Venue
 
 _BLOCK = (
     '<bml xmlns="http://www.bml-initiative.org/bml/bml-1.0" xmlns:vgs="urn:vrguide:vgs" id="b" '

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from vrguide.app.recordings.shelf import shelf_of
 from vrguide.site.problems import Problem
 from vrguide.site.site import Site
-from vrguide.visit.visit import Venue
+from vrguide.visit.venue import Venue
 
 
 def missing_titles(site: Site) -> Iterator[Problem]:

@@ -9,7 +9,7 @@ from vrguide.site.problems import Problem
 from vrguide.site.site import GUIDE, Site
 from vrguide.site.survey import distance_outside
 from vrguide.space import Point
-from vrguide.visit.visit import Venue
+from vrguide.visit.venue import Venue
 
 _AROUND = [step * math.tau / 16 for step in range(16)]
 _SEARCH = 50.0  # metres

@@ -16,7 +16,7 @@ from vrguide.nav.baked import BakedGround
 from vrguide.nav.spans import CELL
 from vrguide.site.site import Site
 from vrguide.space import Bools, Floats, Point
-from vrguide.visit.visit import Venue
+from vrguide.visit.venue import Venue
 
 _SHAPE = 1.6  # width by height
 _LEAST_HEIGHT, _MARGIN = 8.0, 1.5  # metres

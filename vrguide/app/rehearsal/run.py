@@ -14,7 +14,8 @@ from vrguide.frame import Rig
 from vrguide.site.problems import Problem
 from vrguide.site.site import Site
 from vrguide.space import Point
-from vrguide.visit.visit import Venue, Visit
+from vrguide.visit.venue import Venue
+from vrguide.visit.visit import Visit
 from vrguide.visit.visitors import STEP_FREE
 
 BAD_GPS = "bad-gps"

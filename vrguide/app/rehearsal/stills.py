@@ -16,7 +16,8 @@ from vrguide.minds.outbox import element
 from vrguide.nav.ground import Ground
 from vrguide.site.site import EGO, GUIDE, Feature
 from vrguide.space import Pose, flat_distance, wrap_angle, yaw_pitch_rotation, yaw_towards
-from vrguide.visit.visit import Venue, Visit
+from vrguide.visit.venue import Venue
+from vrguide.visit.visit import Visit
 from vrguide_devices.offscreen import Offscreen
 
 SIZE = (944, 440)

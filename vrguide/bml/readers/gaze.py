@@ -63,7 +63,9 @@ def read_offset(attributes: Attributes) -> tuple[float, float]:
         bearing = attributes.angle("polarAngle") or math.radians(degrees)
     else:
         bearing = attributes.chosen(_BEARINGS, direction.replace("_", "").replace(" ", ""))
-    return (round(angle * math.sin(bearing), 12), round(angle * math.cos(bearing), 12))
+    if not angle:
+        return 0.0, 0.0
+    return round(angle * math.sin(bearing), 12), round(angle * math.cos(bearing), 12)
 
 
 def read_head_direction(attributes: Attributes) -> Action:

@@ -11,7 +11,7 @@ from vrguide.editor.desk.typist import Typist
 from vrguide.errors import UserError
 from vrguide.site.site import GUIDE
 from vrguide.site.story import sentences
-from vrguide.visit.visit import Venue
+from vrguide.visit.venue import Venue
 
 
 class Controls:

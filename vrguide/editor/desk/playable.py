@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from vrguide.errors import InputError
 from vrguide.site.site import GUIDE
-from vrguide.visit.visit import Venue
+from vrguide.visit.venue import Venue
 
 
 def playable(venue: Venue) -> Venue:

@@ -18,7 +18,8 @@ from vrguide.space import Pose, wrap_angle, yaw_pitch_rotation, yaw_towards
 from vrguide.utterance import Line, Utterance
 from vrguide.visit import spots
 from vrguide.visit.ego import Ego
-from vrguide.visit.visit import Venue, Visit
+from vrguide.visit.venue import Venue
+from vrguide.visit.visit import Visit
 from vrguide.wishes import GoTo, Wish
 from vrguide_devices.audio.outputs import Speakers
 from vrguide_devices.speech.service import SpeechService

@@ -22,7 +22,7 @@ from vrguide.site.names import column
 from vrguide.site.problems import Problem, SiteError
 from vrguide.site.site import GUIDE
 from vrguide.utterance import Line, Utterance
-from vrguide.visit.visit import Venue
+from vrguide.visit.venue import Venue
 
 
 class Scripting:

@@ -12,7 +12,8 @@ from vrguide.frame import FrameInput
 from vrguide.site.problems import Problem
 from vrguide.utterance import Line, Utterance
 from vrguide.visit.adapting import adapted
-from vrguide.visit.visit import TICKS_PER_SECOND, Event, Venue, Visit
+from vrguide.visit.venue import Venue
+from vrguide.visit.visit import TICKS_PER_SECOND, Event, Visit
 
 _STEP = 0.25  # seconds
 _NAMED_BY = ("lexeme", "name", "target", "prop", "stance")  # an action's most telling field
