@@ -39,10 +39,12 @@ def main() -> None:
     collect_seldom()
 
     from vrguide.app.characters import make_characters
+    from vrguide.app.furnishing import furnished, load_objects, measured
     from vrguide.app.loading import find_site, in_loading_order
     from vrguide.app.models import site_model
     from vrguide.body import posing
     from vrguide.render import warming
+    from vrguide.render.layout import lay_out
     from vrguide.render.puppet import make_puppet
 
     site, _ = find_site(os.fsdecode(receive()[1]))
@@ -53,6 +55,10 @@ def main() -> None:
     models = {name: site_model(site, name) for name in (last, *periods, *others)}
     for name, model in make_characters(site, models)[0].items():
         make_puppet(model, name)
+    objects = load_objects(site)
+    for name, period in site.periods.items():
+        scenery = furnished(site_model(site, period.model), measured(site, objects, name), objects, name)
+        lay_out(scenery, site.evidence.parts_in(name))
 
 
 if __name__ == "__main__":
