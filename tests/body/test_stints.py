@@ -52,6 +52,42 @@ def test_a_distant_gesture_keeps_its_times():
     assert distant.at("rightHand") == pytest.approx(close.at("rightHand"), abs=1e-6)
 
 
+def calm(stage, stint):
+    stage.body.calm_stint = stint
+    return stage
+
+
+def test_a_calm_head_turns_as_one_that_is_stepped_at_every_tick():
+    target = polar(70, 3.0, 1.6)
+    keen, calmer = (calm(Stage(World({"it": target}), idle=0.0), stint) for stint in (1, 3))
+    for stage in (keen, calmer):
+        stage.run(0.5)
+        stage.play(Gaze("it"))
+        stage.run(1.0)
+    assert np.ptp(keen.yaws("head")) > 40
+    assert calmer.yaws("head") == pytest.approx(keen.yaws("head"), abs=4.0)
+    assert np.abs(np.diff(calmer.yaws("head"), 2)).max() < 1.5 * np.abs(np.diff(keen.yaws("head"), 2)).max()
+
+
+def test_calm_eyes_still_follow_what_moves():
+    world = World({"it": polar(-30, 2.0, 1.6)})
+    stage = calm(Stage(world, idle=0.0), 3)
+    stage.start(Gaze("it", shift=True))
+    stage.run(1.5)
+    for degrees in range(-29, 30):
+        world.targets["it"] = target = polar(degrees, 2.0, 1.6)
+        stage.run(TICK)
+        assert degrees < -26 or stage.miss("leftEye", target, stage.time) < 1
+
+
+def test_a_rough_stride_keeps_the_foot_out_of_level_ground():
+    close, distant = (staged(World({"there": (0.0, 0.0, 6.0)}), stint) for stint in (1, LONGEST_STINT))
+    for stage in (close, distant):
+        stage.play(Locomotion("there"))
+    for joint in ("leftToes", "rightFoot", "hips"):
+        assert distant.at(joint) == pytest.approx(close.at(joint), abs=0.03)
+
+
 def test_a_stride_that_is_posed_late_is_the_one_that_was_watched_throughout():
     watched, unseen = (
         Stage(World({"top": (0.0, 0.72, 5.0)}, ground=Stairs(count=4)), watch=watch)

@@ -78,6 +78,21 @@ def test_a_distant_character_hears_each_sound_once(venue, percepts):
     assert [sound.name for percept in of("far", percepts) for sound in percept.aware.sounds] == ["clap"] * 5
 
 
+def test_steps_that_a_distant_body_leaves_out_change_nothing_of_his_walk(venue):
+    def arrival(stint):
+        visit = Visit(venue, "en", None, 0)
+        visit.troupe.bodies["far"].stint = stint
+        send(visit, "far", '<locomotion target="-6 0 -11"/>')
+        cue = run(visit, 0.1).troupe.cues["far"][0]
+        return run(visit, 7).troupe.bodies["far"].position, cue.times["end"], visit.idle
+
+    place, time, idle = arrival(6)
+    assert idle
+    assert place == pytest.approx((-6, 0, -11), abs=0.1)
+    exactly, then, _ = arrival(1)
+    assert (*place, time) == pytest.approx((*exactly, then), abs=1e-6)
+
+
 def test_what_happens_is_the_same_whether_or_not_it_is_seen_and_heard(venue):
     def course(**how):
         visit, sent = Visit(venue, "en", "full", 0), []

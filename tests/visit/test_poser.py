@@ -8,7 +8,7 @@ import pytest
 from tests.body.test_props import Play, thing
 from vrguide.body.body import Body
 from vrguide.frame import FrameInput
-from vrguide.visit.poser import LONGEST_LAG
+from vrguide.visit.poser import HIDDEN_BEHIND, HIDDEN_LAG, LONGEST_LAG
 
 FRAME = 1 / 90
 FAR, NEAR = (40.0, 1.6, 0.0), (1.0, 1.6, 1.0)
@@ -81,6 +81,24 @@ def test_a_pause_holds_a_distant_walker_still_from_any_camera():
     for eye in (FAR, NEAR, None):
         (paused,) = play.visit.troupe.poses(play.visit.time, eye)
         assert np.array_equal(paused.site_from_joint, last.site_from_joint)
+
+
+def test_a_face_is_posed_only_where_it_can_be_made_out():
+    def stirring(eye):
+        shown, _ = watch(Play({}).send('<faceLexeme id="f" lexeme="SMILE"/>'), 1, lambda _: eye)
+        return np.ptp([frame["guide"].morph_weights for frame in shown], axis=0).max()
+
+    assert stirring((10.0, 1.6, 0.0)) > 0.2
+    assert stirring(FAR) == 0
+
+
+def test_those_behind_a_crowd_keep_up_with_their_bodies():
+    cast = {f"m{n}": {"position": [30 + n % 7, 0, n // 7]} for n in range(HIDDEN_BEHIND)}
+    play = Play({}, {"guide": {"position": [0, 0, 0]}} | cast).send(WALK)
+    shown, full = watch(play, 1.8, lambda _: FAR)
+    hips, late = places(shown)[:, 0], round(HIDDEN_LAG * 90)
+    assert np.linalg.norm(hips[120:] - full[120 - late : -late, 0], axis=1).max() < 0.05
+    assert np.diff(hips[120::2, 2]).min() > 0
 
 
 def test_a_distant_crowd_is_solved_seldom_and_in_turns(monkeypatch):

@@ -12,6 +12,7 @@ from vrguide.bml.actions import BodyAction, Locomotion, Posture
 from vrguide.bml.timing import Cue, Refusal, Timing
 from vrguide.body.animation.player import Player
 from vrguide.body.bearing import UPRIGHT, Bearing
+from vrguide.body.curves import clamp
 from vrguide.body.demeanour import Demeanour
 from vrguide.body.eyeline import Eyeline
 from vrguide.body.focus import OVERHEAD
@@ -164,15 +165,15 @@ class Body:
         return self._walker.arrival(self._time, cue)
 
     def pose(self, time: float, *, face: bool = True) -> tuple[Floats, Floats]:
-        """`site_from_joint` and `morph_weights`, for a time up to one tick after the last step.
+        """`site_from_joint` and `morph_weights`, for a time up to `LONGEST_TICK` after the last step.
 
-        Without a `face` his eyes are straight, and the weights are those at rest. Never change them.
+        Without a `face` his eyes are straight and the weights are those at rest, which must not be changed.
         """
         return self._posing.drawn(min(time, self._time + LONGEST_TICK), self.position[1], face=face)
 
-    def humanoid(self) -> tuple[dict[str, list[float]], dict[str, float]]:
-        """At the last step: each VRM bone's position and rotation, and the ARKit weights in use."""
-        return self._posing.humanoid(self._time)
+    def humanoid(self, time: float = 0.0) -> tuple[dict[str, list[float]], dict[str, float]]:
+        """Each VRM bone's position and rotation, and the ARKit weights in use: at the last step, or since."""
+        return self._posing.humanoid(clamp(time, self._time, self._time + LONGEST_TICK))
 
     def _step_steadily(self, time: float, *, attends: bool) -> None:
         """All that `_step_fully` comes to in most ticks: nothing begins or ends, and his posture holds."""

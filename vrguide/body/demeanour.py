@@ -135,9 +135,11 @@ class Demeanour:
         self._pending_turn = wrap_angle(heading + turn - self._gazing.yaw)
         return turn
 
-    def look(self, time: float) -> Look:
-        """For any time until the next step."""
+    def look(self, time: float, *, fine: bool = True) -> Look:
+        """For any time until the next step. Unless `fine`, it may lack the stirrings that go with talk."""
         look = self._gazing.after(time - self._time)
+        if not (fine or HeadMovement in map(type, self._tracks)):
+            return look
         motions = self._expressions.motions(time)
         drift = self._rapport.head(time, time - self._time)
         if not (self._tracks or drift or motions):

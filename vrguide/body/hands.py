@@ -1,4 +1,4 @@
-"""What a body holds, and the reaches by which that changes. They lie over all else that the arms do."""
+"""The reaches by which what a body holds changes. They lie over all else that the arms do."""
 
 import math
 from collections.abc import Callable, Sequence
@@ -6,12 +6,13 @@ from functools import partial
 
 from vrguide.bml.actions import Handling, Locomotion
 from vrguide.bml.timing import Cue, Failure, Refusal
-from vrguide.body import aims, bones
+from vrguide.body import aims
 from vrguide.body.bearing import Attitude
 from vrguide.body.errands import Errands, coordinates, walk_to
 from vrguide.body.fetching import Fetching, Job
-from vrguide.body.grips import FINGERS, Fist, Grip
+from vrguide.body.grips import FINGERS, Grip
 from vrguide.body.hand_choice import HandChoice, cannot, hands_full
+from vrguide.body.holder import Holder
 from vrguide.body.holding import Hold
 from vrguide.body.postures import Frame
 from vrguide.body.props import Props, PropState
@@ -27,7 +28,7 @@ HEAD_FOLLOWS = 0.45  # share of a stoop's lean
 BARE = Grip(Pose(), 0.008)
 
 
-class Hands:
+class Hands(Holder):
     def __init__(
         self,
         name: str,
@@ -36,14 +37,12 @@ class Hands:
         props: Props,
         solved: Callable[[float], Floats],
     ) -> None:
-        """`solved` gives the body's bones at a time."""
+        super().__init__(skeleton, solved)
         self.name, self.time = name, 0.0
         self.choice = HandChoice(self, surroundings, props)
         self.fetching = Fetching(self, skeleton, surroundings, props)
         self.mishaps: list[tuple[Cue, Refusal]] = []  # for the realizer to report
-        self._skeleton, self._props, self._solved = skeleton, props, solved
-        self._fists = {side: Fist(skeleton, side) for side in (1.0, -1.0)}
-        self._holds: dict[float, Hold] = {}
+        self._skeleton, self._props = skeleton, props
         self._reaches: list[Reaching] = []  # in the order they began
         self._paces: dict[Cue, Pace] = {}  # of his own cues that play
         self._errands = Errands()
@@ -63,15 +62,6 @@ class Hands:
         """They neither hold anything nor reach for it."""
         return not (self._holds or self._reaches)
 
-    def holding(self, side: float) -> PropState | None:
-        return self._holds[side].prop if side in self._holds else None
-
-    def held(self) -> list[PropState]:
-        return [hold.prop for hold in self._holds.values()]
-
-    def side_of(self, prop: PropState) -> float:
-        return next(side for side, hold in self._holds.items() if hold.prop is prop)
-
     def fetches(self, side: float) -> PropState | None:
         """What that hand is on its way to take."""
         taking = (
@@ -83,10 +73,6 @@ class Hands:
         """At once, as it was declared."""
         side = prop.declared.side
         self._holds[side], prop.holder = Hold(prop, self._fists[side], prop.shape.grip), self
-
-    def let_go(self, prop: PropState) -> None:
-        del self._holds[self.side_of(prop)]
-        prop.holder = None
 
     def stop(self, time: float) -> None:
         self.steady_until = -math.inf
@@ -147,11 +133,6 @@ class Hands:
         head = yaw, pitch + HEAD_FOLLOWS * lean * lean, roll
         return Attitude(stooped(self._skeleton, frame, low, lean), head, afoot)
 
-    def carrying(self, left: Floats, right: Floats) -> list[tuple[Floats, Floats, bool]]:
-        """Each hanging arm that holds something, its pose with that, and whether that must stay upright."""
-        arms = ((left if side > 0 else right, hold) for side, hold in self._holds.items())
-        return [(arm, hold.carrying(arm), hold.prop.shape.carry == "raised") for arm, hold in arms]
-
     def move_arms(self, time: float, posed: Floats, left: Floats, right: Floats) -> None:
         for reach in self._reaches:
             reach.brace(time, self._skeleton, right if reach.fist.side > 0 else left)
@@ -168,10 +149,6 @@ class Hands:
             if reach.aim and reach.prop is prop and reach.fist.side == side and reach.purpose != "take"
         ]
         return self._holds[side].pose(time, self._hand(time, side), self._stand.yaw, goals)
-
-    def _hand(self, time: float, side: float) -> Pose:
-        x, y, z, qx, qy, qz, qw = self._solved(time)[self._fists[side].first + bones.HAND].tolist()
-        return Pose((x, y, z), (qx, qy, qz, qw))
 
     def _begin(self, pace: Pace, action: Handling) -> None:
         job = self.fetching.job(action, self._stand, self._base, ahead=False)

@@ -70,7 +70,10 @@ class Posing:
         if face:
             posed, shapes = self.solve(time)
             morphs = skeleton.face.weights(shapes)
-        else:
+        elif self._hands.empty:
+            rough = self._demeanour.look(time, fine=False)
+            posed, morphs = self._solve_bones(time, rough, pointing=True)[0], self._plain_face
+        else:  # what he holds is posed by the same bones
             posed, morphs = self.bones_at(time), self._plain_face
         site_from_joint = np.empty((len(skeleton.drivers), 4, 4), dtype=np.float32)
         solver.fill_matrices(posed, skeleton.drivers, skeleton.bone_from_joint, site_from_joint)

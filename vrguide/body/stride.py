@@ -40,6 +40,7 @@ class Stride:
         """The foot of `side` goes from the first of `prints`, past the second, to the third.
 
         It leaves the ground rolled by `push`. The pelvis moves `shift` metres further over the other foot.
+        With no `ground` it is a rough one, for level ground in the distance.
         """
         self.side, self.start, self.end = side, start, end
         self._ground, self._skeleton, self._prints = ground, skeleton, prints
@@ -79,6 +80,8 @@ class Stride:
     def _crouches(self) -> list[float]:
         """Metres for each hump, which have the pelvis down in good time where a leg would not reach."""
         skeleton, crouches = self._skeleton, [0.0, 0.0, 0.0]
+        if self._ground is None:  # the solver still lowers it, if less smoothly
+            return crouches
         room = (KNEE_ROOM + CLIMBING_ROOM * self._swing.climbing) * skeleton.leg
         for share, hump in STRETCHES:
             lack = overreach(skeleton, self._carriage(share, crouches), self.side, self._moving(share)) + room

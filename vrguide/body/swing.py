@@ -23,6 +23,7 @@ HEEL_KICK = 0.07  # a runner's foot rises so much more
 LOW_RISER = 0.15
 ANKLE_GAP = 0.14  # kept between the ankles as one passes the other
 SAMPLES = 12
+_ALONG = np.repeat(np.linspace(0.0, 1.0, SAMPLES + 1), 2)  # the share of the way of each of the `_soles`
 _OUTWARDS = np.array(sorted(range(1, SAMPLES), key=lambda sample: abs(sample / SAMPLES - 0.5)))
 
 # A swing's `way` has these columns, and a row for the foot as it leaves, its slopes then, and as it lands.
@@ -45,7 +46,7 @@ class Swing:
     ) -> None:
         """The foot of `side` leaves the first of `prints` rolled by `push`, and passes the second.
 
-        With no `ground` it takes nothing to lie in its way.
+        With no `ground` it takes that to run evenly from the one to the other.
         """
         (origin, support, goal), shape, size = prints, skeleton.foot, skeleton.size
         self.climbing = ease((goal.at[1] - origin.at[1]) / LOW_RISER) * (not origin.slope)
@@ -77,9 +78,10 @@ class Swing:
         aside = side * max(ANKLE_GAP * size - gap, 0.0)
         way[BULGES, EAST], way[BULGES, SOUTH] = aside * math.cos(support.yaw), -aside * math.sin(support.yaw)
 
-        if ground is None:
-            return
         soles = _soles(way, (shape.ankle, shape.heel, shape.ball, shape.ball_height, shape.tip))
+        if ground is None:
+            _clear(way, soles, origin.at[1] + (goal.at[1] - origin.at[1]) * _ALONG)
+            return
         level = support.at[1]
         floors = [ground.height((x, level, z)) for x, _, z in soles.tolist()]
         _clear(way, soles, np.array([-math.inf if floor is None else floor for floor in floors]))

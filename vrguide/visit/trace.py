@@ -25,7 +25,7 @@ def frame_row(visit: Visit) -> dict[str, Any]:
     }
     actors = {}
     for name, body in visit.troupe.bodies.items():
-        joints, face = body.humanoid()
+        joints, face = body.humanoid(visit.troupe.company.time)
         actors[name] = {"joints": joints, "face": face}
     row = {"t": round(visit.time, 6), "ego": ego, "actors": actors}
     company = visit.troupe.company
