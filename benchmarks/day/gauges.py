@@ -30,7 +30,7 @@ _GL_KINDS = (
     *("Sampler", "Query", "Program", "Shader"),
 )
 _AL_KINDS = ("Buffer", "Source", "Filter", "Effect", "AuxiliaryEffectSlot")
-_LONGEST_GAP = 1000  # between names in use. Mesa and OpenAL Soft give out the lowest that is free
+_LONGEST_GAP = 1000  # between names in use, where the lowest that is free is given out, as by OpenAL Soft
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,14 +59,12 @@ def trends(readings: Sequence[Holdings]) -> list[Trend]:
 
 def holdings() -> Holdings:
     """Both contexts must be current. It collects no garbage, since the product would not do so here."""
-    from OpenGL import GL
-
     workers = descendants(os.getpid())
     return {
         "memory_mb": round(_memory_mb(os.getpid()), 1),
         "workers_memory_mb": round(sum(map(_memory_mb, workers)), 1),
         "python_blocks": sys.getallocatedblocks(),
-        "opengl_objects": sum(_names_in_use(getattr(GL, f"glIs{kind}")) for kind in _GL_KINDS),
+        "opengl_objects": sum(map(_opengl_objects, _GL_KINDS)),
         "openal_objects": sum(_names_in_use(_openal_test(kind)) for kind in _AL_KINDS),
         "file_handles": len(list(Path("/proc/self/fd").iterdir())),
         "threads": len(list(Path("/proc/self/task").iterdir())),
@@ -94,14 +92,28 @@ def _memory_mb(process: int) -> float:
     return 0.0
 
 
+def _opengl_objects(kind: str) -> int:
+    """Mesa may never give out a name twice, so the search goes at least as far as a new one."""
+    from OpenGL import GL
+
+    if kind in ("Program", "Shader"):  # they share their names
+        GL.glDeleteProgram(newest := GL.glCreateProgram())
+    else:
+        plural, names = "Queries" if kind == "Query" else f"{kind}s", (ctypes.c_uint * 1)()
+        getattr(GL, f"glGen{plural}")(1, names)
+        newest = names[0]
+        getattr(GL, f"glDelete{plural}")(1, names)
+    return _names_in_use(getattr(GL, f"glIs{kind}"), newest)
+
+
 def _openal_test(kind: str) -> Callable[[int], object]:
     address = openal().alcGetProcAddress(None, f"alIs{kind}".encode())
     return ctypes.CFUNCTYPE(ctypes.c_bool, ctypes.c_uint)(address)
 
 
-def _names_in_use(exists: Callable[[int], object]) -> int:
+def _names_in_use(exists: Callable[[int], object], newest: int = 0) -> int:
     count = name = latest = 0
-    while (name := name + 1) < latest + _LONGEST_GAP:
+    while (name := name + 1) < max(latest, newest) + _LONGEST_GAP:
         if exists(name):
             count, latest = count + 1, name
     return count

@@ -121,6 +121,9 @@ def test_a_few_visitors_leave_no_handle_thread_or_process_behind(booth):
 def test_the_gauges_see_each_kind_of_leak(booth):
     before = holdings()
     with ExitStack() as leaks:
+        with Objects() as passing:  # their names are not given out again, and leave a gap
+            for _ in range(1500):
+                passing.texture()
         objects = leaks.enter_context(Objects())
         for _ in range(5):
             objects.texture(), objects.buffer()
