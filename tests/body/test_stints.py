@@ -4,8 +4,10 @@ import numpy as np
 import pytest
 
 from tests.body.stage import TICK, Stage, Stairs, World, polar
+from tests.body.test_props import GRASP, Play, thing
 from vrguide.bml.actions import Gaze, Gesture, Locomotion
 from vrguide.body.body import LONGEST_STINT
+from vrguide.frame import FrameInput
 
 
 def staged(world, stint, **options):
@@ -98,3 +100,17 @@ def test_a_stride_that_is_posed_late_is_the_one_that_was_watched_throughout():
         stage.run(2.9)
     assert 0 < unseen.body.position[1] < 0.72
     assert unseen.body.humanoid() == watched.body.humanoid()
+
+
+def test_asking_where_a_stooping_body_has_its_eyes_changes_nothing():
+    def head_after(asked):
+        play = Play({"it": thing("cup", position=[-0.4, 0, 0.3])}).send(GRASP)
+        body, heights = play.visit.troupe.bodies["guide"], []
+        for tick in range(100):
+            play.visit.advance(FrameInput(tick * TICK, None), posed=False)
+            heights += [body.eyes[1]] if asked else []
+        return body.facing, heights
+
+    facing, heights = head_after(asked=True)
+    assert np.ptp(heights) > 0.2
+    assert facing == head_after(asked=False)[0]

@@ -143,7 +143,7 @@ class Body:
     def step(self, time: float, cues: Sequence[Cue]) -> None:
         """Advances to `time`. `cues` have begun and not ended; one that goes early was interrupted."""
         elapsed = time - self._time if time < self._time + LONGEST_TICK else LONGEST_TICK
-        self._time, hands = time, self.hands
+        self._time, self._eyes, hands = time, None, self.hands
         self._ticks += (ticks := 1 if elapsed < 1.5 * TICK else round(elapsed / TICK))
         self._unattended += elapsed
         attends = self._ticks % (self.calm_stint if self._calm else self.stint) < ticks
@@ -180,7 +180,7 @@ class Body:
         walker, self._bearing.time = self._walker, time
         if stride := walker.legs.stride:
             self.position, self._heading = stride.root(time)
-            self.yaw, self._eyes = wrap_angle(self._heading), None
+            self.yaw = wrap_angle(self._heading)
         if attends:
             self._steady_until = self._bearing.steady_until
             self._attend(time, may_turn=self._at_ease and not walker.walk)

@@ -46,7 +46,8 @@ class Pace:
     """A cue's clock, shared by all the arms that it moves. It runs down if the cue is cut."""
 
     def __init__(self, cue: Cue) -> None:
-        self.cue, self.times = cue, list(_times_of(cue.times))
+        self.cue = cue
+        self.times: list[float] = list(_times_of(cue.times))
         self.halted = math.inf
 
     @property
