@@ -65,7 +65,7 @@ def holdings() -> Holdings:
         "workers_memory_mb": round(sum(map(_memory_mb, workers)), 1),
         "python_blocks": sys.getallocatedblocks(),
         "opengl_objects": sum(map(_opengl_objects, _GL_KINDS)),
-        "openal_objects": sum(_names_in_use(_openal_test(kind)) for kind in _AL_KINDS),
+        "openal_objects": sum(_names_in_use(openal_exists(kind)) for kind in _AL_KINDS),
         "file_handles": len(list(Path("/proc/self/fd").iterdir())),
         "threads": len(list(Path("/proc/self/task").iterdir())),
         "processes": 1 + len(workers),
@@ -106,7 +106,7 @@ def _opengl_objects(kind: str) -> int:
     return _names_in_use(getattr(GL, f"glIs{kind}"), newest)
 
 
-def _openal_test(kind: str) -> Callable[[int], object]:
+def openal_exists(kind: str) -> Callable[[int], object]:
     address = openal().alcGetProcAddress(None, f"alIs{kind}".encode())
     return ctypes.CFUNCTYPE(ctypes.c_bool, ctypes.c_uint)(address)
 

@@ -4,6 +4,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from benchmarks.day.gauges import openal_exists
 from tests.support.listening import FRAME, RATE, band, decay_time, during, level, listen, scene
 from vrguide.frame import Clip, Room, Sound, Voice
 from vrguide.space import Pose, yaw_pitch_rotation
@@ -175,6 +176,17 @@ def test_a_clip_that_was_dropped_for_room_is_uploaded_again(monkeypatch):
             ears.update(scene(sounds=[Sound(str(count), clip, 0.0, AHEAD)]))
             heard = ears.render(RATE // 10)[:, 0]
             assert np.argmax(np.abs(np.fft.rfft(heard))) * 10 == 200 + 100 * (count % 8)
+
+
+def test_a_clip_that_has_long_been_silent_is_let_go_and_one_that_plays_is_not(monkeypatch):
+    monkeypatch.setattr(sounding, "_KEPT_FOR", 0.2)
+    loop, once, held = Sound("loop", tone(300), 0.0, AHEAD, loop=True), Sound("once", BURST, 0.0, AHEAD), []
+    with Loopback() as ears:
+        for sounds in ([loop, once], *[[loop]] * 9, [loop, once]):
+            ears.update(scene(sounds=sounds))
+            assert level(ears.render(RATE // 10)) > level(np.full(9, 0.005))
+            held.append(sum(openal_exists("Buffer")(name) for name in range(1, 9)))
+    assert (held[0], held[-2], held[-1]) == (2, 1, 2)
 
 
 def test_any_run_of_scenes_stays_within_full_scale_and_leaves_sources_free():

@@ -13,6 +13,7 @@ from vrguide_devices.audio.openal import Buffer, Property
 MOST_SOUNDS = 24
 _MOST_GAIN = 4.0
 _KEPT_SAMPLES = 32_000_000  # 64 MB of clips stay uploaded, besides any that play
+_KEPT_FOR = 60.0  # seconds, to twice that, after which a clip that has not played is let go
 _INAUDIBLE = 1e-3  # of gain
 _AS_LOUD = 0.01  # a share of the gain: 0.1 dB
 _INCUMBENCY = 1.5  # a sound must be this much louder than one that plays, to take its place
@@ -61,6 +62,8 @@ class Sounds:
         self._playing: dict[str, _Playing] = {}
         self._buffers: dict[Clip, Buffer] = {}  # the least recently used first
         self._fading: list[tuple[Emitter, Clip]] = []
+        self._idle: set[Clip] = set()  # that have not been played since the last sweep
+        self._swept_at = -math.inf
 
     def update(self, moment: Moment, sounds: Sequence[Sound], ducking: float) -> None:
         """`ducking` is the gain for those that give way to speech."""
@@ -76,6 +79,10 @@ class Sounds:
             _adjust(playing, sound, moment, ducking if sound.ducks else 1.0)
             for emitter in playing.emitters if new else ():
                 emitter.source.play()
+        if moment.now - self._swept_at > _KEPT_FOR:
+            for clip in self._idle & self._buffers.keys():
+                self._buffers.pop(clip).close()
+            self._idle, self._swept_at = set(self._unused()), moment.now
 
     def _loudest(self, sounds: Sequence[Sound], listener: Pose) -> dict[str, Sound]:
         claims = [(self._claim(sound, listener), sound) for sound in sounds]
@@ -110,17 +117,21 @@ class Sounds:
             self._fading.append((emitter, playing.sound.clip))
 
     def _upload(self, clip: Clip) -> Buffer:
+        self._idle.discard(clip)
         if clip in self._buffers:
             self._buffers[clip] = self._buffers.pop(clip)
             return self._buffers[clip]
         excess = len(clip.samples) + sum(buffer.count for buffer in self._buffers.values()) - _KEPT_SAMPLES
-        used = {playing.sound.clip for playing in self._playing.values()} | {each for _, each in self._fading}
-        for old in [each for each in self._buffers if each not in used]:
+        for old in self._unused():
             if excess > 0:
                 excess -= len(old.samples)
                 self._buffers.pop(old).close()
         self._buffers[clip] = Buffer(clip.samples, clip.rate)
         return self._buffers[clip]
+
+    def _unused(self) -> list[Clip]:
+        used = {playing.sound.clip for playing in self._playing.values()} | {each for _, each in self._fading}
+        return [each for each in self._buffers if each not in used]
 
 
 def _is_the_same(sound: Sound, begun: Sound) -> bool:
