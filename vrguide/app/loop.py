@@ -11,6 +11,8 @@ from vrguide.frame import Frame, Rig, Snapshot
 from vrguide.visit.visit import Visit
 from vrguide_devices.speech.service import SpeechService
 
+_WORTH_SETTLING = 30.0  # seconds, from which a run that is not live gains by it too
+
 
 class Core(Protocol):
     def step(self, frame: Frame) -> tuple[Snapshot, Frame]:
@@ -80,7 +82,8 @@ def frames(
                 snapshot = lag.shown(snapshot, frame.input.time, audio.latency)
             if renderer:
                 renderer.draw(snapshot, frame)
-            if live:  # before the frame ends, since rigs leave the first one out of their clocks
+            # Before the frame ends, since rigs leave the first one out of their clocks.
+            if live or snapshot.time > _WORTH_SETTLING:
                 settling.after_frame(snapshot.time, drawn=bool(frame.views))
             rig.end_frame(frame)
             yield snapshot
