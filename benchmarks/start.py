@@ -52,11 +52,11 @@ def _cached(display: str) -> list[Result]:
     subprocess.run([*_COMMAND, "rehearse"], env=_environment(), capture_output=True)  # speaks every line
     visit(0, DISPLAY=display)
     whole = visit(_VISIT, DISPLAY=display)
-    start = sorted((visit(0, DISPLAY=display) for _ in range(3)), key=lambda run: run.seconds)[1]
+    start = sorted((visit(0, False, DISPLAY=display) for _ in range(5)), key=lambda run: run.seconds)[2]
     megabytes = sum(whole.megabytes.values())
     return [
         Result(
-            "Seconds to the first frame when cached, the median of 3", start.seconds, 5, (start.cpu_note(),)
+            "Seconds to the first frame when cached, the median of 5", start.seconds, 5, (start.cpu_note(),)
         ),
         Result("MB at most, with the workers and software GL", megabytes, 1000, (whole.memory_note(),)),
     ]
@@ -70,8 +70,11 @@ def first_ever(display: str) -> Result:
     return Result("Seconds to the first frame of the first ever run", first.seconds, 90, notes)
 
 
-def visit(seconds: float, **settings: str) -> Run:
-    """A visit of no seconds has one frame. Its statistics are saved as soon as that has been shown."""
+def visit(seconds: float, watched: bool = True, /, **settings: str) -> Run:
+    """A visit of no seconds has one frame. Its statistics are saved as soon as that has been shown.
+
+    One that is not `watched` is weighed only at its end, since weighing holds up its memory for a while.
+    """
     run, weighed = Run(), 0.0
     with TemporaryDirectory() as folder, Path(folder, "log").open("w+") as log:
         stats, started = Path(folder, "stats.json"), time.perf_counter()
@@ -80,7 +83,7 @@ def visit(seconds: float, **settings: str) -> Run:
             while not (stats.exists() and stats.stat().st_size) and process.poll() is None:
                 time.sleep(_WATCH)
                 run.seconds = time.perf_counter() - started
-                if run.seconds > weighed + _WEIGH:
+                if watched and run.seconds > weighed + _WEIGH:
                     weighed = run.seconds
                     _weigh(process.pid, run)
             _weigh(process.pid, run)
