@@ -22,6 +22,8 @@ from vrguide.render.work import Work
 from vrguide_devices.speech.service import SpeechService
 
 OUTPUT = Path(__file__).parents[2] / "build" / "bench"
+_MODELS = OUTPUT / "models"
+_ROUNDS = 3  # in turn with the peers, since a shared machine's speed drifts by half within minutes
 _SHARES_OF_A_FRAME = {5: 1 / 3, 20: 1 / 2, 100: 1.0}
 _TIMES_A_PEER = {(5, "Panda3D"): 0.5, (20, "Panda3D"): 0.2, (20, "Godot"): 2.0}
 _PEERS = {"Panda3D": peers.run_panda, "Godot": peers.run_godot}
@@ -37,10 +39,20 @@ Run = Mapping[str, Any]
 def measure() -> Iterator[Result]:
     programme = choose(None, "en", None)
     premises = programme.load()
-    theirs = _run_peers(premises)
+    scenes = _stage_peers(premises)
     _photograph_own()
     without_rasteriser()
-    ours = {count: crowd.run(programme, premises, count, _SECONDS) for count in (*_SHARES_OF_A_FRAME, _HALF)}
+    rounds: list[dict[str, dict[int, Run]]] = []
+    for _ in range(_ROUNDS):
+        own: dict[int, Run] = {
+            n: crowd.run(programme, premises, n, _SECONDS) for n in (_HALF, 100, *_COMPARED)
+        }
+        rounds.append({"vrguide": own, **_run_peers(scenes)})
+    theirs = {
+        name: {n: _middle([each[name][n] for each in rounds]) for n in runs}
+        for name, runs in rounds[0].items()
+    }
+    ours = theirs.pop("vrguide")
     for count, share in _SHARES_OF_A_FRAME.items():
         cost = ours[count]["mean_ms"]
         results = [
@@ -48,10 +60,9 @@ def measure() -> Iterator[Result]:
         ]
         for (compared, peer), most in _TIMES_A_PEER.items():
             if compared == count:
-                other = theirs[peer][count]["mean_ms"]
-                results.append(
-                    Result(f"{count} characters: over {peer}'s {other:.2f} ms", cost / other, most)
-                )
+                other = theirs[peer][count]
+                work = f"{count} characters: over {peer}'s {other['mean_ms']:.2f} ms"
+                results.append(Result(work, cost / other["mean_ms"], most, (_rounds(other),)))
         yield from results
         if not all(result.met for result in results):
             profile = cProfile.Profile()
@@ -62,18 +73,28 @@ def measure() -> Iterator[Result]:
     yield from _proofs(ours, theirs)
 
 
-def _run_peers(premises: Premises) -> dict[str, dict[int, Run]]:
-    folder = OUTPUT / "models"
+def _stage_peers(premises: Premises) -> list[dict[str, Any]]:
+    """Writes their models and takes their pictures. Gives a scene for each of the crowds compared."""
     with SpeechService(announce) as speech:
-        peer_files.write_models(premises, speech, folder)
+        peer_files.write_models(premises, speech, _MODELS)
     scenes = {count: peer_files.scene(find_extras(premises.venue.ground, count)) for count in _COMPARED}
-    runs: dict[str, dict[int, Run]] = {}
     for name, run in _PEERS.items():
         peopled = scenes[_PICTURED] | {"picture": str(_picture(name))}
         empty = peopled | {"people": [], "picture": str(crowd.without_people(_picture(name)))}
-        run(folder, [empty, peopled], drawn=True)
-        runs[name] = dict(zip(scenes, run(folder, list(scenes.values()), drawn=False), strict=True))
-    return runs
+        run(_MODELS, [empty, peopled], drawn=True)
+    return list(scenes.values())
+
+
+def _run_peers(scenes: list[dict[str, Any]]) -> dict[str, dict[int, Run]]:
+    return {
+        name: dict(zip(_COMPARED, run(_MODELS, scenes, drawn=False), strict=True))
+        for name, run in _PEERS.items()
+    }
+
+
+def _middle(runs: list[Run]) -> Run:
+    times = sorted(run["mean_ms"] for run in runs)
+    return {**next(run for run in runs if run["mean_ms"] == times[len(times) // 2]), "rounds": times}
 
 
 def _photograph_own() -> None:
@@ -85,7 +106,12 @@ def _account(run: Run) -> tuple[str, ...]:
     stages = run["stages_ms"]
     whole = ", ".join(f"{name} {ms:.2f}" for name, ms in stages.items() if not name.startswith("-"))
     parts = ", ".join(f"{name[2:]} {ms:.2f}" for name, ms in stages.items() if name.startswith("-"))
-    return f"{whole}; of the visit: {parts}", f"99th percentile {run['p99_ms']:.2f}", *run["warnings"]
+    spread = f"{_rounds(run)}; 99th percentile {run['p99_ms']:.2f}"
+    return f"{whole}; of the visit: {parts}", spread, *run["warnings"]
+
+
+def _rounds(run: Run) -> str:
+    return "the median of " + ", ".join(f"{ms:.2f}" for ms in run["rounds"])
 
 
 def _save(profile: cProfile.Profile, file: Path) -> None:
