@@ -262,6 +262,7 @@ class Caption:
     position: Point | None = None  # the speaker's mouth, in the site
     claims: tuple[Claim, ...] = ()  # the evidence for it
     chips: tuple[Chip, ...] = ()  # under the text. The renderer makes them of the claims
+    minor: bool = False  # it may be left out where there is too little room; the guide's never is
 
 
 @dataclass(frozen=True, slots=True, eq=False)

@@ -240,6 +240,18 @@ def test_at_a_headsets_rate_new_words_come_one_frame_late_and_soon_heed_a_new_wa
     assert not dark(headset.see(renderer, after=1 / 90)[0]).any()
 
 
+def test_captions_that_would_cover_faces_lose_the_furthest_speakers_but_never_the_guide(headset, renderer):
+    def seen(*captions):
+        headset.see(renderer)
+        return headset.see(renderer, world={"captions": captions})[0]
+
+    guide = Caption("Guide", "Come here.", (0, 1.6, -9))
+    near, far = (Caption("Smith", text, (0, 1.6, z), minor=True) for text, z in (("Yes.", -2), ("No.", -5)))
+    assert (seen(guide, near, far) == seen(guide)).all()  # these eyes are so coarse that one fills the room
+    assert (seen(far, near) == seen(near)).all()
+    assert dark(seen(near)).any()
+
+
 def test_captions_are_nearer_than_a_character_who_steps_up_to_her(headset):
     character = signboard()
     with Renderer(FAR, {"model": character}, SKY, detail=PLAIN) as renderer:

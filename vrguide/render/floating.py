@@ -157,14 +157,26 @@ def _unit(vector: Point) -> Point:
 def _fitted(
     captions: Sequence[Caption], head_from_site: Pose, style: CaptionStyle, usual: float, sharpness: float
 ) -> tuple[Stack, float]:
-    """Enlarged text shrinks again, at most to its usual size, rather than cover the speaker's face."""
+    """Rather than cover a face, enlarged text shrinks to its usual size; then the furthest speakers go."""
     scale = style.scale
     while True:
         em, room, pixel = _setting(usual * scale, sharpness)
         text = stack(captions, head_from_site, em, room, stark=style.high_contrast)
-        if scale <= 1 or text.height * pixel <= _LOWEST_LINE:
+        if text.height * pixel <= _LOWEST_LINE:
             return text, pixel
-        scale = max(scale * _SHRINK, 1.0)
+        if scale > 1:
+            scale = max(scale * _SHRINK, 1.0)
+        elif spared := _least_needed(captions, head_from_site):
+            captions = [each for each in captions if each is not spared]
+        else:
+            return text, pixel
+
+
+def _least_needed(captions: Sequence[Caption], head_from_site: Pose) -> Caption | None:
+    """None if only one speaker is left."""
+    spoken = [(math.hypot(*head_from_site.apply(each.position)), each) for each in captions if each.position]
+    minor = [(away, each) for away, each in spoken if each.minor and len(spoken) > 1]
+    return max(minor, key=lambda pair: pair[0])[1] if minor else None
 
 
 def _setting(angle: float, sharpness: float) -> tuple[int, int, float]:

@@ -6,7 +6,7 @@ from collections.abc import Collection
 from functools import lru_cache
 
 from vrguide.frame import Caption
-from vrguide.site.site import Site
+from vrguide.site.site import GUIDE, Site
 from vrguide.site.story import MOST_WORDS, sentence_edges
 from vrguide.space import Point
 from vrguide.utterance import Utterance
@@ -52,7 +52,7 @@ class Captioning:
             written = self._written[name] = Caption(
                 self._site.title(name, self._language), text, None, claims
             )
-        return Caption(written.speaker, text, mouth, written.claims)
+        return Caption(written.speaker, text, mouth, written.claims, minor=name != GUIDE)
 
 
 def _captioned(utterance: Utterance, elapsed: float) -> str:

@@ -11,7 +11,7 @@ from vrguide.visit.captioning import Captioning
 from vrguide.visit.company import Company
 
 _EYES_TO_MOUTH = 0.07
-_MOST_VOICES, _MOST_CAPTIONS = 16, 3  # a fourth caption would reach up to the speakers' faces
+_MOST_VOICES, _MOST_CAPTIONS = 16, 3
 _RANKS_HOLD = 0.5  # seconds for which it stands who is nearest
 
 
