@@ -2,6 +2,7 @@ import os
 import signal
 from pathlib import Path
 
+import huggingface_hub.constants  # noqa: F401  it reads the environment once, which must not be a test's
 import numpy as np
 import pytest
 from hypothesis import settings

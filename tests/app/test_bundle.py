@@ -77,6 +77,8 @@ def kiosk(made, empty_cache, monkeypatch):
     monkeypatch.setenv("VRGUIDE_CACHE", str(empty_cache))
     monkeypatch.setenv("HF_HOME", str(empty_cache / "none"))
     monkeypatch.setenv("HF_HUB_OFFLINE", "1")
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_CACHE", str(empty_cache / "none"))  # this process's
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_OFFLINE", True)
     monkeypatch.delenv("VRGUIDE_VOICE", raising=False)
     return str(made[1])
 
