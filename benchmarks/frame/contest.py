@@ -93,8 +93,8 @@ def _run_peers(scenes: list[dict[str, Any]]) -> dict[str, dict[int, Run]]:
 
 
 def _middle(runs: list[Run]) -> Run:
-    times = sorted(run["mean_ms"] for run in runs)
-    return {**next(run for run in runs if run["mean_ms"] == times[len(times) // 2]), "rounds": times}
+    ordered = sorted(runs, key=lambda run: run["mean_ms"])
+    return {**ordered[len(ordered) // 2], "rounds": [run["mean_ms"] for run in ordered]}
 
 
 def _photograph_own() -> None:

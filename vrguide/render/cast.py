@@ -86,7 +86,7 @@ def survey(
         for axis in range(3):
             trail = sun[axis] * _SHADOW_LENGTH / 2 if distances[actor] < _SHADOW_RANGE else 0.0
             middle[0, axis], half[0, axis] = centres[actor, axis] - trail, extents[actor, axis] + abs(trail)
-        if box_within(planes, middle, half, len(middle) - 1):
+        if box_within(planes, middle, half, 0):
             place = count
             while place and distances[kept[place - 1]] > distances[actor]:
                 kept[place], place = kept[place - 1], place - 1

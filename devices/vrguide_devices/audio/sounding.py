@@ -12,7 +12,7 @@ from vrguide_devices.audio.openal import Buffer, Property
 
 MOST_SOUNDS = 24
 _MOST_GAIN = 4.0
-_KEPT_SAMPLES = 32_000_000  # 64 MB of clips stay uploaded, besides any that play
+_KEPT_SAMPLES = 32_000_000  # at most 64 MB of clips stay uploaded, besides any that play
 _KEPT_FOR = 60.0  # seconds, to twice that, after which a clip that has not played is let go
 _INAUDIBLE = 1e-3  # of gain
 _AS_LOUD = 0.01  # a share of the gain: 0.1 dB
